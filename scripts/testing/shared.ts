@@ -1,0 +1,15 @@
+import { existsSync, readFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+
+/** The path of a file in `../shared`, the folder of real data and reference values. */
+export function sharedPath(path: string): string {
+  return fileURLToPath(new URL(`../../../shared/${path}`, import.meta.url));
+}
+
+/** Whether `../shared` is beside the checkout. */
+export const hasShared = existsSync(sharedPath(""));
+
+/** The text of a file in `../shared`. Call it inside a test or hook: a skipped suite's body still runs. */
+export function readShared(path: string): string {
+  return readFileSync(sharedPath(path), "utf8");
+}

@@ -1,0 +1,22 @@
+import { readFileSync } from "node:fs";
+import { defineConfig } from "tsup";
+
+// Shared by every package. Its export "./name" is built from src/name/index.ts.
+const manifest = JSON.parse(readFileSync("package.json", "utf8")) as { exports: object };
+const subpaths = Object.keys(manifest.exports)
+  .filter((key) => key !== "." && key !== "./package.json")
+  .map((key) => key.slice(2));
+
+export default defineConfig({
+  entry: {
+    index: "src/index.ts",
+    ...Object.fromEntries(subpaths.map((name) => [name, `src/${name}/index.ts`])),
+  },
+  format: ["esm", "cjs"],
+  target: "es2022",
+  platform: "neutral",
+  external: [/^node:/],
+  removeNodeProtocol: false,
+  clean: true,
+  dts: { compilerOptions: { ignoreDeprecations: "6.0" } },
+});
