@@ -1,0 +1,29 @@
+/**
+ * What it takes to write an algorithm on adm's tables: reading columns by role, checking options,
+ * reporting faults, running replicates, printing and saving. The built-in packages use the same.
+ *
+ * @module
+ */
+export { checked, finiteNumber, oneOrMany, optionsSchema, wholeNumber } from "../errors/checked";
+export { faultError, Faults, quote } from "../errors/faults";
+export { suggest } from "../errors/suggest";
+export { pacer, throwIfCancelled } from "../execution/pace";
+export { isReference, resolveReference } from "../execution/reference";
+export { longCallEntries, runEntries, runReplicates } from "../execution/replicates";
+export { formatNumber, formatTable, plural } from "../printing/format-table";
+export { Printable } from "../printing/printable";
+export { DEFAULT_SEED, drawsById, hashText, scramble } from "../random/hash";
+export { seedOption } from "../random/seed-option";
+export { openSaved, restore, save } from "../saving/saved";
+export { cellAt, takeColumn, textAt } from "../table/column";
+export {
+  codesIn,
+  type Crossed,
+  crossLevels,
+  groupRows,
+  labelsOf,
+  levelsOf,
+  numbersOf,
+  type RowGroups,
+} from "../table/roles";
+export { columnOf, faultAt, rowNumber } from "../table/table";

@@ -1,0 +1,47 @@
+import { AdmError } from "../errors/adm-error";
+
+/** How a function or a model travels to another thread or machine: by the module that exports it. */
+export interface Reference {
+  /** A package name or a URL. */
+  readonly module: string;
+  readonly export: string;
+  /** If given, the export is called with it and the result is the thing referred to. */
+  readonly input?: unknown;
+}
+
+/** Something that can say how a worker obtains it. Without `reference` it runs in process only. */
+export interface Portable {
+  readonly reference?: Reference;
+}
+
+/** Whether a value is a `{ module, export }` reference. */
+export function isReference(value: unknown): value is Reference {
+  const candidate = value as Partial<Reference> | null | undefined;
+  return typeof candidate?.module === "string" && typeof candidate.export === "string";
+}
+
+/** Loads a module by its name or URL. */
+export type Importer = (module: string) => Promise<Record<string, unknown>>;
+
+const importModule: Importer = (module) =>
+  import(/* @vite-ignore */ /* webpackIgnore: true */ module);
+
+/** The thing that a reference points at, or the value itself if it is no reference. */
+export async function resolveReference<Value>(
+  value: Value | Reference,
+  load = importModule,
+): Promise<Value> {
+  if (!isReference(value)) return value;
+  const exports = await load(value.module).catch((cause: unknown) => {
+    if (cause instanceof AdmError) throw cause;
+    throw new AdmError("executor", `Cannot load the module "${value.module}": ${String(cause)}`, {
+      cause,
+    });
+  });
+  const found = exports[value.export];
+  if (found === undefined)
+    throw new AdmError("executor", `"${value.module}" has no export "${value.export}".`);
+  return (
+    value.input === undefined ? found : await (found as (input: unknown) => unknown)(value.input)
+  ) as Value;
+}

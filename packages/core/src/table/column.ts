@@ -1,0 +1,78 @@
+/** The typed arrays that a column of numbers can be. */
+export type NumericArray =
+  | Float64Array
+  | Float32Array
+  | Int32Array
+  | Uint32Array
+  | Int16Array
+  | Uint16Array
+  | Int8Array
+  | Uint8Array;
+
+/** One cell; null is missing. */
+export type Cell = number | string | null;
+
+/** Numbers, with NaN for missing. */
+export interface NumberColumn {
+  readonly kind: "number";
+  readonly values: NumericArray;
+  /**
+   * For numbers read from text, the decimal places that each was written with. It keeps the
+   * program codes `1.1` and `1.10` apart when the column serves as labels.
+   */
+  readonly places?: Uint8Array;
+}
+
+/** Text as positions in a list of distinct labels, with −1 for missing. A label may be unused. */
+export interface TextColumn {
+  readonly kind: "text";
+  readonly codes: Int32Array;
+  readonly labels: readonly string[];
+  /** Set where the text came from a file whose numbers have decimal commas. */
+  readonly decimal?: ",";
+}
+
+/** How a table stores a column. Never write to its arrays: they may be the caller's. */
+export type Column = NumberColumn | TextColumn;
+
+export function lengthOf(column: Column): number {
+  return column.kind === "number" ? column.values.length : column.codes.length;
+}
+
+/** The cell in one row of a column. */
+export function cellAt(column: Column, row: number): Cell {
+  if (column.kind === "text")
+    return column.codes[row] < 0 ? null : column.labels[column.codes[row]];
+  return Number.isNaN(column.values[row]) ? null : column.values[row];
+}
+
+/** The cell in one row as text, with a number spelled as its file spelled it. */
+export function textAt(column: Column, row: number): string | null {
+  const cell = cellAt(column, row);
+  if (typeof cell !== "number") return cell;
+  const places = (column as NumberColumn).places?.[row];
+  return places ? cell.toFixed(places) : String(cell);
+}
+
+/** The given rows of a column, in that order; row −1 gives a missing cell. */
+export function takeColumn(column: Column, rows: ArrayLike<number>): Column {
+  if (column.kind === "text")
+    return { ...column, codes: gather(column.codes, rows, new Int32Array(rows.length), -1) };
+  const values = gather(column.values, rows, new Float64Array(rows.length), NaN);
+  if (!column.places) return { kind: "number", values };
+  return {
+    kind: "number",
+    values,
+    places: gather(column.places, rows, new Uint8Array(rows.length), 0),
+  };
+}
+
+function gather<Out extends NumericArray>(
+  from: NumericArray,
+  rows: ArrayLike<number>,
+  out: Out,
+  missing: number,
+): Out {
+  for (let i = 0; i < out.length; i++) out[i] = rows[i] < 0 ? missing : from[rows[i]];
+  return out;
+}

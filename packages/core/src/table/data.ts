@@ -1,0 +1,145 @@
+import { AdmError } from "../errors/adm-error";
+import { faultError } from "../errors/faults";
+import type { Column, NumericArray } from "./column";
+import { Dictionary } from "./dictionary";
+import { type Source, Table } from "./table";
+
+/** What a cell of a caller's data may hold. Booleans become 0 and 1, and dates ISO text. */
+export type Value = number | string | boolean | bigint | Date | null | undefined;
+
+/** An object of equally long columns. Typed arrays are used as they are, not copied. */
+export type Columns = { readonly [name: string]: NumericArray | readonly Value[] };
+
+/** A table in any of its three forms: a `Table`, row objects, or an object of columns. */
+export type Data = Table | readonly object[] | Columns;
+
+/** The column names of `D` where the compiler knows them, and any string otherwise. */
+export type ColumnName<D> = D extends Table
+  ? string
+  : D extends readonly (infer Row)[]
+    ? [keyof Row] extends [never]
+      ? string
+      : Row extends unknown
+        ? keyof Row & string
+        : never
+    : keyof D & string;
+
+function isMissing(value: unknown): boolean {
+  return value == null || value === "" || Number.isNaN(value);
+}
+
+function textOf(value: unknown): string | undefined {
+  if (value instanceof Date) return Number.isNaN(value.getTime()) ? undefined : value.toISOString();
+  return typeof value === "object" || typeof value === "function" ? undefined : String(value);
+}
+
+/** Stores values as numbers if all are numbers, booleans or missing, and as text otherwise. */
+export function columnFrom(cells: ArrayLike<unknown>, column: string, file?: string): Column {
+  const values = new Float64Array(cells.length);
+  let row = 0;
+  for (; row < cells.length; row++) {
+    const cell = cells[row];
+    if (typeof cell === "number") values[row] = cell;
+    else if (typeof cell === "boolean") values[row] = cell ? 1 : 0;
+    else if (isMissing(cell)) values[row] = NaN;
+    else break;
+  }
+  if (row === cells.length) return { kind: "number", values };
+
+  const dictionary = new Dictionary();
+  const codes = new Int32Array(cells.length);
+  for (row = 0; row < cells.length; row++) {
+    const cell = cells[row];
+    const text = typeof cell === "string" ? cell : isMissing(cell) ? "" : textOf(cell);
+    if (text === undefined) {
+      const message = "a cell must hold a number, text, a boolean or a valid date.";
+      throw faultError("invalid-data", [{ file, column, row: row + 1, message }]);
+    }
+    codes[row] = text === "" ? -1 : dictionary.code(text);
+  }
+  return { kind: "text", codes, labels: dictionary.labels };
+}
+
+function fromRows(rows: readonly unknown[], source: Source, only?: readonly string[]): Table {
+  const bad = rows.findIndex(
+    (row) => typeof row !== "object" || row === null || Array.isArray(row),
+  );
+  if (bad >= 0) {
+    const message = "each row must be an object with a key for each column.";
+    throw faultError("invalid-data", [{ file: source.name, row: bad + 1, message }]);
+  }
+  const objects = rows as readonly Record<string, unknown>[];
+  const names = only?.every((name) => name in (objects[0] ?? {}))
+    ? [...new Set(only)]
+    : keysOf(objects);
+  const cells = new Array<unknown>(objects.length);
+  const columns = names.map((name): [string, Column] => {
+    for (let row = 0; row < objects.length; row++) cells[row] = objects[row][name];
+    return [name, columnFrom(cells, name, source.name)];
+  });
+  return new Table(columns, source);
+}
+
+function keysOf(rows: readonly object[]): string[] {
+  const names = new Set<string>();
+  let last: string[] = [];
+  for (const row of rows) {
+    let position = 0;
+    for (const key in row) {
+      if (last[position++] === key) continue;
+      last = Object.keys(row);
+      for (const name of last) names.add(name);
+      break;
+    }
+  }
+  return [...names];
+}
+
+function fromColumns(data: object, source: Source, only?: readonly string[]): Table {
+  const all = Object.entries(data as Record<string, unknown>);
+  const wanted = only?.every((name) => name in data)
+    ? all.filter(([name]) => only.includes(name))
+    : all;
+  const columns = wanted.map(([name, cells]): [string, Column] => {
+    const big = cells instanceof BigInt64Array || cells instanceof BigUint64Array;
+    if (Array.isArray(cells) || big) return [name, columnFrom(cells, name, source.name)];
+    if (ArrayBuffer.isView(cells) && "length" in cells)
+      return [name, { kind: "number", values: cells as NumericArray }];
+    throw faultError("invalid-data", [
+      { file: source.name, column: name, message: "a column must be an array." },
+    ]);
+  });
+  return new Table(columns, source);
+}
+
+/** Options of {@link toTable}. */
+export interface ToTableOptions {
+  /** What errors call the table, unless it has a name already. */
+  readonly name?: string;
+  /** The columns that will be read. Others may be left unconverted, which saves time. */
+  readonly only?: readonly string[];
+}
+
+/**
+ * Turns row objects or an object of columns into a `Table`. Empty text is missing.
+ *
+ * @example
+ * toTable([{ id: "007", gpa: 7.5 }]).column("gpa"); // Float64Array [7.5]
+ */
+export function toTable(data: Data, { name, only }: ToTableOptions = {}): Table {
+  if (data instanceof Table) {
+    return data.source.name || !name ? data : new Table(data.columns, { ...data.source, name });
+  }
+  if (Array.isArray(data)) return fromRows(data, { name }, only?.length ? only : undefined);
+  if (typeof data !== "object" || data === null || data instanceof Promise) {
+    const got =
+      (data as unknown) instanceof Promise
+        ? "a promise (await it)"
+        : data === null
+          ? "null"
+          : typeof data;
+    const forms = "a Table, an array of row objects or an object of columns";
+    throw new AdmError("invalid-data", `${name ?? "The data"} must be ${forms}, but got ${got}.`);
+  }
+  return fromColumns(data, { name }, only?.length ? only : undefined);
+}

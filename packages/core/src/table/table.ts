@@ -1,0 +1,103 @@
+import type { Fault } from "../errors/adm-error";
+import { faultError, quote } from "../errors/faults";
+import { suggest } from "../errors/suggest";
+import { formatTable } from "../printing/format-table";
+import { Printable } from "../printing/printable";
+import { type Cell, cellAt, type Column, lengthOf, type NumericArray } from "./column";
+
+const BRAND = /* @__PURE__ */ Symbol.for("adm.Table");
+
+/** Where a table's rows came from, so that an error can point at the file and the row. */
+export interface Source {
+  readonly name?: string;
+  /** Pairs of a row's index and its row in the file; the rows after it follow one by one. */
+  readonly rowStarts?: readonly (readonly [index: number, row: number])[];
+}
+
+/**
+ * Named columns of equal length, which never change. Make one with `parseCsv` or `toTable`, and
+ * reshape it with `select`, `filter`, `derive`, `join` and `summarize`.
+ */
+export class Table extends Printable {
+  readonly rowCount: number;
+  readonly columnNames: readonly string[];
+  /** The stored form of each column, for algorithms. */
+  readonly columns: ReadonlyMap<string, Column>;
+  readonly source: Source;
+
+  constructor(columns: Iterable<readonly [string, Column]>, source: Source = {}) {
+    super();
+    const entries = [...columns];
+    this.columns = new Map(entries);
+    this.columnNames = entries.map(([name]) => name);
+    this.rowCount = entries.length > 0 ? lengthOf(entries[0][1]) : 0;
+    this.source = source;
+    for (const [column, stored] of entries) {
+      const refuse = (message: string): Error =>
+        faultError("invalid-data", [{ file: source.name, column, message }]);
+      if (this.columns.get(column) !== stored) throw refuse("two columns have this name.");
+      if (lengthOf(stored) !== this.rowCount) {
+        throw refuse(
+          `it has ${lengthOf(stored)} rows, but ${quote(entries[0][0])} has ${this.rowCount}.`,
+        );
+      }
+    }
+    Object.defineProperty(this, BRAND, { value: true });
+  }
+
+  static override [Symbol.hasInstance](value: unknown): value is Table {
+    return typeof value === "object" && value !== null && BRAND in value;
+  }
+
+  /** A column's values: a typed array of numbers (NaN is missing), or text (null is missing). */
+  column(name: string): NumericArray | (string | null)[] {
+    const column = columnOf(this, name);
+    if (column.kind === "number") return column.values;
+    return Array.from(column.codes, (code) => (code < 0 ? null : column.labels[code]));
+  }
+
+  /** One object for each row, with null for a missing cell. */
+  toRows(): Record<string, Cell>[] {
+    return Array.from({ length: this.rowCount }, rowReader(this));
+  }
+
+  toJSON(): Record<string, Cell>[] {
+    return this.toRows();
+  }
+
+  override toString(): string {
+    return formatTable(this);
+  }
+}
+
+/** A function that builds the object for a row; its first argument is ignored, as `Array.from` passes it. */
+export function rowReader(table: Table): (unused: unknown, row: number) => Record<string, Cell> {
+  const names = table.columnNames;
+  const columns = [...table.columns.values()];
+  const blank = Object.fromEntries(names.map((name): [string, Cell] => [name, null]));
+  return (_, row) => {
+    const object = { ...blank };
+    for (let j = 0; j < names.length; j++) object[names[j]] = cellAt(columns[j], row);
+    return object;
+  };
+}
+
+/** A column's stored form. An unknown name is an error that suggests the nearest. */
+export function columnOf(table: Table, name: string): Column {
+  const column = table.columns.get(name);
+  if (column) return column;
+  const message = `there is no such column. ${suggest(String(name), table.columnNames)}`;
+  throw faultError("unknown-column", [{ file: table.source.name, column: name, message }]);
+}
+
+/** The number by which a user knows a row: its row in the file, or else its position from 1. */
+export function rowNumber(table: Table, index: number): number {
+  const [first, row] = table.source.rowStarts?.findLast(([start]) => start <= index) ?? [0, 1];
+  return row + index - first;
+}
+
+/** A fault at one cell, with its file, column, row and value. */
+export function faultAt(table: Table, column: string, index: number, message: string): Fault {
+  const value = cellAt(columnOf(table, column), index);
+  return { file: table.source.name, column, row: rowNumber(table, index), value, message };
+}

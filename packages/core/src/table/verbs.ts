@@ -1,0 +1,98 @@
+import { type Cell, type Column, type NumericArray, takeColumn } from "./column";
+import { columnFrom, type ColumnName, type Data, toTable, type Value } from "./data";
+import { faultError } from "../errors/faults";
+import { columnOf, rowReader, Table } from "./table";
+
+/** A row as the callbacks of `filter` and `derive` see it; null is missing. */
+export type Row<D> = Readonly<Record<ColumnName<D>, Cell>>;
+
+/** Keeps the named columns, in that order. */
+export function select<D extends Data>(data: D, names: readonly ColumnName<D>[]): Table {
+  const table = toTable(data, { only: names });
+  return new Table(
+    names.map((name) => [name, columnOf(table, name)]),
+    table.source,
+  );
+}
+
+/**
+ * Renames columns, each given as `new: "old"`.
+ *
+ * @example
+ * rename(table, { applicant: "Student no." });
+ */
+export function rename<D extends Data>(
+  data: D,
+  names: Readonly<Record<string, ColumnName<D>>>,
+): Table {
+  const table = toTable(data);
+  const renamed = new Map<string, string>();
+  for (const [name, old] of Object.entries(names)) {
+    columnOf(table, old);
+    renamed.set(old, name);
+  }
+  return new Table(
+    [...table.columns].map(([name, column]) => [renamed.get(name) ?? name, column]),
+    table.source,
+  );
+}
+
+/** The rows at the given positions, counted from 0, in that order and with repeats. */
+export function take(data: Data, rows: ArrayLike<number>): Table {
+  const table = toTable(data);
+  for (let i = 0; i < rows.length; i++) {
+    if (Number.isInteger(rows[i]) && rows[i] >= 0 && rows[i] < table.rowCount) continue;
+    const message = `take: position ${rows[i]} is outside the ${table.rowCount} rows.`;
+    throw faultError("invalid-option", [{ file: table.source.name, message }]);
+  }
+  return new Table([...table.columns].map(([name, column]) => [name, takeColumn(column, rows)]));
+}
+
+/**
+ * Keeps the rows for which `keep` is true.
+ *
+ * @example
+ * filter(applicants, (row) => row.region === "north");
+ */
+export function filter<D extends Data>(
+  data: D,
+  keep: (row: Row<D>, index: number) => unknown,
+): Table {
+  const table = toTable(data);
+  const read = rowReader(table);
+  const rows: number[] = [];
+  for (let row = 0; row < table.rowCount; row++)
+    if (keep(read(null, row) as Row<D>, row)) rows.push(row);
+  return take(table, rows);
+}
+
+/** A new column: its values, or a function of each row. */
+export type Derived<D> = NumericArray | readonly Value[] | ((row: Row<D>, index: number) => Value);
+
+/**
+ * Adds columns, or replaces those of the same name. Each function sees the original columns.
+ *
+ * @example
+ * derive(applicants, { adult: (row) => Number(row.age) >= 18, predicted: fit.predict(applicants) });
+ */
+export function derive<D extends Data>(
+  data: D,
+  added: Readonly<Record<string, Derived<D>>>,
+): Table {
+  const table = toTable(data);
+  const read = rowReader(table);
+  const columns = new Map<string, Column>(table.columns);
+  for (const [name, source] of Object.entries(added)) {
+    const column =
+      typeof source === "function"
+        ? columnFrom(
+            Array.from({ length: table.rowCount }, (_, row) =>
+              source(read(null, row) as Row<D>, row),
+            ),
+            name,
+          )
+        : columnOf(toTable({ [name]: source }), name);
+    columns.set(name, column);
+  }
+  return new Table(columns, table.source);
+}
