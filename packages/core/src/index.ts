@@ -1,0 +1,39 @@
+export { parseCsv } from "./csv/parse-csv";
+export { AdmError, type ErrorCode, type Fault } from "./errors/adm-error";
+export type {
+  Executor,
+  Job,
+  LongCallOptions,
+  Progress,
+  RunOptions,
+  Task,
+} from "./execution/executor";
+export type { Portable, Reference } from "./execution/reference";
+export { inProcess } from "./execution/replicates";
+export type { Estimates, FitOptions, Learner, Model, Support } from "./interfaces/model";
+export type { SampleOptions, Synthesizer } from "./interfaces/synthesizer";
+export type { Seed } from "./random/hash";
+export { createRandom, type Random } from "./random/random";
+export type { Json } from "./saving/json";
+export type { Saved } from "./saving/saved";
+export type { Cell, Column, NumberColumn, NumericArray, TextColumn } from "./table/column";
+export {
+  type ColumnName,
+  type Columns,
+  type Data,
+  toTable,
+  type ToTableOptions,
+  type Value,
+} from "./table/data";
+export { type Source, Table } from "./table/table";
+export { derive, type Derived, filter, rename, type Row, select, take } from "./table/verbs";
+export type * from "./results/study";
+export {
+  type Count,
+  countDifference,
+  countMiddle,
+  type CountRange,
+  countRange,
+  formatCount,
+} from "./results/study-counts";
+export type * from "./results/study-estimates";
