@@ -12,6 +12,8 @@ export type { Portable, Reference } from "./execution/reference";
 export { inProcess } from "./execution/replicates";
 export type { Estimates, FitOptions, Learner, Model, Support } from "./interfaces/model";
 export type { SampleOptions, Synthesizer } from "./interfaces/synthesizer";
+export type { Market, MarketTable, Quota, SharedCap } from "./market/market";
+export type { Lottery, Matching, Mechanism, MechanismOptions, TieRule } from "./market/matching";
 export type { Seed } from "./random/hash";
 export { createRandom, type Random } from "./random/random";
 export type { Json } from "./saving/json";
