@@ -1,1 +1,2 @@
-export {};
+export { growTree, type GrowTreeOptions } from "./trees/grow-tree";
+export { leavesOf, type Tree, treeSchema } from "./trees/tree";

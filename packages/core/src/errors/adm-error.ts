@@ -14,6 +14,7 @@ export type ErrorCode =
   | "separation"
   | "privacy"
   | "limit-exceeded"
+  | "nonconforming"
   | "cancelled"
   | "executor";
 

@@ -1,1 +1,1 @@
-export {};
+export { percentileRanks, rankDeviation, type RankOptions, sortedOrder } from "./ranks";

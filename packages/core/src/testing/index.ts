@@ -1,1 +1,1 @@
-export {};
+export type { Check, Subject } from "./check";
