@@ -1,1 +1,50 @@
 export { percentileRanks, rankDeviation, type RankOptions, sortedOrder } from "./ranks";
+/**
+ * The numeric kernels that the packages share. A matrix is a `Float64Array` in row-major order, and
+ * a tall one is an array of columns.
+ *
+ * @module
+ */
+export {
+  type Cholesky,
+  cholesky,
+  invertCholesky,
+  solveCholesky,
+  solveLower,
+  solveUpper,
+} from "./cholesky";
+export { blockedCrossProduct, crossProduct, type CrossProductOptions } from "./cross-product";
+export {
+  chiSquareTail,
+  fTail,
+  logistic,
+  normalCdf,
+  normalDensity,
+  normalQuantile,
+  tCdf,
+  tQuantile,
+} from "./distributions";
+export { type Eigen, symmetricEigen } from "./eigen";
+export {
+  estimateEntries,
+  type EstimateParts,
+  type Hypothesis,
+  levelOption,
+  ParametricEstimates,
+  type WaldTest,
+} from "./estimates";
+export { addScaled, combineColumns, diagonal, dot, multiply, submatrix, transpose } from "./matrix";
+export {
+  lbfgsSteps,
+  minimizeLbfgs,
+  minimizeNewton,
+  type MinimizeOptions,
+  type Minimum,
+  type Objective,
+  type SmoothObjective,
+} from "./minimize";
+export { mean, standardDeviation, sum, sumOfSquares } from "./moments";
+export { argsort, quantiles, ranks, sortedQuantile, Sorter } from "./order";
+export { projectQr, type Qr, qr } from "./qr";
+export { type Grouping, groupSums, sandwich, scoreMeat } from "./sandwich";
+export { incompleteBeta, logBeta, logGamma } from "./special";

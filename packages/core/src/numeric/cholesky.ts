@@ -1,0 +1,80 @@
+/** `A = LL′` for the columns of `A` that do not depend on earlier ones. */
+export interface Cholesky {
+  readonly size: number;
+  /** `L`, with a row and a column of zeros for each dropped column. */
+  readonly lower: Float64Array;
+  readonly kept: readonly number[];
+  readonly dropped: readonly number[];
+  /** The least share of a kept column's diagonal that the earlier columns leave unexplained. */
+  readonly leastShare: number;
+}
+
+/**
+ * Factors a symmetric positive semidefinite matrix, of which it reads the lower triangle. A column
+ * is dropped when the earlier ones leave at most the share `tolerance` of its diagonal, a test that
+ * no change of units can move.
+ */
+export function cholesky(matrix: Float64Array, size: number, tolerance = 1e-11): Cholesky {
+  const lower = new Float64Array(size * size);
+  const kept: number[] = [];
+  const dropped: number[] = [];
+  let leastShare = 1;
+  for (let j = 0; j < size; j++) {
+    const row = j * size;
+    let left = matrix[row + j];
+    for (const k of kept) {
+      const other = k * size;
+      let sum = matrix[row + k];
+      for (let m = 0; m < k; m++) sum -= lower[row + m] * lower[other + m];
+      lower[row + k] = sum / lower[other + k];
+      left -= lower[row + k] * lower[row + k];
+    }
+    if (left > 0 && left > tolerance * matrix[row + j]) {
+      lower[row + j] = Math.sqrt(left);
+      leastShare = Math.min(leastShare, left / matrix[row + j]);
+      kept.push(j);
+    } else {
+      lower.fill(0, row, row + j);
+      dropped.push(j);
+    }
+  }
+  return { size, lower, kept, dropped, leastShare };
+}
+
+/** Solves `Lz = b`, with 0 for each dropped column. */
+export function solveLower({ size, lower, kept }: Cholesky, b: ArrayLike<number>): Float64Array {
+  const z = new Float64Array(size);
+  for (const j of kept) {
+    let sum = b[j];
+    for (let k = 0; k < j; k++) sum -= lower[j * size + k] * z[k];
+    z[j] = sum / lower[j * size + j];
+  }
+  return z;
+}
+
+/** Solves `L′x = z` in place. */
+export function solveUpper({ size, lower, kept }: Cholesky, z: Float64Array): Float64Array {
+  for (let at = kept.length - 1; at >= 0; at--) {
+    const j = kept[at];
+    const value = (z[j] /= lower[j * size + j]);
+    for (let k = 0; k < j; k++) z[k] -= lower[j * size + k] * value;
+  }
+  return z;
+}
+
+/** Solves `Ax = b`, with 0 for each dropped column. */
+export function solveCholesky(factor: Cholesky, b: ArrayLike<number>): Float64Array {
+  return solveUpper(factor, solveLower(factor, b));
+}
+
+/** The inverse of `A`, with a row and a column of zeros for each dropped column. */
+export function invertCholesky(factor: Cholesky): Float64Array {
+  const inverse = new Float64Array(factor.size * factor.size);
+  const unit = new Float64Array(factor.size);
+  for (const j of factor.kept) {
+    unit[j] = 1;
+    inverse.set(solveCholesky(factor, unit), j * factor.size);
+    unit[j] = 0;
+  }
+  return inverse;
+}

@@ -1,0 +1,76 @@
+// A matrix is a Float64Array in row-major order. A tall one is an array of columns.
+
+/** The inner product of two vectors. */
+export function dot(a: Float64Array, b: Float64Array): number {
+  let even = 0;
+  let odd = 0;
+  let i = 0;
+  for (; i + 1 < a.length; i += 2) {
+    even += a[i] * b[i];
+    odd += a[i + 1] * b[i + 1];
+  }
+  return even + odd + (i < a.length ? a[i] * b[i] : 0);
+}
+
+/** Adds `scale × source` to `target`. */
+export function addScaled(target: Float64Array, source: Float64Array, scale: number): void {
+  for (let i = 0; i < target.length; i++) target[i] += scale * source[i];
+}
+
+/** The product `AB`, where `A` has `inner` columns and `B` has `inner` rows. `B` may be a vector. */
+export function multiply(a: Float64Array, b: Float64Array, inner: number): Float64Array {
+  if (inner === 0) return new Float64Array(0);
+  const rows = a.length / inner;
+  const columns = b.length / inner;
+  const out = new Float64Array(rows * columns);
+  for (let i = 0; i < rows; i++) {
+    for (let k = 0; k < inner; k++) {
+      const scale = a[i * inner + k];
+      if (scale === 0) continue;
+      for (let j = 0; j < columns; j++) out[i * columns + j] += scale * b[k * columns + j];
+    }
+  }
+  return out;
+}
+
+/** The transpose of a matrix with `columns` columns. */
+export function transpose(matrix: Float64Array, columns: number): Float64Array {
+  const rows = matrix.length / columns;
+  return matrix.map((_, at) => matrix[(at % rows) * columns + Math.floor(at / rows)]);
+}
+
+/** The rows and columns `kept` of a square matrix. */
+export function submatrix(
+  matrix: Float64Array,
+  size: number,
+  kept: readonly number[],
+): Float64Array {
+  const count = kept.length;
+  return new Float64Array(count * count).map(
+    (_, at) => matrix[kept[Math.floor(at / count)] * size + kept[at % count]],
+  );
+}
+
+/** The diagonal of a square matrix. */
+export function diagonal(matrix: Float64Array, size: number): Float64Array {
+  return new Float64Array(size).map((_, j) => matrix[j * size + j]);
+}
+
+/** Adds the columns, each times its coefficient, to `out`, and returns it. */
+export function combineColumns(
+  columns: readonly Float64Array[],
+  coefficients: ArrayLike<number>,
+  out: Float64Array,
+): Float64Array {
+  let j = 0;
+  for (; j + 3 < columns.length; j += 4) {
+    const [a, b, c, d] = columns.slice(j, j + 4);
+    const p = coefficients[j];
+    const q = coefficients[j + 1];
+    const r = coefficients[j + 2];
+    const s = coefficients[j + 3];
+    for (let i = 0; i < out.length; i++) out[i] += p * a[i] + q * b[i] + r * c[i] + s * d[i];
+  }
+  for (; j < columns.length; j++) addScaled(out, columns[j], coefficients[j]);
+  return out;
+}

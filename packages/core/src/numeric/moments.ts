@@ -1,0 +1,29 @@
+import { dot } from "./matrix";
+
+/** The sum of the values. */
+export function sum(values: ArrayLike<number>): number {
+  let total = 0;
+  for (let i = 0; i < values.length; i++) total += values[i];
+  return total;
+}
+
+/** The mean, weighted if there are weights. NaN among the values gives NaN. */
+export function mean(values: Float64Array, weights?: Float64Array): number {
+  return weights ? dot(values, weights) / sum(weights) : sum(values) / values.length;
+}
+
+/** The sum of squared distances from `center`, weighted if there are weights. */
+export function sumOfSquares(values: Float64Array, center: number, weights?: Float64Array): number {
+  let total = 0;
+  for (let i = 0; i < values.length; i++) {
+    const distance = values[i] - center;
+    total += weights ? weights[i] * distance * distance : distance * distance;
+  }
+  return total;
+}
+
+/** The sample standard deviation, with `n − 1` below the line. */
+export function standardDeviation(values: Float64Array): number {
+  if (values.length < 2) return NaN;
+  return Math.sqrt(sumOfSquares(values, mean(values)) / (values.length - 1));
+}

@@ -1,0 +1,38 @@
+import { crossProduct } from "./cross-product";
+import { multiply, transpose } from "./matrix";
+
+/** The group of each row, from 0 to `count − 1`. */
+export interface Grouping {
+  readonly codes: Int32Array;
+  readonly count: number;
+}
+
+/** The sum of `values`, each times its weight if there are any, in each group. */
+export function groupSums(
+  values: Float64Array,
+  { codes, count }: Grouping,
+  weights?: Float64Array,
+): Float64Array {
+  const sums = new Float64Array(count);
+  if (weights) for (let i = 0; i < codes.length; i++) sums[codes[i]] += values[i] * weights[i];
+  else for (let i = 0; i < codes.length; i++) sums[codes[i]] += values[i];
+  return sums;
+}
+
+/**
+ * The middle of a sandwich covariance, `Σ s s′`, where row `i` has the score `s = xᵢ residualᵢ`.
+ * With `cluster`, scores are first summed within each cluster. No small-sample factor is applied.
+ */
+export function scoreMeat(
+  columns: readonly Float64Array[],
+  residuals: Float64Array,
+  cluster?: Grouping,
+): Float64Array {
+  if (cluster) return crossProduct(columns.map((column) => groupSums(column, cluster, residuals)));
+  return crossProduct(columns, { weights: residuals.map((residual) => residual * residual) });
+}
+
+/** `B M B′`, where the meat `M` has `size` rows and the bread `B` has `size` columns. */
+export function sandwich(bread: Float64Array, meat: Float64Array, size: number): Float64Array {
+  return multiply(multiply(bread, meat, size), transpose(bread, size), size);
+}
