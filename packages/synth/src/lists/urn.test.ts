@@ -1,0 +1,21 @@
+import { createRandom } from "@adm/core";
+import { expect, it } from "vitest";
+import { Urn } from "./urn";
+
+it.each([[[5, 3, 2]], [[1e9, 3, 1]]])(
+  "draws Plackett-Luce lists from the weights %j",
+  (weights) => {
+    const urn = new Urn(3);
+    urn.weights.set(weights);
+    urn.prepare();
+    const random = createRandom(1);
+    const list = new Int32Array(3);
+    let hits = 0;
+    for (let draw = 0; draw < 20_000; draw++) {
+      urn.draw(random, list, 0, 3);
+      if (list.join() === "0,1,2") hits++;
+    }
+    const [a, b, c] = weights;
+    expect(Math.abs(hits / 20_000 - (a / (a + b + c)) * (b / (b + c)))).toBeLessThan(0.01);
+  },
+);
