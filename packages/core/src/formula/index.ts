@@ -1,1 +1,28 @@
-export {};
+/**
+ * Formulas in the notation of R and fixest, and the design matrices that they describe.
+ *
+ * @module
+ */
+export { type Block, type FactorValues, INTERCEPT, UNSEEN, type Variable } from "./blocks";
+export { denseColumns, linearPredictor } from "./columns";
+export { buildDesign, type Design, type DesignOptions } from "./design";
+export {
+  type EncodedRows,
+  encodeRows,
+  type Encoding,
+  encodingSchema,
+  type NewRows,
+  type UnseenLevels,
+} from "./encoding";
+export type { Frame, FrameOptions } from "./frame";
+export {
+  describeLeftOut,
+  type LeftOut,
+  leftOutCounts,
+  leftOutSchema,
+  type Omissions,
+} from "./left-out";
+export { evaluateOutcome } from "./outcome";
+export { type Formula, type FormulaVariable, parseFormula } from "./parse-formula";
+export { POOLED, type Pooling, poolOption, type PoolRule } from "./pooling";
+export type { Syntax } from "./syntax";

@@ -1,60 +1,11 @@
-const LARGEST_INSERTION = 24;
-const DEEPEST = 4;
+import { argsort } from "./order";
 
-/** Moves `order[from..to)` into buckets of equal width, so that only close values stay unsorted. */
-function distribute(
-  values: Float64Array,
-  order: Int32Array,
-  from: number,
-  to: number,
-  depth: number,
-): void {
-  let least = Infinity;
-  let most = -Infinity;
-  for (let i = from; i < to; i++) {
-    const value = values[order[i]];
-    if (value < least) least = value;
-    if (value > most) most = value;
-  }
-  if (least === most) return;
-  const size = to - from;
-  const scale = size / (most - least);
-  if (depth === DEEPEST || scale === 0 || scale === Infinity)
-    return compare(values, order, from, to);
-  const rows = order.slice(from, to);
-  const next = new Int32Array(size + 2);
-  for (let i = 0; i < size; i++) next[(((values[rows[i]] - least) * scale) | 0) + 1]++;
-  for (let bucket = 0; bucket <= size; bucket++) next[bucket + 1] += next[bucket];
-  for (let i = 0; i < size; i++)
-    order[from + next[((values[rows[i]] - least) * scale) | 0]++] = rows[i];
-  for (let bucket = 0, start = 0; bucket <= size; start = next[bucket++]) {
-    if (next[bucket] - start > LARGEST_INSERTION)
-      distribute(values, order, from + start, from + next[bucket], depth + 1);
-  }
-}
-
-function compare(values: Float64Array, order: Int32Array, from: number, to: number): void {
-  order.subarray(from, to).sort((a, b) => values[a] - values[b] || a - b);
-}
-
-/**
- * The positions of the values from least to greatest, with ties in their given order and NaN left
- * out. It is a bucket sort: linear in time on ordinary data, and n log n at worst.
- */
+/** The `argsort` of the values that are not NaN. */
 export function sortedOrder(values: Float64Array): Int32Array {
-  const order = new Int32Array(values.length);
-  let count = 0;
-  for (let row = 0; row < values.length; row++)
-    if (!Number.isNaN(values[row])) order[count++] = row;
-  if (count > LARGEST_INSERTION) distribute(values, order, 0, count, 0);
-  for (let i = 1; i < count; i++) {
-    const row = order[i];
-    const value = values[row];
-    let j = i;
-    for (; j > 0 && values[order[j - 1]] > value; j--) order[j] = order[j - 1];
-    order[j] = row;
-  }
-  return order.subarray(0, count);
+  const order = argsort(values);
+  let known = order.length;
+  while (known > 0 && Number.isNaN(values[order[known - 1]])) known--;
+  return order.subarray(0, known);
 }
 
 /** Options of {@link percentileRanks}. */

@@ -1,0 +1,76 @@
+import { AdmError } from "../errors/adm-error";
+import { quote } from "../errors/faults";
+import { combineColumns } from "../numeric/matrix";
+import { plural } from "../printing/format-table";
+import { type Block, spreadUnseen, UNSEEN } from "./blocks";
+import type { EncodedRows } from "./encoding";
+
+const MOST_COLUMNS = 3000;
+const MOST_INDICATORS = 2 ** 28;
+
+function refuseTooWide({ terms, blocks, rowCount }: EncodedRows): void {
+  const indicators = blocks.reduce((total, { codes, width }) => total + (codes ? width : 0), 0);
+  if (terms.length <= MOST_COLUMNS && indicators * rowCount <= MOST_INDICATORS) return;
+  const widest = blocks.reduce((a, b) => (b.width > a.width ? b : a));
+  const size = `${plural(terms.length, "column")} on ${plural(rowCount, "row")}`;
+  const limit = `${plural(MOST_COLUMNS, "column")} and ${plural(MOST_INDICATORS, "cell")} for factors`;
+  const advice = `${quote(widest.name)} has ${widest.width}; absorb it after "|" or pool its levels`;
+  throw new AdmError("limit-exceeded", `The formula has ${size}, past ${limit}. ${advice}.`);
+}
+
+/**
+ * The design matrix as one array for each of `terms`. A plain column of numbers is not copied, so
+ * never write to them. An unseen level is spread over the training levels by their shares.
+ */
+export function denseColumns(rows: EncodedRows): Float64Array[] {
+  refuseTooWide(rows);
+  const columns: Float64Array[] = [];
+  for (const block of rows.blocks) {
+    const { first, width, codes, values } = block;
+    if (!codes) {
+      columns.push(values ?? new Float64Array(rows.rowCount).fill(1));
+      continue;
+    }
+    for (let j = 0; j < width; j++) columns.push(new Float64Array(rows.rowCount));
+    for (let row = 0; row < codes.length; row++) {
+      const value = values ? values[row] : 1;
+      if (codes[row] >= 0) columns[first + codes[row]][row] = value;
+      else if (codes[row] === UNSEEN) writeShares(block, row, value, columns);
+    }
+  }
+  return columns;
+}
+
+/**
+ * `Xβ` for one coefficient for each of `terms`, without fixed effects. A row that lacks an input
+ * gets NaN, and an unseen level gets the average effect of the training levels.
+ */
+export function linearPredictor(rows: EncodedRows, coefficients: ArrayLike<number>): Float64Array {
+  const out = new Float64Array(rows.rowCount);
+  const plain: Float64Array[] = [];
+  const slopes: number[] = [];
+  for (const block of rows.blocks) {
+    const { first, codes, values } = block;
+    if (!codes && !values) out.fill(coefficients[first]);
+    else if (values && !codes) slopes[plain.push(values) - 1] = coefficients[first];
+    for (let row = 0; codes && row < codes.length; row++) {
+      const value = values ? values[row] : 1;
+      if (codes[row] >= 0) out[row] += coefficients[first + codes[row]] * value;
+      else if (codes[row] === UNSEEN) out[row] += averageEffect(block, row, coefficients) * value;
+    }
+  }
+  combineColumns(plain, slopes, out);
+  const { missing } = rows;
+  for (let row = 0; missing && row < out.length; row++) if (missing[row]) out[row] = NaN;
+  return out;
+}
+
+function writeShares(block: Block, row: number, value: number, columns: Float64Array[]): void {
+  spreadUnseen(block, row, (column, share) => (columns[column][row] = share * value));
+}
+
+function averageEffect(block: Block, row: number, coefficients: ArrayLike<number>): number {
+  let effect = 0;
+  spreadUnseen(block, row, (column, share) => (effect += share * coefficients[column]));
+  return effect;
+}

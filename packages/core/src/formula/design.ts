@@ -1,0 +1,179 @@
+import { AdmError } from "../errors/adm-error";
+import { quote } from "../errors/faults";
+import { suggest } from "../errors/suggest";
+import type { Support } from "../interfaces/model";
+import { sum } from "../numeric/moments";
+import { takeColumn, type TextColumn } from "../table/column";
+import type { Data } from "../table/data";
+import { numbersOf } from "../table/roles";
+import type { Table } from "../table/table";
+import { type FactorValues, layOut, type Variable } from "./blocks";
+import { selectLevels } from "./categories";
+import type { EncodedRows, Encoding } from "./encoding";
+import { labelTest } from "./expression";
+import { type Frame, type FrameOptions, readFrame } from "./frame";
+import { describeLeftOut, type LeftOut } from "./left-out";
+import { applyPolynomial, fitPolynomial } from "./polynomial";
+import { formulaError, type Syntax } from "./syntax";
+
+/** Options of {@link buildDesign}. */
+export interface DesignOptions extends FrameOptions {
+  /** Leaves out more rows, through `frame.omissions`, before the levels are fixed. */
+  readonly prune?: (frame: Frame) => void;
+}
+
+/** A formula over the rows that can be used. Its arrays may be the caller's: never write to them. */
+export interface Design extends EncodedRows {
+  /** The data, with all its rows. */
+  readonly table: Table;
+  /** For each row of the design, its position in `table`. */
+  readonly rows: Int32Array;
+  readonly leftOut: LeftOut;
+  readonly y: Float64Array;
+  /** All positive. */
+  readonly weights?: Float64Array;
+  /** The columns asked for as `groups`, in that order. */
+  readonly groups: readonly FactorValues[];
+  readonly encoding: Encoding;
+}
+
+/** Restricts the columns of a frame to the rows in use. */
+class UsedRows {
+  readonly weights?: Float64Array;
+  private readonly factors = new Map<TextColumn, FactorValues>();
+
+  constructor(
+    private readonly frame: Frame,
+    private readonly rows: Int32Array,
+  ) {
+    this.weights = frame.weights && this.numbers(frame.weights);
+  }
+
+  numbers(values: Float64Array): Float64Array {
+    if (values.length === this.rows.length) return values;
+    return (takeColumn({ kind: "number", values }, this.rows) as { values: Float64Array }).values;
+  }
+
+  factor(name: string, whole: TextColumn, baseline?: string): FactorValues {
+    const known = baseline === undefined && this.factors.get(whole);
+    if (known) return { ...known, name };
+    const { rows, weights } = this;
+    const column =
+      whole.codes.length === rows.length ? whole : (takeColumn(whole, rows) as TextColumn);
+    const totals = levelTotals(column, weights);
+    const order = [...totals.keys()].filter((code) => totals[code] > 0);
+    if (baseline !== undefined) {
+      const levels = order.map((code) => column.labels[code]);
+      if (!levels.includes(baseline)) {
+        const message = `no row in use has ${quote(baseline)} as its ${name}. ${suggest(baseline, levels)}`;
+        throw formulaError(this.frame.formula.text, message);
+      }
+      order.unshift(...order.splice(levels.indexOf(baseline), 1));
+    }
+    const unchanged = order.length === totals.length && baseline === undefined;
+    const { codes, labels } = unchanged ? column : selectLevels(column, order);
+    const total = sum(totals);
+    const shares = new Float64Array(order).map((code) => totals[code] / total);
+    const factor: FactorValues = { kind: "factor", name, codes, levels: labels, shares };
+    if (baseline === undefined) this.factors.set(whole, factor);
+    return factor;
+  }
+
+  category(name: string): FactorValues {
+    return this.factor(name, this.frame.categories.of(name));
+  }
+
+  range(values: Float64Array): { min: number; max: number } {
+    const { rows } = this;
+    let min = Infinity;
+    let max = -Infinity;
+    for (let i = 0; i < rows.length; i++) {
+      const value = values[rows[i]];
+      if (value < min) min = value;
+      if (value > max) max = value;
+    }
+    return { min, max };
+  }
+}
+
+function levelTotals({ codes, labels }: TextColumn, weights?: Float64Array): Float64Array {
+  const totals = new Float64Array(labels.length);
+  for (let i = 0; i < codes.length; i++) totals[codes[i]] += weights ? weights[i] : 1;
+  return totals;
+}
+
+function comparedColumns(node: Syntax): string[] {
+  const test = labelTest(node);
+  return test ? [test.column] : node.kind === "call" ? node.args.flatMap(comparedColumns) : [];
+}
+
+function supportOf({ table, formula, variables }: Frame, used: UsedRows): Support {
+  const categorical = new Set(formula.effects.flat());
+  formula.variables.forEach(({ expression }, j) => {
+    if (expression.kind === "name" && "codes" in variables[j]) categorical.add(expression.text);
+    for (const name of comparedColumns(expression)) categorical.add(name);
+  });
+  return Object.fromEntries(
+    formula.inputs.map((name) => [
+      name,
+      categorical.has(name)
+        ? { levels: used.category(name).levels }
+        : used.range(numbersOf(table, name)),
+    ]),
+  );
+}
+
+/**
+ * Builds the design of a formula. Rows that lack a value are left out and counted; a factor has the
+ * levels of the remaining rows, and the first in sorted order is its baseline.
+ *
+ * @example
+ * const design = buildDesign(data, "exam ~ gpa + track", { caller: "myFit", groups: ["school"] });
+ * const coefficients = myKernel(denseColumns(design), design.y);
+ * const predicted = linearPredictor(encodeRows(design.encoding, nextYear), coefficients);
+ */
+export function buildDesign(data: Data, text: string, options: DesignOptions): Design {
+  const frame = readFrame(data, text, options);
+  options.prune?.(frame);
+  const { table, formula, others } = frame;
+  const { rows, leftOut } = frame.omissions.split();
+  if (rows.length === 0) {
+    const message = `${options.caller}: no row is left to fit. ${describeLeftOut(leftOut)}`;
+    throw new AdmError("invalid-data", message);
+  }
+  const used = new UsedRows(frame, rows);
+  const learned: Encoding["variables"][number][] = [];
+  const variables = formula.variables.map((variable, j): Variable => {
+    const whole = frame.variables[j];
+    if ("codes" in whole) {
+      const factor = used.factor(variable.name, whole, variable.baseline);
+      learned.push({ levels: factor.levels, shares: factor.shares });
+      return factor;
+    }
+    const raw = used.numbers(whole);
+    const constants = fitPolynomial(raw, variable);
+    learned.push({ constants });
+    return { kind: "number", name: variable.name, values: applyPolynomial(raw, constants) };
+  });
+  const effects = frame.effects.map((each, j) => used.factor(formula.effects[j].join("^"), each));
+  return {
+    table,
+    formula,
+    rows,
+    rowCount: rows.length,
+    leftOut,
+    y: used.numbers(frame.y),
+    weights: used.weights,
+    variables,
+    ...layOut(formula, variables, rows.length),
+    effects,
+    groups: (options.groups ?? []).map((name) => used.category(name)),
+    encoding: {
+      formula: text,
+      others,
+      variables: learned,
+      effects: effects.map(({ levels, shares }) => ({ levels, shares })),
+      support: supportOf(frame, used),
+    },
+  };
+}

@@ -1,0 +1,143 @@
+import * as v from "valibot";
+import { AdmError } from "../errors/adm-error";
+import { finiteNumber } from "../errors/checked";
+import type { Support } from "../interfaces/model";
+import type { TextColumn } from "../table/column";
+import { type Data, toTable } from "../table/data";
+import { codesIn } from "../table/roles";
+import { Table } from "../table/table";
+import { type Block, type FactorValues, layOut, UNSEEN, type Variable } from "./blocks";
+import { Categories } from "./categories";
+import { evaluate } from "./expression";
+import { allFinite } from "./frame";
+import { type Formula, parseFormula } from "./parse-formula";
+import { applyPolynomial } from "./polynomial";
+import { POOLED } from "./pooling";
+
+type Levels = Pick<FactorValues, "levels" | "shares">;
+
+/** What training fixed about a formula's columns. It is plain data, to save with a model. */
+export interface Encoding {
+  readonly formula: string;
+  /** The columns that `.` stands for. */
+  readonly others: readonly string[];
+  /** For each variable, its levels or the constants of its `scale` or `poly`. */
+  readonly variables: readonly (Levels | { readonly constants: readonly number[] })[];
+  readonly effects: readonly Levels[];
+  readonly support: Support;
+}
+
+/** A design matrix in sparse form. */
+export interface EncodedRows {
+  readonly formula: Formula;
+  readonly rowCount: number;
+  /** The name of each column, "(Intercept)" first if there is one. */
+  readonly terms: readonly string[];
+  readonly variables: readonly Variable[];
+  /** The columns, a block for each term, the intercept among them. */
+  readonly blocks: readonly Block[];
+  readonly effects: readonly FactorValues[];
+  /** 1 for a new row that lacks an input. The rows of a training design lack none. */
+  readonly missing?: Uint8Array;
+}
+
+/** The rows of new data whose level of one factor or fixed effect has no effect of its own. */
+export interface UnseenLevels {
+  readonly name: string;
+  /** What they get in its place. */
+  readonly effect: "pooled" | "average";
+  readonly levels: readonly string[];
+  /** Their positions in the data, from 0. */
+  readonly rows: readonly number[];
+}
+
+/** New rows in the columns of a training design. */
+export interface NewRows extends EncodedRows {
+  readonly table: Table;
+  readonly missing: Uint8Array;
+  readonly unseen: readonly UnseenLevels[];
+}
+
+function matchLevels(
+  name: string,
+  column: TextColumn,
+  { levels, shares }: Levels,
+  found: { missing: Uint8Array; unseen: UnseenLevels[] },
+): FactorValues {
+  const codes = codesIn(column, levels);
+  const pooled = levels.indexOf(POOLED);
+  const rows: number[] = [];
+  for (let row = codes.indexOf(-1); row >= 0; row = codes.indexOf(-1, row + 1)) {
+    if (column.codes[row] < 0) found.missing[row] = 1;
+    else {
+      codes[row] = pooled < 0 ? UNSEEN : pooled;
+      rows.push(row);
+    }
+  }
+  const labels = [...new Set(rows.map((row) => column.labels[column.codes[row]]))];
+  const effect = pooled < 0 ? "average" : "pooled";
+  if (rows.length > 0) found.unseen.push({ name, effect, levels: labels, rows });
+  return { kind: "factor", name, codes, levels, shares };
+}
+
+function emptyTable(names: readonly string[]): Table {
+  return new Table(names.map((name) => [name, { kind: "number", values: new Float64Array(0) }]));
+}
+
+/** Encodes every row of new data with the levels and transformations of training. */
+export function encodeRows(encoding: Encoding, data: Data): NewRows {
+  const formula = parseFormula(encoding.formula, encoding.others);
+  const table =
+    Array.isArray(data) && data.length === 0
+      ? emptyTable(formula.inputs)
+      : toTable(data, { only: formula.inputs });
+  // Row objects may have no column at all when the formula reads none.
+  const rowCount = Array.isArray(data) ? data.length : table.rowCount;
+  const categories = new Categories(table);
+  const found = { missing: new Uint8Array(rowCount), unseen: [] };
+  const variables = formula.variables.map(({ name, expression }, j): Variable => {
+    const known = encoding.variables[j];
+    if ("levels" in known) return matchLevels(name, categories.computed(expression), known, found);
+    const values = applyPolynomial(evaluate(expression, table), known.constants);
+    if (!allFinite(values))
+      values.forEach((value, row) => (found.missing[row] |= Number.isFinite(value) ? 0 : 1));
+    return { kind: "number", name, values };
+  });
+  const effects = formula.effects.map((columns, j) =>
+    matchLevels(columns.join("^"), categories.crossed(columns), encoding.effects[j], found),
+  );
+  const layout = layOut(formula, variables, rowCount);
+  return { table, formula, rowCount, variables, effects, ...layout, ...found };
+}
+
+function isCoherent(encoding: Encoding): boolean {
+  try {
+    const { variables, effects } = parseFormula(encoding.formula, encoding.others);
+    if (variables.length !== encoding.variables.length) return false;
+    return effects.length === encoding.effects.length && encodeRows(encoding, []).rowCount === 0;
+  } catch (error) {
+    if (error instanceof AdmError) return false;
+    throw error;
+  }
+}
+
+/** The schema of a saved {@link Encoding}. `encodeRows(encoding, []).terms` then gives its columns. */
+export function encodingSchema(): v.GenericSchema<Encoding> {
+  const labels = v.array(v.string());
+  const levels = v.pipe(
+    v.object({ levels: v.pipe(labels, v.minLength(1)), shares: v.instance(Float64Array) }),
+    v.check((each) => each.levels.length === each.shares.length, "each level needs one share."),
+  );
+  const range = v.object({ min: v.number(), max: v.number() });
+  const encoding = v.object({
+    formula: v.string(),
+    others: labels,
+    variables: v.array(v.union([levels, v.object({ constants: v.array(finiteNumber()) })])),
+    effects: v.array(levels),
+    support: v.record(v.string(), v.union([range, v.object({ levels: labels })])),
+  });
+  return v.pipe(
+    encoding as v.GenericSchema<Encoding>,
+    v.check(isCoherent, "it does not fit its formula."),
+  );
+}

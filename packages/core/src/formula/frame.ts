@@ -1,0 +1,182 @@
+import { AdmError } from "../errors/adm-error";
+import { Faults, quote } from "../errors/faults";
+import { suggest } from "../errors/suggest";
+import type { TextColumn } from "../table/column";
+import { type Data, toTable } from "../table/data";
+import { numbersOf } from "../table/roles";
+import { columnOf, faultAt, type Table } from "../table/table";
+import { Categories, refuseNumericText } from "./categories";
+import { evaluate } from "./expression";
+import { Omissions } from "./left-out";
+import { type Formula, type FormulaVariable, parseFormula } from "./parse-formula";
+import { type Pooling, poolLevels } from "./pooling";
+import { columnsIn, formulaError } from "./syntax";
+
+/** What a fit adds to its formula. */
+export interface FrameOptions {
+  /** The name of the public function, for errors. */
+  readonly caller: string;
+  /** A column of weights. Rows where it is 0 or missing are left out. */
+  readonly weights?: string;
+  /** The weights of a refit, which multiply that column. */
+  readonly rowWeights?: Float64Array;
+  /** Columns to read as categories, such as clusters, folds or persons. A blank leaves its row out. */
+  readonly groups?: readonly string[];
+  readonly pool?: Pooling;
+  /** Whether the formula may have fixed effects after `|`; false by default. */
+  readonly effects?: boolean;
+  /** Keeps the rows whose outcome is missing, with NaN in `y`. */
+  readonly keepMissingOutcome?: boolean;
+}
+
+/** A formula's columns over all rows of the data, and the rows that are left out so far. */
+export interface Frame {
+  readonly table: Table;
+  readonly formula: Formula;
+  /** The columns that `.` stands for. */
+  readonly others: readonly string[];
+  readonly y: Float64Array;
+  readonly weights?: Float64Array;
+  readonly variables: readonly (Float64Array | TextColumn)[];
+  readonly effects: readonly TextColumn[];
+  readonly categories: Categories;
+  readonly omissions: Omissions;
+}
+
+/** Whether no value is NaN or infinite; either makes its product with 0 NaN. */
+export function allFinite(values: Float64Array): boolean {
+  let probe = 0;
+  for (let row = 0; row < values.length; row++) probe += values[row] * 0;
+  return probe === 0;
+}
+
+function readWeights(
+  table: Table,
+  { caller, weights, rowWeights }: FrameOptions,
+  omissions: Omissions,
+): Float64Array | undefined {
+  const isBad = (weight: number): boolean => weight < 0 || weight === Infinity;
+  if (rowWeights && (rowWeights.length !== table.rowCount || rowWeights.some(isBad))) {
+    const message = `a refit needs a finite weight of 0 or more for each of the ${table.rowCount} rows`;
+    throw new AdmError("invalid-option", `${caller}: ${message}.`);
+  }
+  const given = weights === undefined ? undefined : numbersOf(table, weights);
+  const all =
+    given && rowWeights ? given.map((w, row) => w * rowWeights[row]) : (given ?? rowWeights);
+  const faults = new Faults();
+  for (let row = 0; all && row < all.length; row++) {
+    if (given && isBad(given[row]))
+      faults.add(
+        faultAt(table, weights as string, row, "a weight must be finite and not negative."),
+      );
+    else if (!(all[row] > 0)) omissions.add(row, all[row] === 0 ? "zero weight" : "missing weight");
+  }
+  faults.throwIfAny();
+  return all;
+}
+
+/** Leaves out the rows without a finite value, each under the column or the formula at fault. */
+function omitNonFinite(
+  table: Table,
+  { name, expression }: FormulaVariable,
+  values: Float64Array,
+  omissions: Omissions,
+): void {
+  if (allFinite(values)) return;
+  const faults = new Faults();
+  for (const input of columnsIn(expression)) {
+    const column = columnOf(table, input);
+    const cause = `missing ${input}`;
+    for (let row = 0; row < values.length; row++) {
+      if (Number.isFinite(values[row])) continue;
+      const cell = column.kind === "number" ? column.values[row] : column.codes[row] < 0 ? NaN : 0;
+      if (Number.isNaN(cell)) omissions.add(row, cause);
+      else if (!Number.isFinite(cell)) faults.add(faultAt(table, input, row, "it is infinite."));
+    }
+  }
+  faults.throwIfAny();
+  const cause = `without a finite ${name}`;
+  for (let row = 0; row < values.length; row++)
+    if (!Number.isFinite(values[row])) omissions.add(row, cause);
+}
+
+function omitBlank(name: string, column: TextColumn, omissions: Omissions): TextColumn {
+  const { codes } = column;
+  const cause = `missing ${name}`;
+  for (let row = codes.indexOf(-1); row >= 0; row = codes.indexOf(-1, row + 1))
+    omissions.add(row, cause);
+  return column;
+}
+
+function readTable(
+  data: Data,
+  text: string,
+  { caller, effects, weights, groups = [], pool = {} }: FrameOptions,
+): Pick<Frame, "table" | "formula" | "others"> {
+  const formula = parseFormula(text);
+  if (formula.effects.length > 0 && !effects) {
+    const advice = `Write + factor(${formula.effects[0][0]}) among the terms.`;
+    throw formulaError(text, `${caller} absorbs no fixed effects. ${advice}`);
+  }
+  const roles = [...columnsIn(formula.outcome.expression), ...groups, ...formula.effects.flat()];
+  if (weights !== undefined) roles.push(weights);
+  const periods = Object.values(pool).flatMap((rule) => rule?.per ?? []);
+  const needed = [...new Set([...roles, ...formula.inputs, ...periods])];
+  const table = toTable(data, { only: formula.dotted ? undefined : needed });
+  if (table.rowCount === 0) throw new AdmError("invalid-data", `${caller}: the data has no rows.`);
+  const faults = new Faults();
+  for (const name of needed) faults.attempt(() => columnOf(table, name));
+  faults.throwIfAny();
+  if (!formula.dotted) return { table, formula, others: [] };
+  const others = table.columnNames.filter((name) => !roles.includes(name));
+  return { table, formula: parseFormula(text, others), others };
+}
+
+function withPooling(frame: Frame, { caller, pool = {} }: FrameOptions): Frame {
+  const { formula, categories, omissions } = frame;
+  const rules = new Map(Object.entries(pool));
+  const known: string[] = [];
+  const pooled = (name: string, column: TextColumn): TextColumn => {
+    known.push(name);
+    const rule = rules.get(name);
+    const period = rule?.per === undefined ? undefined : categories.of(rule.per);
+    return rule ? poolLevels(column, rule, period, omissions.marks) : column;
+  };
+  const variables = frame.variables.map((each, j) =>
+    "codes" in each ? pooled(formula.variables[j].name, each) : each,
+  );
+  const effects = frame.effects.map((each, j) => pooled(formula.effects[j].join("^"), each));
+  for (const name of rules.keys()) {
+    if (known.includes(name)) continue;
+    const message = `${quote(name)} is no factor or fixed effect of the formula. ${suggest(name, known)}`;
+    throw new AdmError("invalid-option", `${caller}, "pool": ${message}`);
+  }
+  return { ...frame, variables, effects };
+}
+
+/** Reads what a formula needs from the data, and marks the rows that lack any of it. */
+export function readFrame(data: Data, text: string, options: FrameOptions): Frame {
+  const { table, formula, others } = readTable(data, text, options);
+  const omissions = new Omissions(table.rowCount);
+  const categories = new Categories(table);
+  const weights = readWeights(table, options, omissions);
+  const y = evaluate(formula.outcome.expression, table);
+  if (!options.keepMissingOutcome) omitNonFinite(table, formula.outcome, y, omissions);
+
+  const variables = formula.variables.map((variable) => {
+    const { name, expression, role } = variable;
+    const stored = role === "plain" && expression.kind === "name" && columnOf(table, name);
+    if (stored && stored.kind === "text")
+      refuseNumericText(table, name, { ...categories.of(name), decimal: stored.decimal });
+    if (role === "factor" || (stored && stored.kind === "text"))
+      return omitBlank(name, categories.computed(expression), omissions);
+    const values = evaluate(expression, table);
+    omitNonFinite(table, variable, values, omissions);
+    return values;
+  });
+  for (const name of new Set([...formula.effects.flat(), ...(options.groups ?? [])]))
+    omitBlank(name, categories.of(name), omissions);
+  const effects = formula.effects.map((columns) => categories.crossed(columns));
+  const frame = { table, formula, others, y, weights, variables, effects, categories, omissions };
+  return withPooling(frame, options);
+}
