@@ -1,2 +1,21 @@
 export type { Cohort, GeneratedCohort } from "./cohort/cohort";
 export { type CohortOptions, generateCohort } from "./cohort/generate-cohort";
+export {
+  type Accountant,
+  createAccountant,
+  type PrivacyLoss,
+  type SpendOptions,
+} from "./privacy/accountant";
+export { auditPrivacy, type AuditPrivacyOptions, type PrivacyAudit } from "./privacy/audit";
+export type { Bounds, ColumnDomain, Domain, Levels } from "./privacy/domain";
+export { type PrivateHistogram, privateHistogram } from "./privacy/histogram";
+export {
+  gaussianMechanism,
+  type GaussianOptions,
+  laplaceMechanism,
+  type LaplaceOptions,
+} from "./privacy/mechanisms";
+export type { Guarantee } from "./privacy/noise-budget";
+export type { PersonOptions } from "./privacy/private-rows";
+export type { PrivateCountOptions, PrivateOptions } from "./privacy/release";
+export { privateCount, type PrivateEstimate, privateMean, privateSum } from "./privacy/statistics";

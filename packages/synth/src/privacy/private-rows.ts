@@ -1,0 +1,109 @@
+// Reads confidential rows so that no error depends on a value, and no cell on another person's.
+// Column names are public.
+import { AdmError, type Data, Table, take, toTable, type Value } from "@adm/core";
+import {
+  codesIn,
+  columnOf,
+  Faults,
+  groupRows,
+  labelsOf,
+  numbersOf,
+  wholeNumber,
+} from "@adm/core/authoring";
+import * as v from "valibot";
+import type { Bounds, Levels } from "./domain";
+import { SecureRandom } from "./secure-random";
+
+/** Who the unit of privacy is. */
+export interface PersonOptions<Name extends string = string> {
+  /** The column that says whose row it is. Without it, each row must be a different person. */
+  readonly person?: Name;
+  /** The most rows of one person that count, picked at random; noise grows with it. 1 by default. */
+  readonly maxRows?: number;
+}
+
+/** The schema entries of {@link PersonOptions}. */
+export function personEntries(): {
+  person: v.OptionalSchema<v.GenericSchema<string>, undefined>;
+  maxRows: v.OptionalSchema<v.GenericSchema<number>, 1>;
+} {
+  return { person: v.optional(v.string()), maxRows: v.optional(wholeNumber(1, 10_000), 1) };
+}
+
+/** Refuses a bound on rows that nothing would enforce. */
+export function checkPerson({ person, maxRows = 1 }: PersonOptions, subject: string): void {
+  if (person !== undefined || maxRows === 1) return;
+  const message = `${subject}: "maxRows" needs "person", the column that says whose row it is.`;
+  throw new AdmError("invalid-option", message);
+}
+
+function harmless(cell: unknown): Value {
+  if (typeof cell === "string" || typeof cell === "number") return cell;
+  if (typeof cell === "boolean") return Number(cell);
+  if (typeof cell === "bigint") return String(cell);
+  return cell instanceof Date && !Number.isNaN(cell.getTime()) ? cell.toISOString() : null;
+}
+
+function columnsOfRows(rows: readonly unknown[], needed: readonly string[]): [string, unknown][] {
+  const objects = rows.filter((row) => typeof row === "object" && row !== null);
+  const names = new Set(objects.length > 0 ? [] : needed);
+  for (const row of objects) for (const name in row) names.add(name);
+  return [...names].map((name) => [
+    name,
+    objects.map((row) => (row as Record<string, unknown>)[name]),
+  ]);
+}
+
+/** Data as a table with the `needed` columns. A cell of no usable kind is missing, never an error. */
+export function privateTable(data: Data, needed: readonly string[]): Table {
+  const isPlain = typeof data === "object" && data && !(data instanceof Table || "then" in data);
+  const columns =
+    isPlain && (Array.isArray(data) ? columnsOfRows(data, needed) : Object.entries(data));
+  const table = toTable(
+    columns
+      ? (Object.fromEntries(
+          columns.map(([name, cells]) => [
+            name,
+            Array.isArray(cells) ? cells.map(harmless) : cells,
+          ]),
+        ) as Data)
+      : data,
+  );
+  for (const name of needed) columnOf(table, name);
+  return table;
+}
+
+/** At most `maxRows` rows of each person, picked at random. Rows of no known person are left out. */
+export function boundRows(table: Table, { person, maxRows = 1 }: PersonOptions): Table {
+  if (person === undefined) return table;
+  const { codes, labels } = labelsOf(table, person);
+  const { start, rows } = groupRows(codes, labels.length);
+  const random = new SecureRandom();
+  const kept: number[] = [];
+  for (let who = 0; who < labels.length; who++) {
+    const end = start[who + 1];
+    for (let at = start[who]; at < Math.min(end, start[who] + maxRows); at++) {
+      const pick = end - start[who] > maxRows ? at + random.index(end - at) : at;
+      kept.push(rows[pick]);
+      rows[pick] = rows[at];
+    }
+  }
+  return take(table, kept);
+}
+
+/** A column clamped to its bounds, with NaN for whatever is no finite number. */
+export function clampedNumbers(table: Table, name: string, { min, max }: Bounds): Float64Array {
+  return numbersOf(table, name, new Faults()).map((value) =>
+    Number.isFinite(value) ? Math.min(max, Math.max(min, value)) : NaN,
+  );
+}
+
+/** Each row's position among the levels, with −1 for a missing or unlisted value. */
+export function levelCodes(table: Table, name: string, { levels }: Levels): Int32Array {
+  if (typeof levels[0] === "string") return codesIn(labelsOf(table, name), levels as string[]);
+  const position = new Map(levels.map((level, code) => [level, code]));
+  return Int32Array.from(
+    numbersOf(table, name, new Faults()),
+    (value) => position.get(value) ?? -1,
+  );
+}
