@@ -1,0 +1,55 @@
+import { createRandom, type Market, type MechanismOptions } from "@adm/core";
+import { hashText, scramble } from "@adm/core/authoring";
+import { choiceNumbers } from "../market/column-values";
+import { requireCommonRanking } from "../market/common-ranking";
+import { outermostCaps } from "../market/pools";
+
+/**
+ * The lottery, which orders applicants whose scores are equal. A draw is a hash of the seed and the
+ * applicant's id, made when a tie first needs it. Programs under one shared cap share their draw.
+ */
+export class TieBreaker {
+  private readonly ids: readonly string[];
+  private readonly key: number;
+  private readonly spareKey: number;
+  private readonly draws: Int32Array;
+  /** For a lottery at each program, what it mixes into the draws. */
+  private readonly programKeys: Int32Array | undefined;
+  /** The user's numbers for each choice. Draws settle what ties in them. */
+  private readonly supplied: Float64Array | undefined;
+
+  constructor(market: Market, { lottery, seed }: Required<MechanismOptions>) {
+    const random = createRandom(seed, "lottery");
+    this.ids = market.applicantIds;
+    this.key = random.bits();
+    this.spareKey = random.bits();
+    this.draws = new Int32Array(this.ids.length);
+    if (lottery === "per-program") {
+      const key = random.bits();
+      this.programKeys = outermostCaps(market).map((cap, p) =>
+        cap < 0
+          ? hashText(market.programIds[p], key)
+          : hashText(market.sharedCaps![cap].name, ~key),
+      );
+    } else if (lottery !== "single") {
+      this.supplied = choiceNumbers(market, lottery.column, "lottery");
+      requireCommonRanking(market, [this.supplied], "lottery number");
+    }
+  }
+
+  /** Whether applicant `a` with choice `c` goes before `b` with choice `d`, at program `p`. */
+  before(a: number, c: number, b: number, d: number, p: number): boolean {
+    const { supplied, draws, ids, programKeys } = this;
+    if (supplied !== undefined && supplied[c] !== supplied[d]) return supplied[c] < supplied[d];
+    const x = (draws[a] ||= hashText(ids[a], this.key));
+    const y = (draws[b] ||= hashText(ids[b], this.key));
+    if (x !== y) {
+      if (programKeys === undefined) return x < y;
+      return scramble(x ^ programKeys[p]) < scramble(y ^ programKeys[p]);
+    }
+    // Two ids share 32 bits in most national cohorts, so draw again.
+    const key = this.spareKey ^ (programKeys?.[p] ?? 0);
+    const gap = hashText(ids[a], key) - hashText(ids[b], key);
+    return gap === 0 ? ids[a] < ids[b] : gap < 0;
+  }
+}

@@ -1,0 +1,108 @@
+import { type Column, type Data, type Market, type MarketTable, Table, toTable } from "@adm/core";
+import { faultError, type Faults, quote, suggest, takeColumn } from "@adm/core/authoring";
+
+/** The column with this name in any letter case, if there is one. */
+export function findHeader(table: Table, name: string): string | undefined {
+  if (table.columns.has(name)) return name;
+  const found = table.columnNames.filter((each) => each.trim().toLowerCase() === name);
+  if (found.length < 2) return found[0];
+  const message = `both ${found.map(quote).join(" and ")} could be this column. Rename one.`;
+  throw faultError("invalid-data", [{ file: table.source.name, column: name, message }]);
+}
+
+/** Data as a table, with its own spelling of each required column. A missing one is a fault. */
+export function withHeaders<Name extends string>(
+  data: Data,
+  name: string,
+  required: readonly Name[],
+  faults: Faults,
+): { table: Table; header: Record<Name, string> } {
+  let table = toTable(data, { name });
+  // An empty array of rows has no columns to find.
+  if (table.columnNames.length === 0 && Array.isArray(data))
+    table = toTable(Object.fromEntries(required.map((column) => [column, []])), { name });
+  const entries = required.map((column) => {
+    const header = findHeader(table, column);
+    if (header === undefined) {
+      const lottery = ` For a market without scores, pass { scores: "none" }.`;
+      const message = `there is no such column. ${suggest(column, table.columnNames)}${column === "score" ? lottery : ""}`;
+      faults.add({ file: table.source.name, column, message }, "unknown-column");
+    }
+    return [column, header];
+  });
+  return { table, header: Object.fromEntries(entries) as Record<Name, string> };
+}
+
+/** The given entries of an array, in that order. */
+export function gather<Values extends Int32Array | Float64Array | Uint8Array>(
+  values: Values,
+  positions: Int32Array,
+): Values {
+  const taken = new (values.constructor as new (length: number) => Values)(positions.length);
+  for (let i = 0; i < positions.length; i++) taken[i] = values[positions[i]];
+  return taken;
+}
+
+/** The applicant of each choice. */
+export function applicantOfChoices({ listStart, program }: Market): Int32Array {
+  const applicant = new Int32Array(program.length);
+  for (let a = 0, c = 0; c < applicant.length; a++)
+    for (const end = listStart[a + 1]; c < end; c++) applicant[c] = a;
+  return applicant;
+}
+
+/** The rank that applicant `a` gave to choice `c`. */
+export function rankOf(market: Market, a: number, c: number): number {
+  return market.rank ? market.rank[c] : c - market.listStart[a] + 1;
+}
+
+/** Names a choice for a message. */
+export function describeChoice(market: Market, c: number): string {
+  const a = market.listStart.findLastIndex((start) => start <= c);
+  return `applicant ${quote(market.applicantIds[a])} at program ${quote(market.programIds[market.program[c]])}`;
+}
+
+/** A market's table as a `Table`, in its own row order. */
+export function openTable({ columns, source }: MarketTable): Table {
+  return new Table(columns, source);
+}
+
+/** A table's rows for the given applicants, programs or choices. */
+export function rowsAt(table: MarketTable, positions: Int32Array): Int32Array {
+  return table.rows ? gather(table.rows, positions) : positions;
+}
+
+/**
+ * A row for each choice, in the market's order: `applicant`, `program`, `rank`, `score`, and the
+ * columns of the applications, the applicants and the programs. A name that two tables share means
+ * the first of these. It is what a `Model` predicts from.
+ *
+ * @param columns - The columns that will be read; the others are then left out.
+ *
+ * @example
+ * const predicted = fit.predict(choiceTable(market, fit.inputs));
+ */
+export function choiceTable(market: Market, columns?: readonly string[]): Table {
+  const applicant = applicantOfChoices(market);
+  const joined = new Map<string, Column>([
+    ["applicant", { kind: "text", codes: applicant, labels: market.applicantIds }],
+    ["program", { kind: "text", codes: market.program, labels: market.programIds }],
+    ["rank", { kind: "number", values: applicant.map((a, c) => rankOf(market, a, c)) }],
+    ["score", { kind: "number", values: market.score }],
+  ]);
+  const { applications, applicants, programs } = market.tables ?? {};
+  const sources = [
+    [applications, undefined],
+    [applicants, applicant],
+    [programs, market.program],
+  ] as const;
+  for (const [table, positions] of sources) {
+    if (!table) continue;
+    const rows = positions ? rowsAt(table, positions) : table.rows;
+    for (const [name, column] of table.columns) {
+      if (joined.has(name) || (columns && !columns.includes(name))) continue;
+      joined.set(name, rows ? takeColumn(column, rows) : column);
+    }
+  }
+  return new Table(joined, { name: "choices" });
+}

@@ -1,0 +1,234 @@
+import { AdmError, type Market } from "@adm/core";
+import { quote } from "@adm/core/authoring";
+import { TieBreaker } from "../lottery/tie-breaker";
+import { capTree, covers, demandOf, poolSeats, quotasOf } from "../market/pools";
+import { HeldApplicants } from "./held-applicants";
+import type { TieOptions } from "./options";
+import { visitingOrder } from "./visiting-order";
+
+/** Each applicant's admitting choice and quota, or −1. */
+export interface Placement {
+  readonly choice: Int32Array;
+  readonly quota?: Int32Array;
+}
+
+/** The most applicants that each pool can come to hold. */
+function roomOf(market: Market, seats: Int32Array, K: number): Int32Array {
+  let total = 0;
+  for (let pool = 0; pool < seats.length; pool++) total += seats[pool];
+  if (total <= market.program.length) return seats;
+  const demand = demandOf(market);
+  return seats.map((count, pool) => Math.min(count, demand[Math.floor(pool / K)]));
+}
+
+/**
+ * Applicant-proposing deferred acceptance over pools. An applicant tries each quota of a program in
+ * order of precedence before going on to the next program.
+ *
+ * A pool starts with every seat that could be passed on to it, and gives one back whenever someone
+ * asks for the reserve that it came from. Seats only fall and cutoffs only rise, so no rejection is
+ * ever regretted.
+ */
+class Proposals {
+  readonly choice: Int32Array;
+  readonly quota: Int32Array;
+  protected readonly K: number;
+  protected readonly scores: readonly Float64Array[];
+  protected readonly held: HeldApplicants;
+  protected readonly seats: Int32Array;
+  /** No lower score can enter the pool. */
+  protected readonly cutoff: Float64Array;
+  private readonly passTo: Int32Array;
+  private readonly asked: Int32Array;
+  /** Under reject-all, the highest score that each pool has turned away. */
+  private readonly barred: Float64Array;
+  /** Under admit-all, those held beyond a pool's seats, as a linked list. */
+  private readonly firstExtra: Int32Array;
+  private readonly nextExtra: Int32Array;
+  private readonly waiting: number[] = [];
+
+  constructor(
+    protected readonly market: Market,
+    private readonly ties: TieOptions["ties"],
+    lottery: TieBreaker,
+  ) {
+    const quotas = quotasOf(market);
+    const applicants = market.applicantIds.length;
+    this.K = quotas.length;
+    this.scores = quotas.map(({ score }) => score);
+    this.passTo = Int32Array.from(quotas, ({ passTo }) => passTo);
+    this.seats = poolSeats(market);
+    this.held = new HeldApplicants(roomOf(market, this.seats, this.K), market.program, lottery);
+    this.cutoff = Float64Array.from(this.seats, (seats) => (seats > 0 ? -Infinity : Infinity));
+    this.asked = new Int32Array(this.seats.length);
+    this.barred = new Float64Array(this.seats.length).fill(-Infinity);
+    this.firstExtra = new Int32Array(this.seats.length).fill(-1);
+    this.nextExtra = new Int32Array(ties === "admit-all" ? applicants : 0);
+    this.choice = new Int32Array(applicants).fill(-1);
+    this.quota = new Int32Array(applicants).fill(-1);
+  }
+
+  run(order: Int32Array): void {
+    const { waiting, choice, quota } = this;
+    const { listStart } = this.market;
+    for (let i = 0; i < order.length; i++) {
+      this.propose(order[i], listStart[order[i]], 0);
+      while (waiting.length > 0) {
+        const a = waiting.pop() as number;
+        this.propose(a, choice[a], quota[a] + 1);
+      }
+    }
+  }
+
+  /** Takes applicant `a` down the list from quota `k` of choice `c`, until a pool holds them. */
+  private propose(a: number, c: number, k: number): void {
+    const { K, scores, cutoff } = this;
+    const { program, listStart } = this.market;
+    for (const end = listStart[a + 1]; c < end; c++, k = 0) {
+      for (const first = program[c] * K; k < K; k++) {
+        const s = scores[k][c];
+        if (!(s >= cutoff[first + k])) continue;
+        this.choice[a] = c;
+        this.quota[a] = k;
+        if (this.admit(first + k, k, s, a, c)) return;
+      }
+    }
+    this.choice[a] = this.quota[a] = -1;
+  }
+
+  /** Whether the pool takes the applicant in, who may be among those that it then releases. */
+  protected admit(pool: number, k: number, s: number, a: number, c: number): boolean {
+    const { held } = this;
+    if (s <= this.barred[pool]) return false;
+    const top = held.start[pool];
+    if (held.size[pool] < this.seats[pool]) {
+      held.push(pool, s, a, c);
+      this.tighten(pool);
+      if (this.K > 1) this.claim(pool, k);
+    } else if (held.beats(s, a, c, top)) {
+      const lowest = held.score[top];
+      const displaced = held.entry[2 * top];
+      held.replaceTop(pool, s, a, c);
+      this.overflow(pool, displaced, lowest);
+    } else if (this.ties === "lottery") return false;
+    else this.overflow(pool, a, s);
+    return true;
+  }
+
+  /** Counts a request for a pool. If it uses up a seat that had been passed on, takes that back. */
+  private claim(pool: number, k: number): void {
+    const { asked, seats, held, passTo } = this;
+    asked[pool]++;
+    while (passTo[k] >= 0 && asked[pool] <= seats[pool]) {
+      pool += passTo[k] - k;
+      k = passTo[k];
+      if (held.size[pool] > --seats[pool]) {
+        const lowest = held.score[held.start[pool]];
+        this.overflow(pool, held.pop(pool), lowest);
+      } else this.tighten(pool);
+    }
+  }
+
+  /** Raises the cutoff of a full pool to its lowest score. */
+  private tighten(pool: number): void {
+    const { held } = this;
+    if (held.size[pool] < this.seats[pool]) return;
+    this.cutoff[pool] = held.size[pool] > 0 ? held.score[held.start[pool]] : Infinity;
+  }
+
+  /** Settles applicant `a`, with score `s`, for whom the pool has no seat. */
+  private overflow(pool: number, a: number, s: number): void {
+    if (this.ties === "lottery" || this.market.lotteryOnly?.[Math.floor(pool / this.K)])
+      this.release(a);
+    else if (this.ties === "admit-all") this.keepIfTied(pool, a, s);
+    else {
+      this.release(a);
+      while (this.lowestIs(pool, s)) this.release(this.held.pop(pool));
+      this.barred[pool] = this.cutoff[pool] = s;
+    }
+    this.tighten(pool);
+  }
+
+  private keepIfTied(pool: number, a: number, s: number): void {
+    const { firstExtra, nextExtra } = this;
+    nextExtra[a] = firstExtra[pool];
+    firstExtra[pool] = a;
+    if (this.lowestIs(pool, s)) return;
+    for (let extra = a; extra >= 0; extra = nextExtra[extra]) this.release(extra);
+    firstExtra[pool] = -1;
+  }
+
+  private lowestIs(pool: number, s: number): boolean {
+    return this.held.size[pool] > 0 && this.held.score[this.held.start[pool]] === s;
+  }
+
+  protected release(a: number): void {
+    this.waiting.push(a);
+  }
+}
+
+/**
+ * The same under shared caps. A cap that overflows releases its lowest applicant, who by the common
+ * ranking is also the lowest of their own pool.
+ */
+class CappedProposals extends Proposals {
+  private readonly tree = capTree(this.market);
+  private readonly free: Int32Array;
+  /** Everyone that each cap has held. Those who have left are dropped when they reach the top. */
+  private readonly entered: HeldApplicants;
+  private readonly heldAt: Int32Array;
+
+  constructor(market: Market, lottery: TieBreaker) {
+    super(market, "lottery", lottery);
+    const caps = market.sharedCaps ?? [];
+    const demand = demandOf(market);
+    const room = Int32Array.from(caps, ({ programs }) =>
+      programs.reduce((sum, p) => sum + demand[p] * this.K, 0),
+    );
+    this.free = Int32Array.from(caps, ({ seats }) => seats);
+    this.entered = new HeldApplicants(room, market.program, lottery);
+    this.heldAt = new Int32Array(market.applicantIds.length).fill(-1);
+  }
+
+  protected override admit(pool: number, k: number, s: number, a: number, c: number): boolean {
+    if (!super.admit(pool, k, s, a, c)) return false;
+    const { tree, free } = this;
+    const p = (this.heldAt[a] = this.market.program[c]);
+    for (let cap = tree.capOf[p]; cap >= 0; cap = tree.outer[cap]) {
+      free[cap]--;
+      this.entered.push(cap, s, a, c);
+    }
+    for (let cap = tree.capOf[p]; cap >= 0; cap = tree.outer[cap]) {
+      while (free[cap] < 0) {
+        const lowest = this.entered.pop(cap);
+        if (!covers(tree, cap, this.heldAt[lowest])) continue;
+        const from = this.heldAt[lowest] * this.K + this.quota[lowest];
+        this.cutoff[from] = this.held.score[this.held.start[from]];
+        this.release(this.held.pop(from));
+      }
+    }
+    return true;
+  }
+
+  protected override release(a: number): void {
+    const { tree } = this;
+    for (let cap = tree.capOf[this.heldAt[a]]; cap >= 0; cap = tree.outer[cap]) this.free[cap]++;
+    this.heldAt[a] = -1;
+    super.release(a);
+  }
+}
+
+/** The applicant-optimal stable placement. */
+export function placeByProposals(market: Market, options: TieOptions): Placement {
+  const cap = market.sharedCaps?.[0];
+  if (cap && options.ties !== "lottery") {
+    const message = `Shared cap ${quote(cap.name)} needs a strict ranking, so ties must be "lottery", not "${options.ties}".`;
+    throw new AdmError("invalid-rule", message);
+  }
+  const lottery = new TieBreaker(market, options);
+  const proposals = cap
+    ? new CappedProposals(market, lottery)
+    : new Proposals(market, options.ties, lottery);
+  proposals.run(visitingOrder(market));
+  return { choice: proposals.choice, quota: market.quotas && proposals.quota };
+}

@@ -1,0 +1,45 @@
+import { AdmError, type Market, type Matching, type MechanismOptions } from "@adm/core";
+import { quote } from "@adm/core/authoring";
+import * as v from "valibot";
+import { mechanismOptions } from "../mechanisms/options";
+import { assignQuotas } from "./assign-quotas";
+import { MatchingResult, programsOf } from "./matching-result";
+
+/** Options of {@link createMatching}. */
+export interface CreateMatchingOptions extends MechanismOptions {
+  /** The name that the matching prints. */
+  readonly mechanism?: string;
+}
+
+/**
+ * The `Matching` of your own mechanism, with cutoffs and explanations. `choice` has, for each
+ * applicant, the position in `market.program` of the choice that admits them, or −1. Where the
+ * market has quotas, each program fills them in order from those whom it admits.
+ *
+ * @example
+ * const nobody: Mechanism = (market, options) =>
+ *   createMatching(market, market.applicantIds.map(() => -1), { ...options, mechanism: "nobody" });
+ */
+export function createMatching(
+  market: Market,
+  choice: ArrayLike<number>,
+  options: CreateMatchingOptions = {},
+): Matching {
+  const settings = mechanismOptions(market, options, "createMatching", {
+    mechanism: v.optional(v.string(), "a custom mechanism"),
+  });
+  const { applicantIds, listStart } = market;
+  if (choice?.length !== applicantIds.length) {
+    const message = `createMatching: expected a choice for each of ${applicantIds.length} applicants, but got ${choice?.length}.`;
+    throw new AdmError("invalid-option", message);
+  }
+  for (let a = 0; a < choice.length; a++) {
+    const c = choice[a];
+    if (c === -1 || (Number.isInteger(c) && c >= listStart[a] && c < listStart[a + 1])) continue;
+    const message = `createMatching: choice ${c} is not on the list of applicant ${quote(applicantIds[a])}.`;
+    throw new AdmError("invalid-option", message);
+  }
+  const own = Int32Array.from(choice);
+  const quota = assignQuotas(market, { choice: own, program: programsOf(market, own) }, settings);
+  return new MatchingResult(market, settings.mechanism, settings, { choice: own, quota });
+}

@@ -1,0 +1,66 @@
+import type { Table } from "@adm/core";
+import type { Standing } from "../stability/standing";
+import { labelColumn, numberColumn, quotaColumn, tableOf, textColumn } from "./columns";
+
+/** For each pool, how many it admitted with a score that someone else lost the lottery with. */
+export function lotteryWinners(standing: Standing): Int32Array {
+  const { market, seating, quotas, lowest } = standing;
+  const K = quotas.length;
+  const cutoff = lowest.map((_, pool) => standing.cutoff(pool));
+  const contested = new Uint8Array(lowest.length);
+  const contestedCaps = new Set<number>();
+  for (let k = 0; k < K; k++) {
+    const { score } = quotas[k];
+    for (let a = 0; a < seating.choice.length; a++) {
+      for (let c = market.listStart[a], end = standing.preferredEnd(a); c < end; c++) {
+        const pool = market.program[c] * K + k;
+        if (score[c] !== cutoff[pool] || standing.refusal(a, c, k) !== "lottery") continue;
+        if (standing.admitted[pool] >= standing.seats[pool]) contested[pool] = 1;
+        else contestedCaps.add(standing.fullCap(a, market.program[c]));
+      }
+    }
+  }
+  for (const cap of contestedCaps) {
+    for (const p of market.sharedCaps![cap].programs)
+      for (let pool = p * K; pool < (p + 1) * K; pool++)
+        if (lowest[pool] === standing.capLowest[cap]) contested[pool] = 1;
+  }
+  const winners = new Int32Array(lowest.length);
+  for (let a = 0; a < seating.choice.length; a++) {
+    if (seating.program[a] < 0) continue;
+    const pool = standing.poolOf(a);
+    if (contested[pool] && standing.scoreOf(a) === lowest[pool]) winners[pool]++;
+  }
+  return winners;
+}
+
+function statusOf(standing: Standing, pool: number): string {
+  const p = Math.floor(pool / standing.quotas.length);
+  if (standing.seats[pool] === 0 && standing.admitted[pool] === 0) return "no seats";
+  if (standing.admitted[pool] >= standing.seats[pool]) return "full";
+  if (standing.fullCap(-1, p) >= 0) return "shared cap";
+  return standing.tiesAt(p) === "reject-all" && standing.refused[pool] > 0 ? "tie" : "seats left";
+}
+
+/** A row for each pool; see `Matching.cutoffs`. */
+export function cutoffTable(standing: Standing): Table {
+  const { market } = standing;
+  const K = standing.quotas.length;
+  const pools = Array.from(standing.seats.keys());
+  return tableOf({
+    program: labelColumn(
+      pools.map((pool) => Math.floor(pool / K)),
+      market.programIds,
+    ),
+    quota: quotaColumn(
+      market,
+      pools.map((pool) => pool % K),
+    ),
+    seats: numberColumn(standing.seats),
+    admitted: numberColumn(standing.admitted),
+    refused: numberColumn(standing.refused),
+    cutoff: numberColumn(pools.map((pool) => standing.cutoff(pool))),
+    byLottery: numberColumn(lotteryWinners(standing)),
+    status: textColumn(pools.map((pool) => statusOf(standing, pool))),
+  });
+}

@@ -1,0 +1,125 @@
+import type { Market, Matching, Table } from "@adm/core";
+import { formatTable, plural, Printable } from "@adm/core/authoring";
+import { rankOf } from "../market/market-tables";
+import type { TieOptions } from "../mechanisms/options";
+import type { Placement } from "../mechanisms/proposals";
+import { Standing } from "../stability/standing";
+import { labelColumn, numberColumn, quotaColumn, tableOf } from "./columns";
+import { cutoffTable, lotteryWinners } from "./cutoffs";
+import { explainTable } from "./explain";
+
+/** The program of each choice, with −1 for −1. */
+export function programsOf({ program }: Market, choice: Int32Array): Int32Array {
+  const placed = new Int32Array(choice.length);
+  for (let a = 0; a < choice.length; a++) placed[a] = choice[a] < 0 ? -1 : program[choice[a]];
+  return placed;
+}
+
+function sum(counts: ArrayLike<number>): number {
+  let total = 0;
+  for (let i = 0; i < counts.length; i++) total += counts[i];
+  return total;
+}
+
+/** The `Matching` that the built-in mechanisms return. What follows from the placement is worked out on first use. */
+export class MatchingResult extends Printable implements Matching {
+  readonly options: TieOptions;
+  readonly choice: Int32Array;
+  readonly program: Int32Array;
+  readonly quota?: Int32Array;
+  /** 1 for each choice that its applicant gave up. */
+  protected readonly withdrawn?: Uint8Array;
+  #rank?: Int32Array;
+  #standing?: Standing;
+
+  constructor(
+    readonly market: Market,
+    readonly mechanism: string,
+    { ties, lottery, seed }: TieOptions,
+    { choice, quota }: Placement,
+  ) {
+    super();
+    this.options = { ties, lottery, seed };
+    this.choice = choice;
+    this.program = programsOf(market, choice);
+    this.quota = quota;
+  }
+
+  get rank(): Int32Array {
+    return (this.#rank ??= this.choice.map((c, a) => (c < 0 ? 0 : rankOf(this.market, a, c))));
+  }
+
+  private get standing(): Standing {
+    return (this.#standing ??= new Standing(this.market, this, this.options.ties));
+  }
+
+  toTable(): Table {
+    const { market, choice, quota, rank } = this;
+    const ranks = new Float64Array(choice.length).fill(NaN);
+    const scores = ranks.slice();
+    for (let a = 0; a < choice.length; a++) {
+      if (choice[a] < 0) continue;
+      ranks[a] = rank[a];
+      scores[a] = (quota ? market.quotas![quota[a]] : market).score[choice[a]];
+    }
+    return tableOf({
+      applicant: labelColumn(
+        choice.map((_, a) => a),
+        market.applicantIds,
+      ),
+      program: labelColumn(this.program, market.programIds),
+      rank: numberColumn(ranks),
+      score: numberColumn(scores),
+      quota: quotaColumn(market, quota),
+    });
+  }
+
+  cutoffs(): Table {
+    return cutoffTable(this.standing);
+  }
+
+  explain(applicant: string | number): Table {
+    return explainTable(this.standing, String(applicant), this.withdrawn);
+  }
+
+  /** The rows of `toTable`, so that serializing a matching does not write out its market. */
+  toJSON(): unknown {
+    return this.toTable().toRows();
+  }
+
+  /** Sentences on what the placements do not show. */
+  protected notes(): string[] {
+    const { market, withdrawn } = this;
+    const closed = market.score.reduce(
+      (count, s, c) => count + Number(Number.isNaN(s) && !withdrawn?.[c]),
+      0,
+    );
+    const counts: [number, string, string][] = [
+      [sum(lotteryWinners(this.standing)), "seat", "decided by lottery"],
+      [sum(market.lotteryOnly ?? []), "program", "with no scores, admitting by lottery alone"],
+      [closed, "choice", "ineligible, without a score or past the list cap"],
+      [market.unlistedRows ?? 0, "row", "left out for having no rank"],
+    ];
+    const notes = counts
+      .filter(([count]) => count > 0)
+      .map(([count, noun, rest]) => `${plural(count, noun)} ${rest}.`);
+    if (market.listsTrimmed)
+      notes.push(
+        "The lists were saved after applicants deleted higher choices, so first choices are overstated.",
+      );
+    return notes;
+  }
+
+  override toString(): string {
+    const { market, mechanism, rank } = this;
+    const [placed, first] = [sum(rank.map(Math.sign)), rank.filter((r) => r === 1).length].map(
+      (count) => count.toLocaleString("en-US"),
+    );
+    return [
+      `Matching by ${mechanism}: ${placed} of ${plural(rank.length, "applicant")} placed in ${plural(sum(market.seats), "seat")}, ${first} at their first choice.`,
+      ...this.notes(),
+      "",
+      formatTable(this.toTable(), 10),
+    ].join("\n");
+  }
+}
