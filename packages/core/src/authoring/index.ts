@@ -26,4 +26,4 @@ export {
   numbersOf,
   type RowGroups,
 } from "../table/roles";
-export { columnOf, faultAt, rowNumber } from "../table/table";
+export { columnOf, faultAt, matchColumn, rowNumber } from "../table/table";

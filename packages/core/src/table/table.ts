@@ -101,3 +101,10 @@ export function faultAt(table: Table, column: string, index: number, message: st
   const value = cellAt(columnOf(table, column), index);
   return { file: table.source.name, column, row: rowNumber(table, index), value, message };
 }
+
+/** The table's own spelling of a column name: the exact one, or else the only one in another letter case. */
+export function matchColumn(table: Table, name: string): string | undefined {
+  if (table.columns.has(name)) return name;
+  const alike = table.columnNames.filter((each) => each.toLowerCase() === name.toLowerCase());
+  return alike.length === 1 ? alike[0] : undefined;
+}
