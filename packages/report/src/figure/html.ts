@@ -1,0 +1,33 @@
+const ENTITIES: Readonly<Record<string, string>> = {
+  "&": "&amp;",
+  "<": "&lt;",
+  ">": "&gt;",
+  '"': "&quot;",
+  "'": "&#39;",
+};
+
+/** Text made safe for an HTML or SVG element or attribute. */
+export function escapeHtml(text: string): string {
+  return text.replace(/[&<>"']/g, (character) => ENTITIES[character]);
+}
+
+/** Markup that is safe as it stands. Only {@link html} and the drawing code make it. */
+export class Markup {
+  constructor(readonly text: string) {}
+}
+
+/** What a template can hold. Nothing is written for `false`, null and undefined. */
+export type Content = Markup | string | number | false | null | undefined | readonly Content[];
+
+function write(content: Content): string {
+  if (content instanceof Markup) return content.text;
+  if (Array.isArray(content)) return content.map(write).join("");
+  return content === false || content == null ? "" : escapeHtml(String(content));
+}
+
+/** A template of markup in which every inserted string is escaped, so that users' text stays text. */
+export function html(parts: TemplateStringsArray, ...contents: Content[]): Markup {
+  return new Markup(
+    parts.map((part, i) => part.replace(/\n\s+/g, "\n") + write(contents[i])).join(""),
+  );
+}

@@ -1,0 +1,2 @@
+export { figure, Figure, type FigureSpec, PALETTE } from "./figure";
+export { type Content, escapeHtml, html, Markup } from "./html";
