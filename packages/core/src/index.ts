@@ -1,4 +1,6 @@
-export { parseCsv } from "./csv/parse-csv";
+export type { CsvOptions } from "./csv/options";
+export { type CsvContent, parseCsv, readCsv } from "./csv/parse-csv";
+export { csvPieces, toCsv } from "./csv/to-csv";
 export { AdmError, type ErrorCode, type Fault } from "./errors/adm-error";
 export type {
   Executor,
@@ -39,3 +41,13 @@ export {
   formatCount,
 } from "./results/study-counts";
 export type * from "./results/study-estimates";
+export type {
+  AuditResult,
+  ComparisonResult,
+  DensityResult,
+  ErrorMeasure,
+  LassoResult,
+} from "./results/prediction";
+export type { RegressionSummary } from "./results/regression";
+export { join, type JoinOptions } from "./table/join";
+export { type Statistic, summarize, type SummarizeOptions } from "./table/summarize";

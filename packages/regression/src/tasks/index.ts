@@ -1,1 +1,2 @@
-export {};
+export { logitLearner } from "../linear/logit";
+export { olsLearner } from "../linear/ols";

@@ -1,0 +1,208 @@
+import { AdmError } from "@adm/core";
+import { plural, quote } from "@adm/core/authoring";
+import type { Design } from "@adm/core/formula";
+import {
+  addScaled,
+  blockedCrossProduct,
+  crossProduct,
+  diagonal,
+  type Grouping,
+  sandwich,
+  solveUpper,
+  symmetricEigen,
+  transpose,
+} from "@adm/core/numeric";
+import { isNested, linkLevels } from "../effects/links";
+import type { LeastSquares } from "./least-squares";
+import { groupingOf, type Regressors } from "./specification";
+import { scaleRows, type WithinColumns } from "./within";
+
+const FEW_CLUSTERS = 20;
+const BLOCK = 2048;
+
+/** A solved fit, as far as its covariance depends on it. */
+export interface Solved {
+  readonly design: Design;
+  readonly regressors: Regressors;
+  readonly within: WithinColumns;
+  readonly solution: LeastSquares;
+}
+
+/** A covariance of the kept terms, and how it came about. */
+export interface Covariance {
+  readonly covariance: Float64Array;
+  /** In words, such as "clustered by school". */
+  readonly errors: string;
+  readonly notes: readonly string[];
+}
+
+/** The number of parameters, where each fixed effect after the first shares one with it. */
+export function parameterCount({ design, solution }: Solved): number {
+  const levels = design.effects.reduce((count, { levels }) => count + levels.length - 1, 0);
+  return solution.factor.kept.length + levels + Math.min(design.effects.length, 1);
+}
+
+/**
+ * The parameters that count against clustered errors: not those of effects nested in a cluster.
+ * Where every cluster is itself a fixed effect, fixest goes by names alone, and so do we.
+ */
+export function clusteredParameterCount(solved: Solved): number {
+  const { effects, groups, formula } = solved.design;
+  const byName = groups.every(({ name }) => effects.some((effect) => effect.name === name));
+  const nested = effects.filter((effect, f) =>
+    groups.some((cluster) =>
+      byName
+        ? formula.effects[f].includes(cluster.name)
+        : isNested(groupingOf(effect), groupingOf(cluster)),
+    ),
+  );
+  return nested.reduce((count, { levels }) => count - levels.length + 1, parameterCount(solved));
+}
+
+/** Turns the covariance of scores into that of the coefficients, `B M B′`. */
+class Sandwich {
+  private readonly kept: readonly number[];
+  /** `R⁻¹` with the centering undone, where `R′R` is the cross-product of the kept columns. */
+  private readonly root: Float64Array;
+  private readonly rotation: Float64Array;
+
+  constructor(private readonly solved: Solved) {
+    const { factor } = solved.solution;
+    const { centers, intercept } = solved.regressors;
+    const kept = (this.kept = factor.kept);
+    const size = kept.length;
+    this.rotation = new Float64Array(size * size);
+    kept.forEach((j, at) => {
+      const column = solveUpper(factor, new Float64Array(factor.size).fill(1, j, j + 1));
+      kept.forEach((k, row) => (this.rotation[at * size + row] = column[k]));
+    });
+    const root = (this.root = transpose(this.rotation, size));
+    for (let row = 1; intercept && row < size; row++)
+      addScaled(root.subarray(0, size), root.subarray(row * size), -centers[kept[row]]);
+  }
+
+  /** For errors of one variance. */
+  plain(variance: number): Float64Array {
+    const size = this.kept.length;
+    const meat = this.root.map((_, at) => (at % (size + 1) === 0 ? variance : 0));
+    return sandwich(this.root, meat, size);
+  }
+
+  /** From each row's weighted residual, summed within clusters if there are any. */
+  robust(residuals: Float64Array, scale: number, cluster?: Grouping): Float64Array {
+    const size = this.kept.length;
+    const raw = cluster ? this.clusterMeat(residuals, cluster) : this.rowMeat(residuals);
+    const meat = this.solved.solution.delicate ? raw : sandwich(this.rotation, raw, size);
+    return sandwich(this.root, meat, size).map((value) => value * scale);
+  }
+
+  /** Replaces nearly dependent columns of scores by uncorrelated ones, before they are squared. */
+  private rotate(scores: readonly Float64Array[]): void {
+    const { factor, delicate } = this.solved.solution;
+    if (!delicate) return;
+    this.kept.forEach((j, at) => {
+      const row = factor.lower.subarray(j * factor.size);
+      for (let k = 0; k < at; k++) addScaled(scores[at], scores[k], -row[this.kept[k]]);
+      for (let i = 0; i < scores[at].length; i++) scores[at][i] /= row[j];
+    });
+  }
+
+  private rowMeat(residuals: Float64Array): Float64Array {
+    const { kept, solved } = this;
+    return blockedCrossProduct(kept.length, residuals.length, (block, from, length) => {
+      for (let at = 0; at < kept.length; at++)
+        scaleRows(solved.within.read(kept[at], from, length, block[at]), residuals, from, length);
+      this.rotate(block);
+    });
+  }
+
+  private clusterMeat(residuals: Float64Array, { codes, count }: Grouping): Float64Array {
+    const { kept, solved } = this;
+    const block = new Float64Array(BLOCK);
+    const scores = kept.map((j) => {
+      const sums = new Float64Array(count);
+      for (let from = 0; from < codes.length; from += BLOCK) {
+        const length = Math.min(BLOCK, codes.length - from);
+        solved.within.read(j, from, length, block);
+        for (let i = 0; i < length; i++) sums[codes[from + i]] += block[i] * residuals[from + i];
+      }
+      return sums;
+    });
+    this.rotate(scores);
+    return crossProduct(scores);
+  }
+}
+
+/**
+ * Sets negative eigenvalues to 0 (Cameron, Gelbach and Miller, "Robust Inference With Multiway
+ * Clustering"). That would leave a term with a negative variance with almost none, so it gets the
+ * larger of its one-way variances. Undefined if there is nothing to repair.
+ */
+function repair(
+  twoWay: Float64Array,
+  oneWay: Float64Array[],
+  size: number,
+): Float64Array | undefined {
+  const [first, second] = oneWay.map((each) => diagonal(each, size));
+  const larger = first.map((value, j) => Math.max(value, second[j]));
+  const scaled = twoWay.map(
+    (value, at) => value / (Math.sqrt(larger[at % size] * larger[Math.floor(at / size)]) || 1),
+  );
+  if (!symmetricEigen(scaled, size).values.some((value) => value < -1e-10)) return undefined;
+  const { values, vectors } = symmetricEigen(twoWay, size);
+  const repaired = new Float64Array(size * size);
+  vectors.forEach((vector, k) => {
+    for (let j = 0; j < size && values[k] > 0; j++)
+      addScaled(repaired.subarray(j * size, (j + 1) * size), vector, values[k] * vector[j]);
+  });
+  for (let j = 0, at = 0; j < size; j++, at += size + 1)
+    if (twoWay[at] <= 0) repaired[at] = Math.max(repaired[at], larger[j]);
+  return repaired;
+}
+
+/** The fewest clusters in any of the design's groupings; one is too few. */
+export function clusterCount({ groups }: Design): number {
+  const lone = groups.find(({ levels }) => levels.length < 2);
+  if (!lone) return Math.min(...groups.map(({ levels }) => levels.length));
+  const message = `all rows in use have the ${lone.name} ${quote(lone.levels[0])}`;
+  throw new AdmError(
+    "not-identified",
+    `Clustered errors need two clusters or more, but ${message}.`,
+  );
+}
+
+export function plainCovariance(solved: Solved, variance: number): Covariance {
+  return { covariance: new Sandwich(solved).plain(variance), errors: "iid", notes: [] };
+}
+
+/**
+ * The sandwich covariance times `scale`, from each row's weighted residual. With `G` clusters in
+ * the grouping that has fewest, it is also multiplied by `G / (G − 1)`.
+ */
+export function robustCovariance(
+  solved: Solved,
+  residuals: Float64Array,
+  scale: number,
+): Covariance {
+  const { groups } = solved.design;
+  const maker = new Sandwich(solved);
+  if (groups.length === 0)
+    return { covariance: maker.robust(residuals, scale), errors: "HC1", notes: [] };
+  const count = clusterCount(solved.design);
+  const factor = (scale * count) / (count - 1);
+  const errors = `clustered by ${groups.map(({ name }) => name).join(" and ")}`;
+  const notes =
+    count < FEW_CLUSTERS
+      ? [`With only ${plural(count, "cluster")}, the standard errors are unreliable.`]
+      : [];
+  const clusters = groups.map(groupingOf);
+  const oneWay = clusters.map((cluster) => maker.robust(residuals, factor, cluster));
+  if (groups.length === 1) return { covariance: oneWay[0], errors, notes };
+
+  const shared = maker.robust(residuals, factor, linkLevels(clusters[0], clusters[1]));
+  const twoWay = shared.map((value, at) => oneWay[0][at] + oneWay[1][at] - value);
+  const repaired = repair(twoWay, oneWay, solved.solution.factor.kept.length);
+  if (repaired)
+    notes.push("The two-way clustered covariance had a negative eigenvalue, and was repaired.");
+  return { covariance: repaired ?? twoWay, errors, notes };
+}

@@ -1,0 +1,125 @@
+import type { Data } from "@adm/core";
+import { oneOrMany, optionsSchema } from "@adm/core/authoring";
+import {
+  buildDesign,
+  denseColumns,
+  type Design,
+  type FactorValues,
+  type Frame,
+  INTERCEPT,
+  type Pooling,
+  poolOption,
+} from "@adm/core/formula";
+import type { Grouping } from "@adm/core/numeric";
+import * as v from "valibot";
+import { EffectLayout } from "../effects/effect-system";
+import { omitPerfectFits } from "../effects/perfect-fits";
+import { roughCenter } from "./within";
+
+/** Options of {@link ols}. */
+export interface OlsOptions<Name extends string = string> {
+  /** A column of weights. Rows where it is 0 or missing are left out. */
+  readonly weights?: Name;
+  /** One or two columns within whose levels the errors may be correlated. */
+  readonly cluster?: Name | readonly Name[];
+  /** Without clusters: `"iid"`, the default, or `"hc1"` for errors of unequal variance. */
+  readonly vcov?: "iid" | "hc1";
+  /** Merges the rare levels of factors or fixed effects, as in `{ school: { minimum: 6, per: "year" } }`. */
+  readonly pool?: Pooling<Name>;
+  /** Whether rows alone in a level of a fixed effect are left out, as they are by default. */
+  readonly singletons?: "drop" | "keep";
+}
+
+/** Options of {@link logit}. */
+export interface LogitOptions<Name extends string = string> extends OlsOptions<Name> {
+  /** 100 by default. */
+  readonly maxIterations?: number;
+  /** The fit ends when a step moves no row's log-odds by more than this; 1e-8 by default. */
+  readonly tolerance?: number;
+}
+
+/** All that it takes to fit a regression again. */
+export interface Specification {
+  readonly formula: string;
+  readonly options: Omit<LogitOptions, "cluster"> & { readonly cluster?: readonly string[] };
+}
+
+/** The schema of {@link OlsOptions} with any further entries. */
+export function regressionOptions(
+  more: v.ObjectEntries = {},
+): v.GenericSchema<unknown, Specification["options"]> {
+  return v.pipe(
+    optionsSchema({
+      weights: v.optional(v.string()),
+      cluster: v.optional(
+        v.pipe(oneOrMany(v.string()), v.maxLength(2, "give one or two columns.")),
+      ),
+      vcov: v.optional(v.picklist(["iid", "hc1"])),
+      pool: poolOption(),
+      singletons: v.optional(v.picklist(["drop", "keep"])),
+      ...more,
+    }) as v.GenericSchema<unknown, Specification["options"]>,
+    v.check(
+      ({ cluster, vcov }) => !cluster?.length || vcov !== "iid",
+      'clustered errors cannot be "iid"; give "cluster" or "vcov".',
+    ),
+  );
+}
+
+/** The design that `ols` or `logit` fits, with its clusters as `groups`. */
+export function regressionDesign(
+  kind: "ols" | "logit",
+  data: Data,
+  { formula, options }: Specification,
+  rowWeights?: Float64Array,
+  inspect?: (frame: Frame) => void,
+): Design {
+  const { weights, cluster, pool, singletons } = options;
+  const rule = { singletons: singletons !== "keep", constantOutcome: kind === "logit" };
+  const prune = (frame: Frame): void => {
+    inspect?.(frame);
+    omitPerfectFits(frame, rule);
+  };
+  const groups = [...new Set(cluster)];
+  return buildDesign(data, formula, {
+    caller: kind,
+    effects: true,
+    weights,
+    rowWeights,
+    groups,
+    pool,
+    prune,
+  });
+}
+
+export function groupingOf({ codes, levels }: FactorValues): Grouping {
+  return { codes, count: levels.length };
+}
+
+/** A design as the kernels take it. */
+export interface Regressors {
+  readonly columns: readonly Float64Array[];
+  /** 0 for the intercept, and for every column where nothing absorbs a constant. */
+  readonly centers: readonly number[];
+  readonly layout: EffectLayout;
+  /** Whether the first column is the intercept. */
+  readonly intercept: boolean;
+  /** Whether an intercept or a fixed effect absorbs a constant. */
+  readonly centered: boolean;
+}
+
+export function regressorsOf(design: Design): Regressors {
+  const columns = denseColumns(design);
+  const intercept = design.terms[0] === INTERCEPT;
+  const centered = intercept || design.effects.length > 0;
+  const centers = columns.map((each, j) =>
+    centered && !(intercept && j === 0) ? roughCenter(each) : 0,
+  );
+  return {
+    columns,
+    centers,
+    intercept,
+    centered,
+    layout: new EffectLayout(design.effects.map(groupingOf)),
+  };
+}
