@@ -1,7 +1,7 @@
 import { quote } from "../errors/faults";
 import { suggest } from "../errors/suggest";
 import { Dictionary } from "../table/dictionary";
-import { readNumber } from "../table/number-text";
+import { isDigitLabel, readNumber } from "../table/number-text";
 import { labelsOf, numbersOf } from "../table/roles";
 import { columnOf } from "../table/table";
 import type { Expression } from "./expression";
@@ -52,11 +52,10 @@ export function bind(rule: Expression, scope: RuleScope, refuse: Refuse): Bound 
   });
   const holdsText = memoized(({ source, name }: Located): boolean => {
     const column = columnOf(source.table, name);
-    // Ids such as 007, or of 19 digits, lose their meaning as numbers.
-    const isText = (label: string): boolean =>
-      /^0\d|^\d{16}/.test(label) ||
-      typeof readNumber(label, column.kind === "text" ? column.decimal : ".") === "string";
-    return column.kind === "text" && column.labels.some(isText);
+    if (column.kind === "number") return false;
+    return column.labels.some(
+      (label) => isDigitLabel(label) || typeof readNumber(label, column.decimal) === "string",
+    );
   });
   const isText = (node: Expression): boolean =>
     node.kind === "text" || (node.kind === "column" && holdsText(find(node)));

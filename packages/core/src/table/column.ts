@@ -21,6 +21,8 @@ export interface NumberColumn {
    * program codes `1.1` and `1.10` apart when the column serves as labels.
    */
   readonly places?: Uint8Array;
+  /** The same as text, where `places` cannot give the spelling back, as for the id `12E3`. */
+  readonly written?: TextColumn;
 }
 
 /** Text as positions in a list of distinct labels, with −1 for missing. A label may be unused. */
@@ -50,8 +52,9 @@ export function cellAt(column: Column, row: number): Cell {
 export function textAt(column: Column, row: number): string | null {
   const cell = cellAt(column, row);
   if (typeof cell !== "number") return cell;
-  const places = (column as NumberColumn).places?.[row];
-  return places ? cell.toFixed(places) : String(cell);
+  const { places, written } = column as NumberColumn;
+  if (written) return textAt(written, row);
+  return places?.[row] ? cell.toFixed(places[row]) : String(cell);
 }
 
 /** The given rows of a column, in that order; row −1 gives a missing cell. */
@@ -59,6 +62,8 @@ export function takeColumn(column: Column, rows: ArrayLike<number>): Column {
   if (column.kind === "text")
     return { ...column, codes: gather(column.codes, rows, new Int32Array(rows.length), -1) };
   const values = gather(column.values, rows, new Float64Array(rows.length), NaN);
+  if (column.written)
+    return { kind: "number", values, written: takeColumn(column.written, rows) as TextColumn };
   if (!column.places) return { kind: "number", values };
   return {
     kind: "number",

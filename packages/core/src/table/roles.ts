@@ -55,8 +55,8 @@ function labelWholeNumbers({ values, places }: NumberColumn): TextColumn | undef
 /** Any column as text. */
 export function asText(column: Column): TextColumn {
   if (column.kind === "text") return column;
-  const whole = labelWholeNumbers(column);
-  if (whole) return whole;
+  const ready = column.written ?? labelWholeNumbers(column);
+  if (ready) return ready;
   const { values, places } = column;
   const dictionary = new Dictionary();
   const byValue = new Map<number, number>();
@@ -165,4 +165,15 @@ export function crossLevels(columns: readonly TextColumn[], rowCount: number): C
     codes = next;
   }
   return { codes, firstRows: Int32Array.from(firstRows) };
+}
+
+/** A column with each label rewritten. Labels that become equal merge, and null makes one missing. */
+export function relabel(column: TextColumn, rewrite: (label: string) => string | null): TextColumn {
+  const rewritten = column.labels.map(rewrite);
+  if (rewritten.every((label, code) => label === column.labels[code])) return column;
+  const dictionary = new Dictionary();
+  const position = Int32Array.from(
+    rewritten.map((label) => (label === null ? -1 : dictionary.code(label))),
+  );
+  return { ...column, codes: recode(column.codes, position), labels: dictionary.labels };
 }
