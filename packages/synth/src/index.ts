@@ -19,3 +19,16 @@ export type { Guarantee } from "./privacy/noise-budget";
 export type { PersonOptions } from "./privacy/private-rows";
 export type { PrivateCountOptions, PrivateOptions } from "./privacy/release";
 export { privateCount, type PrivateEstimate, privateMean, privateSum } from "./privacy/statistics";
+export {
+  type ExamCohort,
+  type ExamCohortOptions,
+  generateExamCohort,
+} from "./exam-cohort/generate-exam-cohort";
+export { type CreditCohortOptions, generateCreditCohort } from "./credit-cohort/credit-cohort";
+export type { Component as MixtureComponent } from "./mixture/component";
+export {
+  gaussianMixture,
+  type GaussianMixture,
+  type GaussianMixtureOptions,
+  loadGaussianMixture,
+} from "./mixture/gaussian-mixture";
