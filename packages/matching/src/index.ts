@@ -4,3 +4,37 @@ export { resampleMarket } from "./market/resample";
 export { deferredAcceptance } from "./mechanisms/deferred-acceptance";
 export { createMatching, type CreateMatchingOptions } from "./results/create-matching";
 export { blockingPairs } from "./stability/blocking-pairs";
+export { admissionBeliefs, type AdmissionBeliefs, type BeliefOptions } from "./beliefs/beliefs";
+export type { Curves } from "./beliefs/chances";
+export {
+  type Admissions,
+  expectedUtility,
+  optimalPortfolio,
+  optimalPortfolios,
+  type Portfolio,
+  type Prospects,
+} from "./portfolio/portfolio";
+export { type ChoiceFit, loadChoiceModel } from "./preferences/choice-fit";
+export type { PairColumn, PairColumns } from "./preferences/design/pair-columns";
+export type { ChoiceModelOptions } from "./preferences/logit/fit-choices";
+export {
+  type PersonColumn,
+  rankOrderedLogit,
+  type RankOrderedLogitOptions,
+} from "./preferences/rank-ordered-logit";
+export { type Dimensions, revealedPairs } from "./preferences/revealed-pairs";
+export { stabilityLogit, type StabilityLogitOptions } from "./preferences/stability-logit";
+export {
+  twoDimensionalLogit,
+  type TwoDimensionalOptions,
+} from "./preferences/two-dimensional-logit";
+export type { Tastes, UtilityModel } from "./preferences/utility-model";
+export { utilityPerUnit } from "./preferences/utility-per-unit";
+export type { UtilityFunction } from "./strategy/personal-utilities";
+export {
+  strategicLists,
+  type StrategicLists,
+  type StrategicListsOptions,
+  strategyEntries,
+  type StrategyOptions,
+} from "./strategy/strategic-lists";

@@ -15,14 +15,11 @@ export {
   type UnseenLevels,
 } from "./encoding";
 export type { Frame, FrameOptions } from "./frame";
-export {
-  describeLeftOut,
-  type LeftOut,
-  leftOutCounts,
-  leftOutSchema,
-  type Omissions,
-} from "./left-out";
+export { describeLeftOut, type LeftOut, leftOutCounts, leftOutSchema, Omissions } from "./left-out";
 export { evaluateOutcome } from "./outcome";
 export { type Formula, type FormulaVariable, parseFormula } from "./parse-formula";
 export { POOLED, type Pooling, poolOption, type PoolRule } from "./pooling";
 export type { Syntax } from "./syntax";
+export { columnsIn } from "./syntax";
+export { evaluate } from "./expression";
+export { applyPolynomial } from "./polynomial";

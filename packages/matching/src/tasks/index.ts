@@ -1,1 +1,1 @@
-export {};
+export { bestLists } from "../strategy/best-lists-task";

@@ -1,0 +1,111 @@
+import { AdmError, type Data } from "@adm/core";
+import { faultAt, Faults, levelsOf, numbersOf, quote } from "@adm/core/authoring";
+import {
+  buildDesign,
+  type Design,
+  describeLeftOut,
+  Omissions,
+  parseFormula,
+} from "@adm/core/formula";
+import type { Choices, ChoicesOptions } from "./choices";
+import type { CohortLists } from "./cohort";
+import { cohortDesign, coveringTable } from "./cohort-design";
+import { refuseTooManyTerms } from "./design";
+import { type Menus, readMenus } from "./menus";
+import type { PairSpace } from "./pair-space";
+
+/** Lays a formula out on a cohort, and learns its levels from the applicants that are `usable`. */
+export function layOutOnCohort(
+  space: PairSpace,
+  formula: string,
+  caller: string,
+  usable?: (applicant: number) => boolean,
+): Design {
+  const parsed = parseFormula(formula);
+  if (parsed.dotted)
+    throw new AdmError(
+      "invalid-formula",
+      `${caller}: on a cohort, name the terms in place of ".".`,
+    );
+  space.refuseBlanks(parsed.inputs, "program");
+  const design = buildDesign(coveringTable(space, parsed, usable), formula, {
+    caller,
+    keepMissingOutcome: true,
+  });
+  const [fault] = design.leftOut.causes;
+  if (!fault) return design;
+  throw new AdmError("invalid-data", `${caller}: some applicants or programs are ${fault.cause}.`);
+}
+
+function readWeights(
+  { applicants }: PairSpace,
+  column: string | undefined,
+  omissions: Omissions,
+): Float64Array {
+  if (column === undefined) return new Float64Array(applicants.rowCount).fill(1);
+  const weights = numbersOf(applicants, column);
+  const faults = new Faults();
+  weights.forEach((weight, row) => {
+    if (weight < 0 || weight === Infinity)
+      faults.add(faultAt(applicants, column, row, "a weight must be finite and not negative."));
+    else if (!(weight > 0)) omissions.add(row, weight === 0 ? "zero weight" : "missing weight");
+  });
+  faults.throwIfAny();
+  return weights;
+}
+
+function refuseUnavailable({ market }: CohortLists, { menu }: Menus): void {
+  const faults = new Faults();
+  const openTo = new Int32Array(market.programIds.length).fill(-1);
+  market.applicantIds.forEach((id, a) => {
+    const open = menu(a);
+    for (let k = 0; k < open.length; k++) openTo[open[k]] = a;
+    for (const j of market.program.subarray(market.listStart[a], market.listStart[a + 1])) {
+      if (openTo[j] !== a)
+        faults.add({
+          file: "applications",
+          message: `${quote(id)} lists ${quote(market.programIds[j])}, which is not available to them.`,
+        });
+    }
+  });
+  faults.throwIfAny();
+}
+
+/** Reads a cohort's choices. An applicant who lacks an input is left out; a program that does is an error. */
+export function cohortChoices(
+  cohort: CohortLists,
+  formula: string,
+  options: ChoicesOptions & { readonly available?: string | Data },
+): Choices {
+  const { market, space } = cohort;
+  const { caller, cluster, available, cap = Infinity } = options;
+  const omissions = new Omissions(space.applicants.rowCount);
+  const given = readWeights(space, options.weights, omissions);
+  space.forBlanks(parseFormula(formula).inputs, "applicant", (_, column, row) =>
+    omissions.add(row, `missing ${column}`),
+  );
+  const groups = cluster === undefined ? undefined : levelsOf(space.applicants, cluster);
+  groups?.codes.forEach((code, row) => code < 0 && omissions.add(row, `missing ${cluster}`));
+  const { rows, leftOut } = omissions.split();
+  if (rows.length === 0)
+    throw new AdmError(
+      "invalid-data",
+      `${caller}: no applicant is left to fit. ${describeLeftOut(leftOut)}`,
+    );
+  const laidOut = layOutOnCohort(space, formula, caller, (a) => omissions.marks[a] === 0);
+  refuseTooManyTerms(laidOut);
+  const menus = readMenus(cohort, available);
+  if (available !== undefined) refuseUnavailable(cohort, menus);
+  const { listStart, program } = market;
+  return {
+    ...menus,
+    design: cohortDesign(space, laidOut, laidOut.encoding, true),
+    encoding: laidOut.encoding,
+    leftOut,
+    weights: given.map((weight, a) => (omissions.marks[a] ? 0 : weight)),
+    cluster: groups && { codes: groups.codes, count: groups.labels.length },
+    longestMenu: space.programs.rowCount,
+    list: (a) => program.subarray(listStart[a], Math.min(listStart[a + 1], listStart[a] + cap)),
+    hadRoom: (a) => listStart[a + 1] - listStart[a] < cap,
+  };
+}

@@ -1,0 +1,77 @@
+import type { Block, SparseVector } from "../design/features";
+
+/** A symmetric matrix kept as `M`, where it equals `M + M′`, so that a product is added only once. */
+export class HalfMatrix {
+  readonly cells: Float64Array;
+  private readonly weighted: Float64Array;
+
+  constructor(
+    readonly size: number,
+    options: number,
+  ) {
+    this.cells = new Float64Array(size * size);
+    this.weighted = new Float64Array(options);
+  }
+
+  /** Adds `scale × (ab′ + ba′)`, where `a` has the one entry `row`. */
+  addRow(row: number, { values, used, count }: SparseVector, scale: number, length = count): void {
+    const { cells } = this;
+    const base = row * this.size;
+    for (let k = 0; k < length; k++) cells[base + used[k]] += scale * values[used[k]];
+  }
+
+  /** Adds `scale × (ab′ + ba′)`. */
+  addProduct(a: SparseVector, b: SparseVector, scale: number): void {
+    for (let k = 0; k < a.count; k++) this.addRow(a.used[k], b, scale * a.values[a.used[k]]);
+  }
+
+  /** Adds `scale × aa′`. */
+  addSquare(a: SparseVector, scale: number): void {
+    for (let k = 0; k < a.count; k++) {
+      const at = a.used[k];
+      this.addRow(at, a, scale * a.values[at], k);
+      this.cells[at * this.size + at] += (scale * a.values[at] * a.values[at]) / 2;
+    }
+  }
+
+  /** Adds `Σ w zz′` over these options, and its diagonal to `squares` too. */
+  addOptions(
+    blocks: readonly Block[],
+    options: Int32Array,
+    weights: Float64Array,
+    squares: Float64Array,
+  ): void {
+    const { cells, size, weighted } = this;
+    for (let b = 0; b < blocks.length; b++) {
+      const { offset, codes, values } = blocks[b];
+      for (let k = 0; k < options.length; k++) {
+        const j = options[k];
+        const code = codes ? codes[j] : 0;
+        weighted[k] = weights[j] * values[j];
+        if (code < 0) continue;
+        squares[offset + code] += weighted[k] * values[j];
+        cells[(offset + code) * (size + 1)] += (weighted[k] * values[j]) / 2;
+      }
+      for (let other = 0; other < b; other++) this.cross(blocks[b], blocks[other], options);
+    }
+  }
+
+  private cross(a: Block, b: Block, options: Int32Array): void {
+    const { cells, size, weighted } = this;
+    const { codes, values } = b;
+    const rows = a.codes;
+    const corner = a.offset * size + b.offset;
+    if (!rows && !codes) {
+      let total = 0;
+      for (let k = 0; k < options.length; k++) total += weighted[k] * values[options[k]];
+      cells[corner] += total;
+      return;
+    }
+    for (let k = 0; k < options.length; k++) {
+      const j = options[k];
+      const row = rows ? rows[j] : 0;
+      const column = codes ? codes[j] : 0;
+      if ((row | column) >= 0) cells[corner + row * size + column] += weighted[k] * values[j];
+    }
+  }
+}

@@ -1,0 +1,182 @@
+// The rank-ordered logit of Beggs, Cardell and Hausman ("Assessing the Potential Demand for Electric
+// Cars"), without a row for each stage. With eⱼ = exp(zⱼ′γ), place t of a list is chosen from a set
+// whose eⱼ add up to Dₜ, and whose eⱼzⱼ add up to Sₜ. The information is Σₜ (Σⱼ eⱼzⱼzⱼ′/Dₜ − SₜSₜ′/Dₜ²).
+// The sets nest, so with aₜ = Σₛ≤ₜ 1/Dₛ and cₜ = Σₛ≤ₜ 1/Dₛ² each option enters once, not once a stage.
+import { type Block, type Features, SparseVector, writeUtilities } from "../design/features";
+import { HalfMatrix } from "./half-matrix";
+
+/** A sum of the unlisted options got by subtraction keeps 12 digits while they hold this share. */
+const LEAST_SHARE = 1e-4;
+/** Below this, `1/D²` nears overflow. */
+const LEAST_TOTAL = 1e-100;
+
+/** Adds up the log-likelihood of lists, its gradient and the information, in terms of features. */
+export class ListLikelihood {
+  value = 0;
+  /** The gradient since it was last cleared. */
+  readonly score: SparseVector;
+  readonly information: HalfMatrix;
+  /** The diagonal of the information before centering, against which a feature's variation is judged. */
+  readonly squares: Float64Array;
+  wantsInformation = true;
+
+  private readonly blocks: readonly Block[];
+  private gamma: Float64Array = new Float64Array(0);
+  private menu: Int32Array = new Int32Array(0);
+  private readonly v: Float64Array;
+  private readonly e: Float64Array;
+  /** Each option's weight on `zz′`, besides `eⱼ × sharedWeight`, which all on the menu have. */
+  private readonly weights: Float64Array;
+  private sharedWeight = 0;
+  private menuTotal = 0;
+  private readonly menuSum: SparseVector;
+  private readonly restSum: SparseVector;
+  private readonly laterSum: SparseVector;
+  private readonly listSum: SparseVector;
+  private readonly stages: Float64Array;
+  private readonly isListed: Uint8Array;
+
+  constructor({ blocks, featureCount, optionCount }: Features, longestMenu: number) {
+    this.blocks = blocks;
+    this.score = new SparseVector(featureCount);
+    this.information = new HalfMatrix(featureCount, longestMenu);
+    this.squares = new Float64Array(featureCount);
+    this.v = new Float64Array(optionCount);
+    this.e = new Float64Array(optionCount);
+    this.weights = new Float64Array(optionCount);
+    this.menuSum = new SparseVector(featureCount);
+    this.restSum = new SparseVector(featureCount);
+    this.laterSum = new SparseVector(featureCount);
+    this.listSum = new SparseVector(featureCount);
+    this.stages = new Float64Array(longestMenu);
+    this.isListed = new Uint8Array(optionCount);
+  }
+
+  /** Starts on the lists of people who value the options of `menu` alike. */
+  open(menu: Int32Array, gamma: Float64Array): void {
+    const { v, e, weights } = this;
+    this.menu = menu;
+    this.gamma = gamma;
+    writeUtilities(this.blocks, gamma, menu, v);
+    let most = -Infinity;
+    for (let k = 0; k < menu.length; k++) if (v[menu[k]] > most) most = v[menu[k]];
+    let total = 0;
+    for (let k = 0; k < menu.length; k++) {
+      const j = menu[k];
+      total += e[j] = Math.exp((v[j] -= most));
+      weights[j] = 0;
+    }
+    this.menuTotal = total;
+    this.sharedWeight = 0;
+    this.menuSum.clear();
+  }
+
+  /** Ends the open menu. Its features must not change before this. */
+  close(): void {
+    if (!this.wantsInformation) return;
+    const { menu, e, weights, sharedWeight } = this;
+    for (let k = 0; k < menu.length; k++) weights[menu[k]] += sharedWeight * e[menu[k]];
+    this.information.addOptions(this.blocks, menu, weights, this.squares);
+  }
+
+  /** Adds a list whose options, in order, beat every other on the menu. */
+  addAgainstMenu(list: Int32Array, weight: number): void {
+    const { blocks, e, menuSum, restSum } = this;
+    let rest = this.menuTotal;
+    for (let t = 0; t < list.length; t++) rest -= e[list[t]];
+    if (rest < LEAST_SHARE * this.menuTotal) return this.add(list, this.unlisted(list), weight);
+    if (menuSum.count === 0) menuSum.addOptions(blocks, this.menu, e);
+    restSum.clear();
+    restSum.addVector(menuSum, 1);
+    for (let t = 0; t < list.length; t++) restSum.addOption(blocks, list[t], -e[list[t]]);
+    const reach = this.addStages(list, rest, weight);
+    this.sharedWeight += reach;
+    for (let t = 0; t < list.length; t++) this.weights[list[t]] -= reach * e[list[t]];
+  }
+
+  /** Adds a list whose options, in order, beat those of `beaten`. */
+  add(list: Int32Array, beaten: Int32Array, weight: number): void {
+    const { e, weights, restSum } = this;
+    let rest = 0;
+    for (let k = 0; k < beaten.length; k++) rest += e[beaten[k]];
+    if (rest + e[list[list.length - 1]] < LEAST_TOTAL)
+      return this.addRescaled(list, beaten, weight);
+    restSum.clear();
+    restSum.addOptions(this.blocks, beaten, e);
+    const reach = this.addStages(list, rest, weight);
+    for (let k = 0; k < beaten.length; k++) weights[beaten[k]] += reach * e[beaten[k]];
+  }
+
+  /** Adds that option `first` beat option `second`. */
+  addPair(first: number, second: number, weight: number): void {
+    const { blocks, listSum } = this;
+    const gap = this.v[first] - this.v[second];
+    const odds = Math.exp(-Math.abs(gap));
+    this.value += weight * (Math.min(gap, 0) - Math.log1p(odds));
+    listSum.clear();
+    listSum.addOption(blocks, first, 1);
+    listSum.addOption(blocks, second, -1);
+    this.score.addVector(listSum, (weight * (gap > 0 ? odds : 1)) / (1 + odds));
+    if (this.wantsInformation)
+      this.information.addSquare(listSum, (weight * odds) / (1 + odds) ** 2);
+  }
+
+  private unlisted(list: Int32Array): Int32Array {
+    const { isListed } = this;
+    for (const j of list) isListed[j] = 1;
+    const rest = this.menu.filter((j) => isListed[j] === 0);
+    for (const j of list) isListed[j] = 0;
+    return rest;
+  }
+
+  /** For stages far below the menu's best option: each is scaled by its own best. */
+  private addRescaled(list: Int32Array, beaten: Int32Array, weight: number): void {
+    const { menu, gamma } = this;
+    const all = new Int32Array(list.length + beaten.length);
+    all.set(list);
+    all.set(beaten, list.length);
+    for (let t = 0; t < list.length; t++) {
+      this.close();
+      this.open(all.subarray(t), gamma);
+      this.add(all.subarray(t, t + 1), all.subarray(t + 1), weight);
+    }
+    this.close();
+    this.open(menu, gamma);
+  }
+
+  /** Adds all but the beaten options' `zz′`, and returns the weight on that for each unit of `eⱼ`. */
+  private addStages(list: Int32Array, rest: number, weight: number): number {
+    const { blocks, v, e, weights, stages, score, restSum, laterSum, listSum, information } = this;
+    for (let t = list.length - 1; t >= 0; t--) stages[t] = rest += e[list[t]];
+    let a = 0;
+    let c = 0;
+    for (let t = 0; t < list.length; t++) {
+      const j = list[t];
+      const total = stages[t];
+      this.value += weight * (v[j] - Math.log(total));
+      a += weight / total;
+      c += weight / (total * total);
+      stages[t] = c * e[j];
+      score.addOption(blocks, j, weight - a * e[j]);
+      weights[j] += e[j] * (a - c * e[j]);
+    }
+    score.addVector(restSum, -a);
+    if (!this.wantsInformation) return a;
+    laterSum.clear();
+    listSum.clear();
+    for (let t = list.length - 1; t >= 0; t--) {
+      const j = list[t];
+      for (let b = 0; b < blocks.length; b++) {
+        const { offset, codes, values } = blocks[b];
+        const code = codes ? codes[j] : 0;
+        if (code < 0 || values[j] === 0) continue;
+        information.addRow(offset + code, laterSum, -stages[t] * values[j]);
+        listSum.add(offset + code, stages[t] * values[j]);
+      }
+      laterSum.addOption(blocks, j, e[j]);
+    }
+    information.addProduct(listSum, restSum, -1);
+    information.addSquare(restSum, -c);
+    return a;
+  }
+}
