@@ -38,3 +38,36 @@ export {
   strategyEntries,
   type StrategyOptions,
 } from "./strategy/strategic-lists";
+export { type AllocationAudit, auditAllocation } from "./audit/audit-allocation";
+export type { ChoiceValues } from "./market/predictions";
+export { boston } from "./mechanisms/boston";
+export type { MechanismChoice, MechanismName } from "./mechanisms/by-name";
+export {
+  efficiencyAdjusted,
+  type EfficiencyAdjustedOptions,
+} from "./mechanisms/efficiency-adjusted";
+export {
+  maximizeOutcomes,
+  type MaximizeOutcomesOptions,
+  type OutcomeMatching,
+} from "./mechanisms/maximize-outcomes";
+export { programProposing } from "./mechanisms/program-proposing";
+export {
+  serialDictatorship,
+  type SerialDictatorshipOptions,
+} from "./mechanisms/serial-dictatorship";
+export { topTradingCycles } from "./mechanisms/top-trading-cycles";
+export { allocate, type Allocation, allocationEntries } from "./rounds/allocate";
+export type { Chance, Round } from "./rounds/round";
+export type { RoundsMatching } from "./rounds/run-rounds";
+export { applyRules, type ApplyRulesOptions } from "./rules/apply-rules";
+export {
+  type Bonus,
+  type Programs,
+  type QuotaRule,
+  type Ranking,
+  ruleEntries,
+  type Rules,
+  type Seats,
+  type SharedCapRule,
+} from "./rules/rule-set";

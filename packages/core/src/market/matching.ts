@@ -40,6 +40,8 @@ export interface Matching {
   readonly rank: Int32Array;
   /** The position in `market.quotas` of the quota that admitted each applicant, or −1. */
   readonly quota?: Int32Array;
+  /** After rounds, 1 for each choice that its applicant gave up by accepting or declining. */
+  readonly withdrawn?: Uint8Array;
   /** A row for each applicant: `applicant`, `program` (null if unplaced), `rank`, `score` and any `quota`. */
   toTable(): Table;
   /**

@@ -1,32 +1,37 @@
 import { AdmError, type Market, type MarketTable } from "@adm/core";
-import { faultAt, Faults, numbersOf, quote, suggest } from "@adm/core/authoring";
+import { faultAt, Faults, matchColumn, numbersOf, quote, suggest } from "@adm/core/authoring";
 import { applicantOfChoices, gather, openTable } from "./market-tables";
 
-function completeNumbers(from: MarketTable, column: string, needed?: Float64Array): Float64Array {
+/** Finds a column in the applications, or else in the applicants. `option` names the option that gave it. */
+export function locateColumn(
+  market: Market,
+  name: string,
+  option: string,
+): { from: MarketTable; column: string; byChoice: boolean } {
+  const tables = [market.tables?.applications, market.tables?.applicants];
+  for (const [i, from] of tables.entries()) {
+    const column = from && matchColumn(openTable(from), name);
+    if (from && column !== undefined) return { from, column, byChoice: i === 0 };
+  }
+  const known = tables.flatMap((table) => [...(table?.columns.keys() ?? [])]);
+  const message = `${option}: neither the applications nor the applicants have a column ${quote(name)}. ${suggest(name, known)}`;
+  throw new AdmError("unknown-column", message);
+}
+
+/** A number for each choice, from the column that `locateColumn` finds. Only a choice that cannot admit may lack one. */
+export function choiceNumbers(market: Market, name: string, option: string): Float64Array {
+  const { from, column, byChoice } = locateColumn(market, name, option);
   const table = openTable(from);
+  const positions = byChoice ? undefined : applicantOfChoices(market);
+  const rows = positions && from.rows ? gather(from.rows, positions) : (positions ?? from.rows);
   const numbers = numbersOf(table, column);
-  const values = from.rows ? gather(numbers, from.rows) : numbers;
+  const values = rows ? gather(numbers, rows) : numbers;
   const faults = new Faults();
-  for (let i = 0; i < values.length; i++) {
-    if (Number.isFinite(values[i]) || (needed && Number.isNaN(needed[i]))) continue;
-    faults.add(faultAt(table, column, from.rows?.[i] ?? i, "a finite number is needed here."));
+  for (let c = 0, last = -1; c < values.length; c++) {
+    const row = rows ? rows[c] : c;
+    if (Number.isFinite(values[c]) || Number.isNaN(market.score[c]) || row === last) continue;
+    faults.add(faultAt(table, column, (last = row), `${option} needs a finite number here.`));
   }
   faults.throwIfAny();
   return values;
-}
-
-/**
- * A number for each choice, from a column of the applications or else of the applicants. Only a
- * choice that cannot admit may lack one. `option` names the option that gave the column.
- */
-export function choiceNumbers(market: Market, column: string, option: string): Float64Array {
-  const { applications, applicants } = market.tables ?? {};
-  if (applications?.columns.has(column)) return completeNumbers(applications, column, market.score);
-  if (applicants?.columns.has(column))
-    return gather(completeNumbers(applicants, column), applicantOfChoices(market));
-  const known = [applications, applicants].flatMap((table) => [...(table?.columns.keys() ?? [])]);
-  throw new AdmError(
-    "unknown-column",
-    `${option}: neither the applications nor the applicants have a column ${quote(column)}. ${suggest(column, known)}`,
-  );
 }

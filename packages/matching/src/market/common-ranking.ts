@@ -4,7 +4,7 @@ import { outermostCaps } from "./pools";
 
 /** The error of a shared cap whose programs do not rank applicants alike. */
 export function noCommonRanking(cap: string, cause: string): AdmError {
-  return new AdmError("invalid-rule", `Shared cap ${quote(cap)} has no common ranking: ${cause}`);
+  return new AdmError("invalid-rule", `Shared cap ${cap} has no common ranking: ${cause}`);
 }
 
 /**
@@ -16,6 +16,7 @@ export function requireCommonRanking(
   market: Market,
   rankings: readonly Float64Array[],
   noun: string,
+  nameOf: (cap: string) => string = quote,
 ): void {
   const { listStart, program, programIds, sharedCaps = [] } = market;
   if (sharedCaps.length === 0) return;
@@ -31,7 +32,7 @@ export function requireCommonRanking(
         if (seenAt[cap] >= listStart[a] && seen[cap] !== value) {
           const first = `${seen[cap]} at ${quote(programIds[program[seenAt[cap]]])}`;
           const cause = `applicant ${quote(market.applicantIds[a])} has the ${noun} ${first} but ${value} at ${quote(programIds[program[c]])}.`;
-          throw noCommonRanking(sharedCaps[cap].name, cause);
+          throw noCommonRanking(nameOf(sharedCaps[cap].name), cause);
         }
         seenAt[cap] = c;
         seen[cap] = value;

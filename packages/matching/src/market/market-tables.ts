@@ -1,14 +1,5 @@
 import { type Column, type Data, type Market, type MarketTable, Table, toTable } from "@adm/core";
-import { faultError, type Faults, quote, suggest, takeColumn } from "@adm/core/authoring";
-
-/** The column with this name in any letter case, if there is one. */
-export function findHeader(table: Table, name: string): string | undefined {
-  if (table.columns.has(name)) return name;
-  const found = table.columnNames.filter((each) => each.trim().toLowerCase() === name);
-  if (found.length < 2) return found[0];
-  const message = `both ${found.map(quote).join(" and ")} could be this column. Rename one.`;
-  throw faultError("invalid-data", [{ file: table.source.name, column: name, message }]);
-}
+import { type Faults, matchColumn, quote, suggest, takeColumn } from "@adm/core/authoring";
 
 /** Data as a table, with its own spelling of each required column. A missing one is a fault. */
 export function withHeaders<Name extends string>(
@@ -22,7 +13,7 @@ export function withHeaders<Name extends string>(
   if (table.columnNames.length === 0 && Array.isArray(data))
     table = toTable(Object.fromEntries(required.map((column) => [column, []])), { name });
   const entries = required.map((column) => {
-    const header = findHeader(table, column);
+    const header = matchColumn(table, column);
     if (header === undefined) {
       const lottery = ` For a market without scores, pass { scores: "none" }.`;
       const message = `there is no such column. ${suggest(column, table.columnNames)}${column === "score" ? lottery : ""}`;

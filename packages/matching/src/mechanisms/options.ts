@@ -1,5 +1,5 @@
 import { AdmError, type Market, type MechanismOptions, type Reference } from "@adm/core";
-import { checked, optionsSchema, seedOption } from "@adm/core/authoring";
+import { checked, optionsSchema, quote, seedOption } from "@adm/core/authoring";
 import * as v from "valibot";
 
 /** The options that every mechanism takes, with their defaults filled in. */
@@ -58,4 +58,11 @@ export function portable<Fn extends object>(
   mechanism: Fn,
 ): Fn & { reference: Reference } {
   return Object.assign(mechanism, { reference: { module: "@adm/matching", export: name } });
+}
+
+/** Throws where a mechanism is not defined under shared caps. */
+export function refuseSharedCaps({ sharedCaps }: Market, subject: string): void {
+  if (!sharedCaps?.length) return;
+  const message = `${subject} cannot follow the shared cap ${quote(sharedCaps[0].name)}. Deferred acceptance, serial dictatorship, Boston and efficiency-adjusted deferred acceptance can.`;
+  throw new AdmError("invalid-rule", message);
 }

@@ -27,7 +27,8 @@ function roomOf(market: Market, seats: Int32Array, K: number): Int32Array {
  *
  * A pool starts with every seat that could be passed on to it, and gives one back whenever someone
  * asks for the reserve that it came from. Seats only fall and cutoffs only rise, so no rejection is
- * ever regretted.
+ * ever regretted. A score of +∞ marks a seat that the applicant holds from an earlier round, and is
+ * never refused.
  */
 class Proposals {
   readonly choice: Int32Array;
@@ -105,7 +106,8 @@ class Proposals {
       held.push(pool, s, a, c);
       this.tighten(pool);
       if (this.K > 1) this.claim(pool, k);
-    } else if (held.beats(s, a, c, top)) {
+    } else if (this.cutoff[pool] === Infinity) return true;
+    else if (held.beats(s, a, c, top)) {
       const lowest = held.score[top];
       const displaced = held.entry[2 * top];
       held.replaceTop(pool, s, a, c);
@@ -138,6 +140,7 @@ class Proposals {
 
   /** Settles applicant `a`, with score `s`, for whom the pool has no seat. */
   private overflow(pool: number, a: number, s: number): void {
+    if (s === Infinity) return;
     if (this.ties === "lottery" || this.market.lotteryOnly?.[Math.floor(pool / this.K)])
       this.release(a);
     else if (this.ties === "admit-all") this.keepIfTied(pool, a, s);
@@ -199,15 +202,23 @@ class CappedProposals extends Proposals {
       this.entered.push(cap, s, a, c);
     }
     for (let cap = tree.capOf[p]; cap >= 0; cap = tree.outer[cap]) {
-      while (free[cap] < 0) {
-        const lowest = this.entered.pop(cap);
-        if (!covers(tree, cap, this.heldAt[lowest])) continue;
-        const from = this.heldAt[lowest] * this.K + this.quota[lowest];
-        this.cutoff[from] = this.held.score[this.held.start[from]];
-        this.release(this.held.pop(from));
-      }
+      this.trim(cap);
     }
     return true;
+  }
+
+  private trim(cap: number): void {
+    const { entered, heldAt, quota } = this;
+    while (this.free[cap] < 0) {
+      const s = entered.score[entered.start[cap]];
+      if (s === Infinity) return;
+      const a = entered.pop(cap);
+      if (!covers(this.tree, cap, heldAt[a]) || this.scores[quota[a]][this.choice[a]] !== s)
+        continue;
+      const pool = heldAt[a] * this.K + quota[a];
+      this.cutoff[pool] = s;
+      this.release(this.held.pop(pool));
+    }
   }
 
   protected override release(a: number): void {

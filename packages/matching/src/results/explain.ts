@@ -5,7 +5,7 @@ import type { Refusal, Standing } from "../stability/standing";
 import { labelColumn, numberColumn, quotaColumn, tableOf, textColumn } from "./columns";
 
 /** What became of a choice. */
-export type Reason = Refusal | "admitted" | "withdrawn";
+export type Reason = Refusal | "admitted";
 
 interface Line {
   readonly c: number;
@@ -49,8 +49,8 @@ function sentence(standing: Standing, a: number, { c, score, cutoff, reason }: L
   }
 }
 
-/** The lines of one applicant; see `Matching.explain`. `withdrawn` has 1 for each choice given up. */
-export function explainTable(standing: Standing, id: string, withdrawn?: Uint8Array): Table {
+/** The lines of one applicant; see `Matching.explain`. */
+export function explainTable(standing: Standing, id: string): Table {
   const { market, seating, quotas } = standing;
   const a = market.applicantIds.indexOf(id);
   if (a < 0) throw new AdmError("invalid-option", `explain: there is no applicant ${quote(id)}.`);
@@ -65,8 +65,7 @@ export function explainTable(standing: Standing, id: string, withdrawn?: Uint8Ar
         k,
         score: score[c],
         cutoff: standing.cutoff(market.program[c] * quotas.length + k, a),
-        reason:
-          k === admittedBy ? "admitted" : withdrawn?.[c] ? "withdrawn" : standing.refusal(a, c, k),
+        reason: k === admittedBy ? "admitted" : standing.refusal(a, c, k),
       }));
     // Quotas that the program lacks, and reasons that hold for the whole choice, need no line each.
     const telling = tried.filter(

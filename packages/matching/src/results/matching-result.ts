@@ -1,5 +1,6 @@
 import type { Market, Matching, Table } from "@adm/core";
 import { formatTable, plural, Printable } from "@adm/core/authoring";
+import { sum } from "@adm/core/numeric";
 import { rankOf } from "../market/market-tables";
 import type { TieOptions } from "../mechanisms/options";
 import type { Placement } from "../mechanisms/proposals";
@@ -15,20 +16,13 @@ export function programsOf({ program }: Market, choice: Int32Array): Int32Array 
   return placed;
 }
 
-function sum(counts: ArrayLike<number>): number {
-  let total = 0;
-  for (let i = 0; i < counts.length; i++) total += counts[i];
-  return total;
-}
-
 /** The `Matching` that the built-in mechanisms return. What follows from the placement is worked out on first use. */
 export class MatchingResult extends Printable implements Matching {
   readonly options: TieOptions;
   readonly choice: Int32Array;
   readonly program: Int32Array;
   readonly quota?: Int32Array;
-  /** 1 for each choice that its applicant gave up. */
-  protected readonly withdrawn?: Uint8Array;
+  readonly withdrawn?: Uint8Array;
   #rank?: Int32Array;
   #standing?: Standing;
 
@@ -36,13 +30,14 @@ export class MatchingResult extends Printable implements Matching {
     readonly market: Market,
     readonly mechanism: string,
     { ties, lottery, seed }: TieOptions,
-    { choice, quota }: Placement,
+    { choice, quota, withdrawn }: Placement & Pick<Matching, "withdrawn">,
   ) {
     super();
     this.options = { ties, lottery, seed };
     this.choice = choice;
     this.program = programsOf(market, choice);
     this.quota = quota;
+    this.withdrawn = withdrawn;
   }
 
   get rank(): Int32Array {
@@ -79,7 +74,7 @@ export class MatchingResult extends Printable implements Matching {
   }
 
   explain(applicant: string | number): Table {
-    return explainTable(this.standing, String(applicant), this.withdrawn);
+    return explainTable(this.standing, String(applicant));
   }
 
   /** The rows of `toTable`, so that serializing a matching does not write out its market. */
@@ -89,11 +84,8 @@ export class MatchingResult extends Printable implements Matching {
 
   /** Sentences on what the placements do not show. */
   protected notes(): string[] {
-    const { market, withdrawn } = this;
-    const closed = market.score.reduce(
-      (count, s, c) => count + Number(Number.isNaN(s) && !withdrawn?.[c]),
-      0,
-    );
+    const { market } = this;
+    const closed = market.score.reduce((count, s) => count + Number(Number.isNaN(s)), 0);
     const counts: [number, string, string][] = [
       [sum(lotteryWinners(this.standing)), "seat", "decided by lottery"],
       [sum(market.lotteryOnly ?? []), "program", "with no scores, admitting by lottery alone"],

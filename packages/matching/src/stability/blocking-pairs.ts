@@ -64,10 +64,12 @@ export function blockingPairs(market: Market, matching: Matching): Table {
     const message = `blockingPairs: expected a matching of this market's applicants and lists. To check a table of placements, use auditAllocation.`;
     throw new AdmError("invalid-option", message);
   }
-  const { choice, program, options } = matching;
+  const { choice, program, withdrawn, options } = matching;
   const quota =
     matching.market.quotas === market.quotas
       ? matching.quota
       : assignQuotas(market, matching, options);
-  return listBlockingPairs(new Standing(market, { choice, program, quota }, options.ties));
+  return listBlockingPairs(
+    new Standing(market, { choice, program, quota, withdrawn }, options.ties),
+  );
 }

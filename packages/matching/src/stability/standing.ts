@@ -4,6 +4,7 @@ import { type CapTree, capTree, covers, poolSeats, quotasOf } from "../market/po
 /** Why a pool did not admit an applicant. The last two make a blocking pair. */
 export type Refusal =
   | "list cap"
+  | "withdrawn"
   | "no seats"
   | "ineligible"
   | "score"
@@ -18,6 +19,7 @@ export interface Seating {
   readonly choice: Int32Array;
   readonly program: Int32Array;
   readonly quota?: Int32Array;
+  readonly withdrawn?: Uint8Array;
 }
 
 /**
@@ -98,13 +100,14 @@ export class Standing {
     const { quotas, bestRefused, tiedForBest, refused } = this;
     const { listStart, program } = this.market;
     const K = quotas.length;
+    const { withdrawn } = this.seating;
     const preferred = this.preferredEnd(a);
     const admittedBy = this.seating.choice[a] < 0 ? 0 : (this.seating.quota?.[a] ?? 0);
     for (let k = 0; k < K; k++) {
       const { score } = quotas[k];
       for (let c = listStart[a], end = preferred + Number(k < admittedBy); c < end; c++) {
         const s = score[c];
-        if (Number.isNaN(s)) continue;
+        if (Number.isNaN(s) || withdrawn?.[c]) continue;
         const pool = program[c] * K + k;
         refused[pool]++;
         if (s < bestRefused[pool]) continue;
@@ -136,6 +139,7 @@ export class Standing {
     const pool = p * this.quotas.length + k;
     const s = this.quotas[k].score[c];
     if (c - listStart[a] >= listCap) return "list cap";
+    if (this.seating.withdrawn?.[c]) return "withdrawn";
     if (this.seats[pool] === 0 && this.admitted[pool] === 0) return "no seats";
     if (Number.isNaN(s)) return "ineligible";
     const ties = this.tiesAt(p);

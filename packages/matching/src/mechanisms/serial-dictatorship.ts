@@ -1,0 +1,82 @@
+import { AdmError, type Market, type Mechanism, type MechanismOptions } from "@adm/core";
+import { optionsSchema, quote } from "@adm/core/authoring";
+import * as v from "valibot";
+import { choiceNumbers } from "../market/column-values";
+import { MatchingResult } from "../results/matching-result";
+import { mechanismOptions, portable, requireLottery } from "./options";
+import { placeByProposals } from "./proposals";
+
+/** Options of {@link serialDictatorship}. */
+export interface SerialDictatorshipOptions extends MechanismOptions {
+  /**
+   * The order in which applicants pick: by score, by lottery, or by a column with the highest first.
+   * By default it is by score where each applicant has the same one everywhere, and else by lottery.
+   */
+  readonly order?: "score" | "lottery" | { readonly column: string };
+}
+
+/** The schema of the `order` option. */
+export function orderOption(): v.OptionalSchema<
+  v.GenericSchema<NonNullable<SerialDictatorshipOptions["order"]>>,
+  undefined
+> {
+  return v.optional(
+    v.union([v.picklist(["score", "lottery"]), optionsSchema({ column: v.string() })]),
+  );
+}
+
+/** An applicant whose open choices differ in value, or −1. */
+function firstUneven({ listStart, score }: Market, values: Float64Array): number {
+  for (let a = 0; a + 1 < listStart.length; a++) {
+    for (let c = listStart[a], seen = NaN; c < listStart[a + 1]; c++) {
+      if (Number.isNaN(score[c])) continue;
+      if (values[c] !== seen && !Number.isNaN(seen)) return a;
+      seen = values[c];
+    }
+  }
+  return -1;
+}
+
+function requireEven(market: Market, values: Float64Array, what: string): Float64Array {
+  const a = firstUneven(market, values);
+  if (a < 0) return values;
+  const message = `serialDictatorship needs one order of applicants, but the ${what} of applicant ${quote(market.applicantIds[a])} differs between programs.`;
+  throw new AdmError("invalid-option", message);
+}
+
+/**
+ * Serial dictatorship: applicants pick one after another, each taking their best choice that has a
+ * seat for them. It is efficient and strategy-proof, and stable only if the order is by a score
+ * that all programs share. Eligibility, quotas and shared caps still apply.
+ */
+export const serialDictatorship: Mechanism<SerialDictatorshipOptions> = /* @__PURE__ */ portable<
+  Mechanism<SerialDictatorshipOptions>
+>("serialDictatorship", (market, options) => {
+  const settings = mechanismOptions(market, options, "serialDictatorship", {
+    order: orderOption(),
+  });
+  const { lottery, order = firstUneven(market, market.score) < 0 ? "score" : "lottery" } = settings;
+  requireLottery(settings, "serialDictatorship");
+  if (lottery === "per-program")
+    throw new AdmError(
+      "invalid-option",
+      `serialDictatorship needs one order of applicants, so the lottery cannot be "per-program".`,
+    );
+  if (lottery !== "single")
+    requireEven(market, choiceNumbers(market, lottery.column, "lottery"), "lottery number");
+  const by = typeof order === "string" ? order : order.column;
+  const turn =
+    order === "lottery"
+      ? undefined
+      : requireEven(
+          market,
+          order === "score" ? market.score : choiceNumbers(market, by, "order"),
+          by,
+        );
+  // Deferred acceptance is serial dictatorship when every program ranks by the turn.
+  const byTurn = (score: Float64Array): Float64Array =>
+    score.map((s, c) => (Number.isNaN(s) ? NaN : (turn?.[c] ?? 0)));
+  const quotas = market.quotas?.map((quota) => ({ ...quota, score: byTurn(quota.score) }));
+  const placement = placeByProposals({ ...market, score: byTurn(market.score), quotas }, settings);
+  return new MatchingResult(market, `serial dictatorship by ${by}`, settings, placement);
+});

@@ -1,0 +1,44 @@
+import type { Market, Matching } from "@adm/core";
+import { checked, optionsSchema } from "@adm/core/authoring";
+import * as v from "valibot";
+import { type MechanismChoice, mechanismEntries, runMechanism } from "../mechanisms/by-name";
+import { type Entries, requireMarket } from "../mechanisms/options";
+import { type Round, roundsSchema } from "./round";
+import { type RoundsMatching, runRounds } from "./run-rounds";
+
+/** How seats are allocated. With a mechanism's name and no models it is data that JSON can hold. */
+export interface Allocation extends MechanismChoice {
+  /** Rounds of offers and responses. Without them every offer of the mechanism is taken. */
+  readonly rounds?: readonly Round[];
+}
+
+/** The valibot entries of {@link Allocation}, to spread into the schema of a policy. They fill in no defaults. */
+export function allocationEntries(): Entries<Allocation> {
+  return { ...mechanismEntries(), rounds: v.optional(roundsSchema()) };
+}
+
+/**
+ * Places applicants by a mechanism given by name or as a function, at once or in rounds.
+ *
+ * In each round applicants answer their offer. To *accept* gives up the higher choices, to *decline*
+ * gives up all, and to *wait* keeps the seat while staying in line for higher ones. The next round
+ * re-allocates the freed seats by deferred acceptance, and nobody loses a seat that they hold.
+ *
+ * @example
+ * allocate(market, { mechanism: "boston" });
+ * allocate(market, { rounds: [{ overbooking: 0.1, decline: declineModel }, {}] }).rounds;
+ */
+export function allocate(
+  market: Market,
+  allocation: Allocation & { readonly rounds: readonly Round[] },
+): RoundsMatching;
+export function allocate(market: Market, allocation?: Allocation): Matching;
+export function allocate(market: Market, allocation: Allocation = {}): Matching {
+  requireMarket(market, "allocate");
+  const { rounds, ...mechanism } = checked(
+    optionsSchema(allocationEntries()),
+    allocation,
+    "allocate",
+  );
+  return rounds ? runRounds(market, rounds, mechanism) : runMechanism(market, mechanism);
+}

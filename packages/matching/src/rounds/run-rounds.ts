@@ -1,0 +1,131 @@
+import { type Market, type Matching, type Table, toTable } from "@adm/core";
+import { formatTable, plural } from "@adm/core/authoring";
+import { admittedByPool, seatsOnceHeld, withPoolSeats } from "../market/seat-ledger";
+import { type MechanismChoice, runMechanism } from "../mechanisms/by-name";
+import { placeByProposals, type Placement } from "../mechanisms/proposals";
+import { labelColumn, numberColumn, tableOf } from "../results/columns";
+import { MatchingResult } from "../results/matching-result";
+import { overbooked } from "./overbooking";
+import { ACCEPT, DECLINE, DECLINE_AND_WAIT, respond, RESPONSES, WAIT } from "./responses";
+import type { Round } from "./round";
+
+/** Who holds which seat after the last round, and how it came about. */
+export interface RoundsMatching extends Matching {
+  /** A row for each round: `round`, `newOffers`, the count that `accepted` and `declined`, and those `waiting` with a seat and `placed` at its end. */
+  readonly rounds: Table;
+  /** A row for each new offer and each later answer to it: `round`, `applicant`, `program` and `response`. */
+  readonly offers: Table;
+}
+
+class RoundsResult extends MatchingResult implements RoundsMatching {
+  constructor(
+    market: Market,
+    { mechanism, options }: Matching,
+    last: Placement & Pick<Matching, "withdrawn">,
+    readonly rounds: Table,
+    readonly offers: Table,
+  ) {
+    super(market, `${mechanism} in ${plural(rounds.rowCount, "round")}`, options, last);
+  }
+
+  protected override notes(): string[] {
+    return [...super.notes(), "", formatTable(this.rounds)];
+  }
+}
+
+/** The market of a later round: choices given up are closed, and each seat held is guaranteed. */
+function laterMarket(market: Market, held: Placement, withdrawn: Uint8Array): Market {
+  const guaranteed = (score: Float64Array, k?: number): Float64Array => {
+    const later = score.map((s, c) => (withdrawn[c] ? NaN : s));
+    held.choice.forEach((c, a) => {
+      if (c >= 0 && (k === undefined || held.quota?.[a] === k)) later[c] = Infinity;
+    });
+    return later;
+  };
+  const seated = withPoolSeats(market, seatsOnceHeld(market, admittedByPool(market, held)));
+  const quotas = seated.quotas?.map((quota, k) => ({
+    ...quota,
+    score: guaranteed(quota.score, k),
+  }));
+  return { ...seated, score: guaranteed(market.score), quotas };
+}
+
+/** Closes the choices that each response gives up, and frees the seats declined. */
+function applyResponses(
+  { listStart }: Market,
+  { choice, quota }: Placement,
+  answers: Int32Array,
+  withdrawn: Uint8Array,
+): void {
+  answers.forEach((answer, a) => {
+    const c = choice[a];
+    if (answer === ACCEPT && c >= 0) withdrawn.fill(1, listStart[a], c);
+    else if (answer === DECLINE) withdrawn.fill(1, listStart[a], listStart[a + 1]);
+    else if (answer === DECLINE_AND_WAIT && c >= 0) withdrawn.fill(1, c, listStart[a + 1]);
+    if (c < 0 || !withdrawn[c]) return;
+    choice[a] = -1;
+    if (quota) quota[a] = -1;
+  });
+}
+
+/** Makes the first offers by the chosen mechanism, and those of later rounds by deferred acceptance. */
+export function runRounds(
+  market: Market,
+  rounds: readonly Round[],
+  mechanism: MechanismChoice,
+): RoundsMatching {
+  const first = runMechanism(overbooked(market, rounds[0].overbooking), mechanism);
+  const withdrawn = new Uint8Array(market.program.length);
+  const accepted = new Uint8Array(market.applicantIds.length);
+  const log = {
+    round: [] as number[],
+    applicant: [] as number[],
+    program: [] as number[],
+    response: [] as number[],
+  };
+  let held: Placement = { choice: new Int32Array(accepted.length).fill(-1) };
+  const counts = rounds.map((round, r) => {
+    const before = held.choice;
+    held =
+      r === 0
+        ? { choice: first.choice.slice(), quota: first.quota?.slice() }
+        : placeByProposals(
+            laterMarket(overbooked(market, round.overbooking), held, withdrawn),
+            first.options,
+          );
+    const { choice } = held;
+    const fresh = choice.map((_, a) => a).filter((a) => choice[a] !== before[a]);
+    const answers = respond(market, choice, fresh, round, first.options.seed, r);
+    const count = {
+      round: r + 1,
+      newOffers: fresh.length,
+      accepted: 0,
+      declined: 0,
+      waiting: 0,
+      placed: 0,
+    };
+    choice.forEach((c, a) => {
+      const answer = answers[a];
+      const declines = answer === DECLINE || answer === DECLINE_AND_WAIT;
+      if (c < 0) return;
+      if (!declines) count.placed++;
+      if (accepted[a] && !declines) return;
+      count[declines ? "declined" : answer === ACCEPT ? "accepted" : "waiting"]++;
+      accepted[a] = Number(answer === ACCEPT);
+      if (c === before[a] && answer === WAIT) return;
+      log.round.push(r + 1);
+      log.applicant.push(a);
+      log.program.push(market.program[c]);
+      log.response.push(answer);
+    });
+    applyResponses(market, held, answers, withdrawn);
+    return count;
+  });
+  const offers = tableOf({
+    round: numberColumn(log.round),
+    applicant: labelColumn(log.applicant, market.applicantIds),
+    program: labelColumn(log.program, market.programIds),
+    response: labelColumn(log.response, RESPONSES),
+  });
+  return new RoundsResult(market, first, { ...held, withdrawn }, toTable(counts), offers);
+}
