@@ -51,3 +51,4 @@ export type {
 export type { RegressionSummary } from "./results/regression";
 export { join, type JoinOptions } from "./table/join";
 export { type Statistic, summarize, type SummarizeOptions } from "./table/summarize";
+export type * from "./results/list-caps";

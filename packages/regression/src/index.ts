@@ -24,3 +24,28 @@ export { ols, type OlsFit } from "./linear/ols";
 export type { RegressionFit } from "./linear/regression-fit";
 export type { LogitOptions, OlsOptions } from "./linear/specification";
 export { type LoadedModel, loadModel } from "./load-model";
+export { lasso } from "./lasso/lasso";
+export type { LassoFit } from "./lasso/lasso-fit";
+export type { LassoOptions, PenaltyChoice } from "./lasso/options";
+export { randomForest } from "./forest/random-forest";
+export type { ForestFit, OutOfBag } from "./forest/forest-fit";
+export type { RandomForestOptions } from "./forest/options";
+export { evaluate, type Evaluation } from "./evaluation/evaluate";
+export type { ScoringOptions } from "./evaluation/scored-rows";
+export type { FoldOptions } from "./evaluation/folds";
+export {
+  type ComparedModel,
+  compareModels,
+  type CompareModelsOptions,
+  type ModelComparison,
+  type ModelScores,
+} from "./evaluation/compare-models";
+export { conformal, type ConformalModel, type ConformalOptions } from "./evaluation/conformal";
+export {
+  crossValidate,
+  type CrossValidateOptions,
+  type CrossValidation,
+} from "./evaluation/cross-validate";
+export { bootstrap, type BootstrapEstimates, type BootstrapOptions } from "./bootstrap/bootstrap";
+export { auditGroups, type AuditGroupsOptions } from "./audit/audit-groups";
+export type { GroupAudit } from "./audit/group-audit";

@@ -1,9 +1,16 @@
+import type { Saved } from "@adm/core";
 import { openSaved } from "@adm/core/authoring";
+import { type ConformalModel, loadConformal } from "./evaluation/conformal";
+import { loadForest } from "./forest/forest-fit";
+import { loadLasso } from "./lasso/lasso-fit";
 import { loadLogit, loadOls } from "./linear/saved";
 
 const LOADERS = {
   ols: loadOls,
   logit: loadLogit,
+  lasso: loadLasso,
+  forest: loadForest,
+  conformal: (saved: Saved): ConformalModel => loadConformal(saved, loadModel),
 };
 
 /** Any model of this package. Its `kind` says which. */

@@ -1,1 +1,3 @@
 export type { Check, Subject } from "./check";
+export { type LearnerCheckOptions, learnerChecks } from "./learner-checks";
+export { type ModelCheckOptions, modelChecks } from "./model-checks";

@@ -1,2 +1,9 @@
 export { logitLearner } from "../linear/logit";
 export { olsLearner } from "../linear/ols";
+export { auditReplicate } from "../audit/audit-replicate";
+export { refitCoefficients } from "../bootstrap/refit-coefficients";
+export { heldOutFold } from "../evaluation/cross-validate";
+export { baggedTree } from "../forest/bagged-tree";
+export { forestLearner } from "../forest/random-forest";
+export { lassoFold } from "../lasso/fold-errors";
+export { lassoLearner } from "../lasso/lasso";

@@ -1,0 +1,237 @@
+import {
+  AdmError,
+  type ColumnName,
+  type Data,
+  type Model,
+  type Reference,
+  type Saved,
+  type Support,
+  type Table,
+  toTable,
+} from "@adm/core";
+import {
+  checked,
+  codesIn,
+  formatTable,
+  oneOrMany,
+  optionsSchema,
+  Printable,
+  restore,
+  save,
+  wholeNumber,
+} from "@adm/core/authoring";
+import { describeLeftOut, type LeftOut, leftOutCounts, leftOutSchema } from "@adm/core/formula";
+import { levelOption, mean } from "@adm/core/numeric";
+import * as v from "valibot";
+import { type DescribeGroupsOptions, groupsOption } from "../preparation/describe-groups";
+import { splitValues, strataOf, takeStrata } from "../preparation/strata";
+import { checkModel, gather, predictionsOf, scoreRows, tableFor } from "./scored-rows";
+
+/** Options of {@link conformal}. */
+export interface ConformalOptions<Name extends string = string> {
+  /** The share of actual values that the intervals should cover; 0.95 by default. */
+  readonly level?: number;
+  /** Gives each combination of these columns' labels a width, and so the promised coverage, of its own. */
+  readonly by?: Name | readonly Name[];
+  /** The column of actual values; by default the model's own `outcome`. */
+  readonly outcome?: Name;
+}
+
+interface Calibration {
+  readonly level: number;
+  readonly by: readonly string[];
+  readonly outcome?: string;
+  /** The groups of `by`, after the first entry, which is for everyone. */
+  readonly groups: readonly {
+    readonly group: string;
+    readonly n: number;
+    readonly halfWidth: number;
+  }[];
+  readonly leftOut: LeftOut;
+}
+
+/** A model with prediction intervals. */
+export class ConformalModel extends Printable implements Model {
+  readonly kind = "conformal";
+  readonly outcome?: string;
+  readonly inputs?: readonly string[];
+  readonly support?: Support;
+  readonly level: number;
+  /** `group`, `n` and `halfWidth`, first for everyone. A group too small for the level has no finite width. */
+  readonly widths: Table;
+  readonly leftOut: LeftOut;
+
+  /** @internal */
+  constructor(
+    readonly model: Model,
+    private readonly calibration: Calibration,
+  ) {
+    super();
+    this.outcome = calibration.outcome ?? model.outcome;
+    this.inputs = model.inputs;
+    this.support = model.support;
+    this.level = calibration.level;
+    this.widths = toTable(calibration.groups);
+    this.leftOut = calibration.leftOut;
+  }
+
+  predict(data: Data): Float64Array {
+    return this.model.predict(data);
+  }
+
+  /**
+   * For each row: `estimate`, `lower`, `upper`, and the `group` whose width it has. That is `"all"`
+   * where its own group is blank or was not among the calibration rows.
+   */
+  intervals(data: Data): Table {
+    const table = tableFor([this], data, this.calibration.by);
+    const estimate = predictionsOf(this.model, table, "intervals");
+    const groups = this.groupsOf(table);
+    return toTable({
+      estimate,
+      lower: estimate.map((value, row) => value - groups[row].halfWidth),
+      upper: estimate.map((value, row) => value + groups[row].halfWidth),
+      group: groups.map(({ group }) => group),
+    });
+  }
+
+  /** How the intervals did on other rows: `variable`, `group`, `n`, `coverage` and the mean `width`. */
+  coverage<D extends Data>(data: D, options: DescribeGroupsOptions<ColumnName<D>> = {}): Table {
+    const { by } = this.calibration;
+    const schema = optionsSchema({ groups: v.optional(groupsOption(), by.length > 0 ? [by] : []) });
+    const { groups } = checked(schema, options, "coverage");
+    const table = tableFor([this], data, [...by, ...groups.flat()]);
+    const [{ rows, actual, predicted }] = scoreRows([this], table, { within: [] }, "coverage");
+    const reach = gather(
+      this.groupsOf(table).map(({ halfWidth }) => halfWidth),
+      rows,
+    );
+    const covered = reach.map((halfWidth, i) =>
+      Number(Math.abs(actual[i] - predicted[i]) <= halfWidth),
+    );
+    const lines = [[], ...groups].flatMap((columns) => {
+      const strata = takeStrata(strataOf(table, columns), rows);
+      const widths = splitValues(reach, strata);
+      return splitValues(covered, strata).map((part, k) => {
+        const variable = columns.join(" × ") || "all";
+        return {
+          variable,
+          group: strata.labels[k],
+          n: part.length,
+          coverage: mean(part),
+          width: 2 * mean(widths[k]),
+        };
+      });
+    });
+    return toTable(lines);
+  }
+
+  /** How a worker obtains this model, if it can obtain the one inside. */
+  get reference(): Reference | undefined {
+    const inner = this.model.reference;
+    const isOurs = inner?.module === "@adm/regression" && inner.export === "loadModel";
+    return isOurs ? { ...inner, input: this.toJSON() } : undefined;
+  }
+
+  /** The model and its widths as plain JSON, for `loadModel`. */
+  toJSON(): Saved {
+    const model = (this.model as { toJSON?: () => Saved }).toJSON?.();
+    if (!model)
+      throw new AdmError(
+        "invalid-option",
+        "conformal: its model has no toJSON, so it cannot be saved.",
+      );
+    return save(this.kind, 1, { ...this.calibration, leftOut: leftOutCounts(this.leftOut), model });
+  }
+
+  override toString(): string {
+    const isOpen = this.calibration.groups.some(({ halfWidth }) => halfWidth === Infinity);
+    return [
+      `Conformal intervals at level ${this.level}`,
+      formatTable(this.widths),
+      isOpen && `A group needs ${fewestRows(this.level)} rows for a finite width.`,
+      describeLeftOut(this.leftOut),
+    ]
+      .filter(Boolean)
+      .join("\n");
+  }
+
+  private groupsOf(table: Table): Calibration["groups"] {
+    const { by, groups } = this.calibration;
+    const known = groups.slice(1).map(({ group }) => group);
+    return Array.from(
+      codesIn({ kind: "text", ...strataOf(table, by) }, known),
+      (code) => groups[code + 1],
+    );
+  }
+}
+
+function fewestRows(level: number): number {
+  return Math.ceil(level / (1 - level) - 1e-9);
+}
+
+/**
+ * Adds prediction intervals to any model, from its errors on rows that it was not fitted on (Lei,
+ * G'Sell, Rinaldo, Tibshirani and Wasserman, "Distribution-Free Predictive Inference for
+ * Regression"). They cover at least the share `level` of new rows that are like those, even if the
+ * model is wrong.
+ *
+ * @example
+ * conformal(fit, lastYear, { level: 0.9, by: "gender" }).intervals(thisYear);
+ */
+export function conformal<D extends Data>(
+  model: Model,
+  calibration: D,
+  options: ConformalOptions<ColumnName<D>> = {},
+): ConformalModel {
+  checkModel(model, "conformal");
+  const schema = optionsSchema({
+    level: levelOption(),
+    by: v.optional(oneOrMany(v.string()), []),
+    outcome: v.optional(v.string()),
+  });
+  const { level, by, outcome } = checked(schema, options, "conformal");
+  const table = tableFor([model], calibration, [outcome, ...by]);
+  const [{ rows, actual, predicted, leftOut }] = scoreRows(
+    [model],
+    table,
+    { outcome, within: [] },
+    "conformal",
+  );
+  if (rows.length < fewestRows(level)) {
+    const message = `conformal: the level ${level} needs ${fewestRows(level)} calibration rows, and there are ${rows.length}.`;
+    throw new AdmError("invalid-data", message);
+  }
+  const errors = actual.map((value, i) => Math.abs(value - predicted[i]));
+  const groups = (by.length > 0 ? [[], by] : [[]]).flatMap((columns) => {
+    const strata = takeStrata(strataOf(table, columns), rows);
+    return splitValues(errors, strata).map((part, k) => {
+      const position = Math.max(1, Math.ceil((part.length + 1) * level - 1e-9));
+      return {
+        group: strata.labels[k],
+        n: part.length,
+        halfWidth: part.sort()[position - 1] ?? Infinity,
+      };
+    });
+  });
+  return new ConformalModel(model, { level, by, outcome, groups, leftOut });
+}
+
+/** Opens saved intervals, with `load` for the model inside. */
+export function loadConformal(saved: Saved, load: (saved: unknown) => Model): ConformalModel {
+  const group = v.object({
+    group: v.string(),
+    n: wholeNumber(),
+    halfWidth: v.pipe(v.number(), v.minValue(0)),
+  });
+  const schema = v.object({
+    level: levelOption(),
+    by: v.array(v.string()),
+    outcome: v.optional(v.string()),
+    groups: v.pipe(v.array(group), v.minLength(1)),
+    leftOut: leftOutSchema(),
+    model: v.unknown(),
+  });
+  const { model, ...calibration } = restore(saved, "conformal", 1, schema);
+  return new ConformalModel(load(model), calibration);
+}

@@ -1,0 +1,116 @@
+import { AdmError, type Data, type Saved, type Table, toTable } from "@adm/core";
+import { formatNumber, formatTable, plural, restore, wholeNumber } from "@adm/core/authoring";
+import { encodeRows } from "@adm/core/formula";
+import * as v from "valibot";
+import { FormulaModel, formulaEntries, type FormulaParts } from "../models/formula-model";
+import { descend, inputMatrix, type Tree, treeSchema } from "../trees/tree";
+import { treeInputs } from "./bagged-tree";
+import { type ForestSettings, forestSettingsSchema } from "./options";
+import { forestLearner } from "./random-forest";
+
+/** The error of each row's prediction by the trees that were grown without it. */
+export interface OutOfBag {
+  /** NaN if every row was in every tree. */
+  readonly rmse: number;
+  readonly r2: number;
+  /** The rows that the error is taken over. */
+  readonly rowCount: number;
+  /** The rows that every tree was grown on, which have no such prediction. */
+  readonly neverOutOfBag: number;
+}
+
+/** A grown forest as plain data. */
+export interface ForestParts extends FormulaParts<ForestSettings> {
+  readonly trees: readonly Tree[];
+  readonly outOfBag: OutOfBag;
+  readonly importance?: { readonly estimate: Float64Array; readonly standardError: Float64Array };
+}
+
+/** A random forest. */
+export class ForestFit extends FormulaModel<ForestParts, ForestFit> {
+  readonly kind = "forest";
+  readonly outOfBag: OutOfBag;
+
+  /** @internal */
+  constructor(parts: ForestParts) {
+    super(parts, forestLearner);
+    this.outOfBag = parts.outOfBag;
+  }
+
+  predict(data: Data): Float64Array {
+    const { encoding, trees } = this.parts;
+    const { variables, rowCount, missing } = encodeRows(encoding, data);
+    const matrix = inputMatrix(treeInputs(variables), rowCount);
+    const sums = new Float64Array(rowCount);
+    for (const tree of trees) {
+      for (let row = 0; row < rowCount; row++)
+        sums[row] += tree.value[descend(tree, matrix, row * variables.length)];
+    }
+    return sums.map((sum, row) => (missing[row] ? NaN : sum / trees.length));
+  }
+
+  /**
+   * For each `input`, most important first: the `estimate` of how much shuffling it raises the
+   * out-of-bag mean squared error, and the `standardError` of that average over the trees.
+   */
+  importance(): Table {
+    const { encoding, importance } = this.parts;
+    if (!importance) {
+      const message = "randomForest: fit with { importance: true }, and with some rows out of bag.";
+      throw new AdmError("invalid-option", message);
+    }
+    const rows = encodeRows(encoding, []).variables.map(({ name }, j) => {
+      return {
+        input: name,
+        estimate: importance.estimate[j],
+        standardError: importance.standardError[j],
+      };
+    });
+    return toTable(rows.sort((a, b) => b.estimate - a.estimate));
+  }
+
+  override toString(): string {
+    const { rmse, r2, rowCount, neverOutOfBag } = this.outOfBag;
+    const never = neverOutOfBag > 0 ? `; ${plural(neverOutOfBag, "row")} never out of bag` : "";
+    const error =
+      rowCount === 0
+        ? "No out-of-bag error: every row was in every tree."
+        : `Out of bag: RMSE ${formatNumber(rmse)}, R² ${formatNumber(r2)} on ${plural(rowCount, "row")}${never}.`;
+    const importance = this.parts.importance ? formatTable(this.importance()) : "";
+    return this.describe(
+      `Random forest of ${plural(this.parts.trees.length, "tree")}`,
+      error,
+      importance,
+    );
+  }
+}
+
+function isCoherent({ encoding, trees, importance }: ForestParts): boolean {
+  const slots = encoding.variables.map((each) => ("levels" in each ? each.levels.length + 1 : 0));
+  const fits = ({ places }: Tree): boolean =>
+    places.length === slots.length && places.every((each, j) => each.length === slots[j]);
+  const columns = importance ? [importance.estimate, importance.standardError] : [];
+  return (
+    trees.length > 0 && trees.every(fits) && columns.every((each) => each.length === slots.length)
+  );
+}
+
+/** Opens a saved forest. */
+export function loadForest(saved: Saved): ForestFit {
+  const number = v.union([v.number(), v.nan()]);
+  const numbers = v.instance(Float64Array);
+  const parts: v.GenericSchema<unknown, ForestParts> = v.object({
+    ...formulaEntries(),
+    settings: forestSettingsSchema(),
+    trees: v.array(treeSchema()),
+    outOfBag: v.object({
+      rmse: number,
+      r2: number,
+      rowCount: wholeNumber(),
+      neverOutOfBag: wholeNumber(),
+    }),
+    importance: v.optional(v.object({ estimate: numbers, standardError: numbers })),
+  });
+  const schema = v.pipe(parts, v.check(isCoherent, "its trees do not fit its formula."));
+  return new ForestFit(restore(saved, "forest", 1, schema));
+}

@@ -1,0 +1,73 @@
+// Counts and effects chosen so that the cohort reproduces the tables of "What is at stake without
+// high-stakes exams?". Effects are in standard deviations.
+
+/** Students with every grade, and those who lack one, in each year. */
+export const YEARS = [
+  { year: 2010, complete: 10_058, incomplete: 905, inflation: 0 },
+  { year: 2011, complete: 10_367, incomplete: 96, inflation: 0.02 },
+  { year: 2012, complete: 10_654, incomplete: 74, inflation: 0.13 },
+] as const;
+
+/** A regular school has at least `least` students in each year, and a small one misses that once. */
+export const SCHOOLS = { regular: 369, small: 73, least: 6 } as const;
+
+export const FEMALE = { share: 0.593, gpa: 0.25, exam: -0.175, total: -0.14 } as const;
+
+export const TRACKS = [
+  {
+    name: "sciences",
+    share: 0.503,
+    gpa: 0.3,
+    exam: -0.08,
+    total: -0.125,
+    electives: ["math", "physics", "biology", "chemistry"],
+  },
+  {
+    name: "humanities",
+    share: 0.458,
+    gpa: 0,
+    exam: 0,
+    total: 0,
+    electives: ["economics", "geography", "latin", "literature"],
+  },
+  {
+    name: "arts",
+    share: 0.039,
+    gpa: -0.13,
+    exam: -0.05,
+    total: 0.18,
+    electives: ["drawing", "design", "geography", "literature"],
+  },
+] as const;
+
+/** The two subjects that weigh 0.2 for each program; the others of its track weigh 0.1. */
+export const PROGRAMS = [
+  { name: "engineering", track: 0, favored: ["math", "physics"] },
+  { name: "medicine", track: 0, favored: ["biology", "chemistry"] },
+  { name: "business", track: 1, favored: ["economics", "geography"] },
+  { name: "languages", track: 1, favored: ["latin", "literature"] },
+  { name: "fine arts", track: 2, favored: ["drawing", "design"] },
+] as const;
+
+/** How closely each compulsory subject follows the GPA, and what it adds to the two exam scores. */
+export const SUBJECTS = [
+  { name: "catalan", loading: 0.86, female: 0.08, background: 0.02, exam: 0.118, total: 0.058 },
+  { name: "spanish", loading: 0.86, female: 0.08, background: 0, exam: 0.09, total: 0.078 },
+  { name: "history", loading: 0.84, female: -0.03, background: 0, exam: 0.118, total: 0.07 },
+  { name: "language", loading: 0.7, female: 0.02, background: 0.13, exam: 0.355, total: 0.188 },
+] as const;
+
+/** The effects of one step in a parent's education, from middle school through high school to college. */
+export const PARENTS = { gpa: 0.1, exam: 0.042, total: 0.036, unknown: 0.002 } as const;
+
+/** A school's lasting effect on exams, its shock in each year, and the part due to its intake. */
+export const SCHOOL_EFFECTS = { lasting: 0.205, yearly: 0.19, intake: 0.085 } as const;
+
+export const EXAM = { gpa: 0.095, trackSubjects: 0.09, noise: 0.615 } as const;
+export const TOTAL = {
+  gpa: 0.085,
+  trackSubjects: 0.19,
+  best: 0.03,
+  second: 0.13,
+  noise: 0.635,
+} as const;
