@@ -1,1 +1,1 @@
-export {};
+export { studyReplicates } from "../uncertainty/replicate";

@@ -1,0 +1,36 @@
+import { type Market, Table, toTable } from "@adm/core";
+import { matchColumn } from "@adm/core/authoring";
+import { createMarket, type MarketData } from "@adm/matching";
+import { isRecord } from "./schemas";
+
+/** A cohort's three tables. */
+export interface CohortTables {
+  readonly applicants: Table;
+  readonly programs: Table;
+  readonly applications: Table;
+}
+
+/** The market of a cohort, whose applications need no `score` where rules give one. */
+export function marketOf(data: MarketData, listsTrimmed?: boolean): Market {
+  if (!isRecord(data) || data.applications == null) return createMarket(data);
+  const applications = toTable(data.applications, { name: "applications" });
+  const scores = matchColumn(applications, "score") === undefined ? "none" : "column";
+  return createMarket({ ...data, applications }, { scores, listsTrimmed });
+}
+
+/** The tables of a market from `marketOf`. Applicant `a` is row `a` of the applicants. */
+export function tablesOf(market: Market): CohortTables {
+  const open = (name: keyof CohortTables): Table => {
+    const table = market.tables?.[name];
+    if (table) return new Table(table.columns, table.source);
+    const codes = Int32Array.from(market.applicantIds.keys());
+    return new Table([["applicant", { kind: "text", codes, labels: market.applicantIds }]], {
+      name,
+    });
+  };
+  return {
+    applicants: open("applicants"),
+    programs: open("programs"),
+    applications: open("applications"),
+  };
+}

@@ -1,0 +1,101 @@
+import type { Data } from "@adm/core";
+import { checked, optionsSchema, pacer, quote, wholeNumber } from "@adm/core/authoring";
+import { levelOption } from "@adm/core/numeric";
+import * as v from "valibot";
+import { checkOutcomeNames } from "../figures/measures";
+import { tally } from "../figures/tally";
+import { OutcomePredictor } from "../predictions/outcomes";
+import { estimateEffects } from "../uncertainty/effects";
+import { type CohortData, prepareCohort, type PrepareCohortOptions } from "./cohort";
+import { placementsOf } from "./findings";
+import { readOfficial } from "./official";
+import { once } from "./once";
+import { type ApplicantColumn, studyEntries, type StudyOptions } from "./options";
+import { checkPolicies, type Policy } from "./policy";
+import type { PolicyRun } from "./run-policy";
+import { dataSchema, isRecord } from "./schemas";
+import { Study } from "./study";
+
+const REPLICATES = { least: 10, most: 1_000_000 };
+
+/** Options of {@link comparePolicies}. All but the functions and tables among them can come from JSON. */
+export interface ComparePoliciesOptions<Column extends string = string>
+  extends StudyOptions<Column>, PrepareCohortOptions {
+  /** The policies by name. The first is the baseline; one with no `score` uses the applications' own. */
+  readonly policies: Readonly<Record<string, Policy>>;
+  /** The real offers (`applicant`, `program`), to measure how many of them the baseline reproduces. */
+  readonly official?: Data;
+  /** How many other lotteries and resampled cohorts give the intervals: 0 (the default), or 10 or more. */
+  readonly replicates?: number;
+  /** The level of the intervals; 0.95 by default. */
+  readonly level?: number;
+  /** Says in the report that the cohort is generated. */
+  readonly generated?: boolean;
+}
+
+/**
+ * Runs admissions under each policy, and compares each with the first: who gets in, who wins and who
+ * loses, overall and by group. All policies share one lottery, so that only the rules differ.
+ *
+ * @example
+ * const study = await comparePolicies({ applicants, programs, applications }, {
+ *   policies: { current: { score: "0.6 * gpa + 0.4 * exam" }, noExam: { score: "gpa" } },
+ *   groups: ["gender", "income"],
+ * });
+ * study.placements; // applicant, current, noExam
+ */
+export async function comparePolicies<Cohort extends CohortData>(
+  data: Cohort,
+  options: ComparePoliciesOptions<ApplicantColumn<Cohort>>,
+): Promise<Study> {
+  const enough = (count: number): boolean => count === 0 || count >= REPLICATES.least;
+  const schema = optionsSchema({
+    ...studyEntries(),
+    policies: v.custom<object>(isRecord, "expected an object with a key for each policy."),
+    official: v.optional(dataSchema()),
+    replicates: v.optional(
+      v.pipe(
+        wholeNumber(0, REPLICATES.most),
+        v.check(enough, `intervals need at least ${REPLICATES.least}.`),
+      ),
+      0,
+    ),
+    level: levelOption(),
+    generated: v.optional(v.boolean(), false),
+    listsTrimmed: v.optional(v.boolean()),
+  });
+  const settings = checked(schema, options, "comparePolicies");
+  const { seed, generated, replicates, level, listsTrimmed } = settings;
+  const policies = checkPolicies(settings.policies);
+  checkOutcomeNames([...settings.outcomes.keys()]);
+  const step = pacer(settings, "policies", policies.size);
+
+  const cohort = prepareCohort(data, { listsTrimmed });
+  const { market } = cohort;
+  const profiles = cohort.profiles(settings.groups);
+  const official = settings.official && readOfficial(settings.official, market);
+  const predictors = await OutcomePredictor.open(settings.outcomes);
+  const runs: PolicyRun[] = [];
+  for (const [name, policy] of policies)
+    await step(runs.push(await cohort.run(policy, seed, `policy ${quote(name)}`)));
+
+  const { placements, outcomes } = await placementsOf(market, runs, predictors);
+  const tallies = once(() => placements.map((each) => tally(profiles, each, placements[0])));
+  const names = [...policies.keys()];
+  const found = {
+    cohort,
+    market,
+    seed,
+    generated,
+    profiles,
+    names,
+    runs,
+    placements,
+    outcomes,
+    tallies,
+    official,
+  };
+  if (replicates === 0 || runs.length === 1) return new Study({ ...found, effects: [] });
+  const effects = await estimateEffects(found, predictors, settings);
+  return new Study({ ...found, effects, uncertainty: { replicates, level } });
+}

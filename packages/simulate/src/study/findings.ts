@@ -1,0 +1,65 @@
+import type { Market, Seed, StudyUncertainty } from "@adm/core";
+import type { Profiles } from "../figures/populations";
+import type { Placements, Tally } from "../figures/tally";
+import type { OutcomePredictor } from "../predictions/outcomes";
+import type { Effect } from "../uncertainty/effects";
+import type { PreparedCohort } from "./cohort";
+import type { PolicyRun } from "./run-policy";
+import { standingsOf, worthUnder } from "./standings";
+
+/** An outcome, and under each policy whose prediction is extrapolated. */
+export interface PredictedOutcome {
+  readonly name: string;
+  readonly better: "higher" | "lower";
+  readonly outside?: readonly Uint8Array[];
+}
+
+/** All that a study found, exact and person by person. Arrays by policy have the baseline first. */
+export interface Findings {
+  readonly cohort: PreparedCohort;
+  readonly market: Market;
+  readonly seed: Seed;
+  readonly generated: boolean;
+  readonly profiles: Profiles;
+  readonly names: readonly string[];
+  readonly runs: readonly PolicyRun[];
+  readonly placements: readonly Placements[];
+  readonly outcomes: readonly PredictedOutcome[];
+  readonly tallies: () => readonly Tally[];
+  /** The program that the authority offered each applicant, or −1. */
+  readonly official?: Int32Array;
+  readonly uncertainty?: StudyUncertainty;
+  readonly effects: readonly Effect[];
+}
+
+/** What each policy gave each applicant, with the outcomes predicted for it. */
+export async function placementsOf(
+  market: Market,
+  runs: readonly PolicyRun[],
+  predictors: readonly OutcomePredictor[],
+): Promise<Pick<Findings, "placements" | "outcomes">> {
+  const worth = worthUnder(
+    market,
+    runs.map(({ policy }) => policy),
+  );
+  const programs = runs.map(({ matching }) => matching.program);
+  const standings = worth && standingsOf(programs, (k, a) => worth(a, programs[k][a]));
+  const predictions = await Promise.all(
+    predictors.map((predictor) =>
+      Promise.all(
+        runs.map(({ source, matching }) => predictor.ofPlacements(source, matching.choice)),
+      ),
+    ),
+  );
+  const placements = runs.map(({ matching: { rank }, envious }, k) => ({
+    rank,
+    standing: standings?.[k] ?? rank,
+    envious,
+    outcomes: predictions.map((byPolicy) => byPolicy[k].values),
+  }));
+  const outcomes = predictors.map(({ name, better }, o) => {
+    const outside = predictions[o].flatMap((prediction) => prediction.outside ?? []);
+    return { name, better, outside: outside.length > 0 ? outside : undefined };
+  });
+  return { placements, outcomes };
+}

@@ -1,0 +1,157 @@
+import { AdmError, derive, type Market, type Matching, type Seed } from "@adm/core";
+import { codesIn, faultError, labelsOf, matchColumn, numbersOf, quote } from "@adm/core/authoring";
+import { allocate, applyRules, blockingPairs } from "@adm/matching";
+import { admittedBy } from "../figures/movement";
+import { type PredictedColumn, predictColumn } from "../predictions/predicted-scores";
+import { marketOf, tablesOf } from "./cohort-tables";
+import { naming } from "./naming";
+import { allocationOf, openAllocation, type Policy, rulesOf } from "./policy";
+
+/** A program's cutoff (NaN for none), and how many were admitted by the ranking that it belongs to. */
+export interface Cutoff {
+  readonly cutoff: number;
+  readonly among: number;
+}
+
+/** What one policy does to a cohort. What follows from the matching is worked out on first use. */
+export class PolicyRun {
+  readonly admitted: Int32Array;
+  /** 1 for each applicant in a blocking pair; absent where there is none. */
+  readonly envious: Uint8Array | undefined;
+  #margins?: { cutoffs: Cutoff[]; scores: Float64Array; byLottery: Uint8Array };
+
+  constructor(
+    readonly policy: Policy,
+    /** The market before any rule or prediction, from which outcomes are predicted. */
+    readonly source: Market,
+    readonly matching: Matching,
+    readonly predicted: readonly PredictedColumn[],
+  ) {
+    this.admitted = admittedBy(matching.program, source.programIds.length);
+    this.envious = enviousIn(matching, policy);
+  }
+
+  /** The lowest rank that anyone could receive. */
+  get longestList(): number {
+    const { listStart, listCap = Infinity, rank } = this.matching.market;
+    let longest = 0;
+    for (let a = 1; a < listStart.length; a++) {
+      const length = Math.min(listCap, listStart[a] - listStart[a - 1]);
+      if (length > 0)
+        longest = Math.max(longest, rank ? rank[listStart[a - 1] + length - 1] : length);
+    }
+    return longest;
+  }
+
+  /** Each program's cutoff; with quotas, that of its open seats. */
+  get cutoffs(): readonly Cutoff[] {
+    return (this.#margins ??= marginsOf(this.matching)).cutoffs;
+  }
+
+  /** The score that admitted each applicant, or NaN. */
+  get scores(): Float64Array {
+    return (this.#margins ??= marginsOf(this.matching)).scores;
+  }
+
+  /** 1 for each applicant who won a seat in a lottery among equal scores. */
+  get byLottery(): Uint8Array {
+    return (this.#margins ??= marginsOf(this.matching)).byLottery;
+  }
+}
+
+function marginsOf(matching: Matching): {
+  cutoffs: Cutoff[];
+  scores: Float64Array;
+  byLottery: Uint8Array;
+} {
+  const { market, choice, program, quota } = matching;
+  const quotas = market.quotas ?? [{ name: "open", score: market.score }];
+  const table = matching.cutoffs();
+  const [cutoff, admitted, contested] = ["cutoff", "admitted", "byLottery"].map((name) =>
+    numbersOf(table, name),
+  );
+  const scores = new Float64Array(choice.length).fill(NaN);
+  const byLottery = new Uint8Array(choice.length);
+  for (let a = 0; a < choice.length; a++) {
+    if (choice[a] < 0) continue;
+    const k = quota ? quota[a] : 0;
+    const pool = program[a] * quotas.length + k;
+    scores[a] = quotas[k].score[choice[a]];
+    if (contested[pool] > 0 && scores[a] === cutoff[pool]) byLottery[a] = 1;
+  }
+  const open = quotas.findIndex(({ name }) => name === "open");
+  const cutoffs = market.programIds.map((_, p) => {
+    const pool = p * quotas.length + (open < 0 ? quotas.length - 1 : open);
+    return { cutoff: market.lotteryOnly?.[p] ? NaN : cutoff[pool], among: admitted[pool] };
+  });
+  return { cutoffs, scores, byLottery };
+}
+
+/** 1 for each applicant with justified envy. Deferred acceptance leaves none, so it is spared the search. */
+function enviousIn(matching: Matching, { mechanism, rounds }: Policy): Uint8Array | undefined {
+  if (!rounds && (mechanism ?? "deferred-acceptance") === "deferred-acceptance") return undefined;
+  const pairs = blockingPairs(matching.market, matching);
+  if (pairs.rowCount === 0) return undefined;
+  const envious = new Uint8Array(matching.choice.length);
+  for (const a of codesIn(labelsOf(pairs, "applicant"), matching.market.applicantIds))
+    envious[a] = 1;
+  return envious;
+}
+
+async function withLists(market: Market, { lists, listCap }: Policy, seed: Seed): Promise<Market> {
+  if (!lists) return market;
+  const tables = tablesOf(market);
+  return marketOf({ ...tables, applications: await lists.applications(tables, { listCap, seed }) });
+}
+
+async function predictAll(market: Market, policy: Policy): Promise<PredictedColumn[]> {
+  const rules = JSON.stringify(rulesOf(policy)).toLowerCase();
+  const columns = Object.entries(policy.predicted ?? {}).map(async ([column, predicted]) => {
+    if (rules.includes(JSON.stringify(column).slice(1, -1).toLowerCase()))
+      return predictColumn(tablesOf(market).applicants, column, predicted);
+    const message = `no rule reads the predicted ${quote(column)}, so it would change nothing. Give the policy a \`score\` that uses it.`;
+    throw new AdmError("invalid-rule", message);
+  });
+  return Promise.all(columns);
+}
+
+function withColumns(market: Market, predicted: readonly PredictedColumn[]): Market {
+  if (predicted.length === 0) return market;
+  const { applicants } = tablesOf(market);
+  const added = predicted.map(({ column, values }) => [
+    matchColumn(applicants, column) ?? column,
+    values,
+  ]);
+  const { columns, source } = derive(
+    applicants,
+    Object.fromEntries(added) as Record<string, Float64Array>,
+  );
+  return { ...market, tables: { ...market.tables, applicants: { columns, source } } };
+}
+
+/** A missing column of scores must not turn into a lottery unnoticed. */
+function requireScores(market: Market, policy: Policy, owner: string): void {
+  const { applications } = tablesOf(market);
+  if (policy.score !== undefined || matchColumn(applications, "score") !== undefined) return;
+  const message = `there is no such column, and ${owner} has no \`score\` rule. For a pure lottery, use the rule "0".`;
+  throw faultError("unknown-column", [
+    { file: applications.source.name, column: "score", message },
+  ]);
+}
+
+/** Runs a checked policy on a cohort's market. `owner` is what errors call the policy. */
+export function runPolicy(
+  market: Market,
+  policy: Policy,
+  seed: Seed,
+  owner: string,
+): Promise<PolicyRun> {
+  return naming(owner, async () => {
+    const source = await withLists(market, policy, seed);
+    requireScores(source, policy, owner);
+    const predicted = await predictAll(source, policy);
+    const ruled = applyRules(withColumns(source, predicted), rulesOf(policy), { name: owner });
+    const matching = allocate(ruled, { ...(await openAllocation(allocationOf(policy))), seed });
+    return new PolicyRun(policy, source, matching, predicted);
+  });
+}

@@ -1,0 +1,115 @@
+import { AdmError, type Matching, type StudySummary, type Table } from "@adm/core";
+import { quote, suggest } from "@adm/core/authoring";
+import { publish } from "../publish/summary";
+import {
+  effectTable,
+  groupTable,
+  parityTable,
+  passMarkTable,
+  rankTable,
+  totalTable,
+} from "../tables/by-group";
+import { outcomeTable, placementTable, predictedScoreTable } from "../tables/by-person";
+import { flowTable, programTable, representationTable } from "../tables/by-program";
+import type { Findings } from "./findings";
+import { SummarizedStudy } from "./saved-study";
+
+/**
+ * The result of `comparePolicies`. Its tables are exact and are for the analyst alone: they can
+ * describe single people. `summary`, the printed form and `toJSON()` are safe to publish. Each is
+ * worked out on first use.
+ */
+export class Study extends SummarizedStudy {
+  readonly #findings: Findings;
+  readonly #kept = new Map<unknown, unknown>();
+
+  /** @internal */
+  constructor(findings: Findings) {
+    super();
+    this.#findings = findings;
+  }
+
+  #once<Value>(make: (findings: Findings) => Value): Value {
+    if (!this.#kept.has(make)) this.#kept.set(make, make(this.#findings));
+    return this.#kept.get(make) as Value;
+  }
+
+  get summary(): StudySummary {
+    return this.#once(publish);
+  }
+
+  /** `applicant`, then each policy's program, which is null for the unplaced. */
+  get placements(): Table {
+    return this.#once(placementTable);
+  }
+
+  /** A row for each policy: the placed, first choices, mean rank, winners, losers, envy and outcomes. */
+  get totals(): Table {
+    return this.#once(totalTable);
+  }
+
+  /** The same figures for each `policy`, `grouping` and `level`. */
+  get groups(): Table {
+    return this.#once(groupTable);
+  }
+
+  /** The `people` who got each `rank` (null is no place), and their `share`, overall and by group. */
+  get ranks(): Table {
+    return this.#once(rankTable);
+  }
+
+  /** For each policy, grouping and `measure`, the `gap` between its `highest` and `lowest` group, and their `ratio`. */
+  get parity(): Table {
+    return this.#once(parityTable);
+  }
+
+  /** For each policy and program: `seats`, `admitted`, `entered`, `left`, `cutoff` and `cutoffChange`. */
+  get programs(): Table {
+    return this.#once(programTable);
+  }
+
+  /** The `people` who move `from` one program under the baseline `to` another; null is no place. */
+  get flows(): Table {
+    return this.#once(flowTable);
+  }
+
+  /** Each group's `share` of each program's `admitted`, beside its `cohortShare`. */
+  get representation(): Table {
+    return this.#once(representationTable);
+  }
+
+  /** Every difference from the baseline with its intervals; empty without `replicates`. */
+  get effects(): Table {
+    return this.#once(effectTable);
+  }
+
+  /** For each policy, outcome and placed applicant: what is `predicted`, and whether it is `extrapolated`. */
+  get outcomes(): Table {
+    return this.#once(outcomeTable);
+  }
+
+  /** Each applicant's `predicted` and `real` score, and whether it is `crossing` the pass mark. */
+  get predictedScores(): Table {
+    return this.#once(predictedScoreTable);
+  }
+
+  /** How many are `passing`, `newlyPassing` and `newlyFailing` by each predicted score, overall and by group. */
+  get passMarks(): Table {
+    return this.#once(passMarkTable);
+  }
+
+  /**
+   * One policy's matching, the baseline's by default.
+   *
+   * @example
+   * study.matching("noExam").explain("A17");
+   */
+  matching(policy: string = this.#findings.names[0]): Matching {
+    const { names, runs } = this.#findings;
+    if (names.includes(policy)) return runs[names.indexOf(policy)].matching;
+    throw new AdmError(
+      "invalid-option",
+      `The study has no policy ${quote(policy)}. ${suggest(String(policy), names)}`,
+    );
+  }
+}

@@ -1,0 +1,99 @@
+import type { StudyEffect } from "@adm/core";
+import { gapAmong } from "../figures/gaps";
+import { FIGURE_COLUMNS } from "../figures/measures";
+import { populationsOf, type Profiles, sizeOf } from "../figures/populations";
+import type { Figures, Tally } from "../figures/tally";
+import type { PolicyRun } from "../study/run-policy";
+
+/** A policy's run with its counts. */
+export interface Counted {
+  readonly run: PolicyRun;
+  readonly tally: Tally;
+}
+
+/** One thing in which a policy can differ from the baseline. Its positions say whom it is about. */
+export interface Difference {
+  readonly measure: StudyEffect["measure"] | "placedGap" | "firstChoiceGap" | "admitted" | "cutoff";
+  readonly outcome?: number;
+  readonly grouping?: number;
+  readonly level?: number;
+  readonly program?: number;
+  readonly of: (counted: Counted) => number;
+}
+
+const PEOPLE = {
+  placed: FIGURE_COLUMNS.placed,
+  firstChoice: FIGURE_COLUMNS.firstChoice,
+  envious: FIGURE_COLUMNS.envious,
+  winners: FIGURE_COLUMNS.winners,
+  losers: FIGURE_COLUMNS.losers,
+  netWinners: ({ winners, losers }: Figures) => winners - losers,
+};
+
+/** A resampled group has another size, so its counts are scaled to the real one. */
+function differencesOf(
+  whom: Pick<Difference, "grouping" | "level">,
+  size: number,
+  outcomes: number,
+): Difference[] {
+  const { grouping, level = 0 } = whom;
+  const figures = ({ tally }: Counted): Figures =>
+    grouping === undefined ? tally.everyone : tally.groups[grouping][level];
+  return [
+    ...Object.entries(PEOPLE).map(([measure, count]) => ({
+      measure: measure as keyof typeof PEOPLE,
+      of: (counted: Counted) => count(figures(counted)) * (size / figures(counted).applicants),
+    })),
+    {
+      measure: "meanRank" as const,
+      of: (counted: Counted) => FIGURE_COLUMNS.meanRank(figures(counted)),
+    },
+    ...Array.from({ length: outcomes }, (_, outcome) => ({
+      measure: "outcome" as const,
+      outcome,
+      of: (counted: Counted) => figures(counted).outcomes[outcome],
+    })),
+  ].map((difference) => ({ ...whom, ...difference }));
+}
+
+/** Everything that gets an interval: figures for everyone and each group, gaps, and programs. */
+export function listDifferences(
+  profiles: Profiles,
+  outcomes: number,
+  programs: number,
+): Difference[] {
+  const gap = (grouping: number, measure: "placed" | "firstChoice"): Difference => ({
+    measure: `${measure}Gap`,
+    grouping,
+    of: ({ tally }) => gapAmong(tally.groups[grouping], FIGURE_COLUMNS[`${measure}Share`]).gap,
+  });
+  return [
+    ...differencesOf({}, profiles.codes.length, outcomes),
+    ...profiles.groupings.flatMap((each, grouping) => [
+      ...populationsOf(each).flatMap((population, level) =>
+        differencesOf({ grouping, level }, sizeOf(profiles, population), outcomes),
+      ),
+      gap(grouping, "placed"),
+      gap(grouping, "firstChoice"),
+    ]),
+    ...Array.from({ length: programs }, (_, program): Difference[] => [
+      { measure: "admitted", program, of: ({ run }) => run.admitted[program] },
+      { measure: "cutoff", program, of: ({ run }) => run.cutoffs[program].cutoff },
+    ]).flat(),
+  ];
+}
+
+/** Each difference of each later policy from the first, policy by policy. */
+export function measureDifferences(
+  differences: readonly Difference[],
+  [baseline, ...others]: readonly Counted[],
+): Float64Array {
+  const before = differences.map(({ of }) => of(baseline));
+  const values = new Float64Array(others.length * differences.length);
+  others.forEach((policy, k) =>
+    differences.forEach(
+      ({ of }, d) => (values[k * differences.length + d] = of(policy) - before[d]),
+    ),
+  );
+  return values;
+}

@@ -1,0 +1,131 @@
+import type { Market, RunOptions, StudyEffect, StudyInterval, StudyUncertainty } from "@adm/core";
+import { runReplicates } from "@adm/core/authoring";
+import { tQuantile } from "@adm/core/numeric";
+import type { OutcomePredictor } from "../predictions/outcomes";
+import type { Findings } from "../study/findings";
+import { allocationOf } from "../study/policy";
+import type { PolicyRun } from "../study/run-policy";
+import { type Worth, worthUnder } from "../study/standings";
+import { type Difference, listDifferences, measureDifferences } from "./differences";
+import { type ReadyPolicy, studyReplicates } from "./replicate";
+import { RunningMoments } from "./running-moments";
+
+/** A difference between a policy and the baseline, with exact intervals. */
+export interface Effect
+  extends Omit<Difference, "of">, Pick<StudyEffect, "lottery" | "cohort" | "noise" | "verdict"> {
+  readonly policy: number;
+  /** In this cohort, under the study's lottery. */
+  readonly estimate: number;
+  /** The standard deviation over resampled cohorts. */
+  readonly standardError: number;
+}
+
+function worthOfChoices({ listStart, program }: Market, worth: Worth): Float64Array {
+  const values = new Float64Array(program.length);
+  for (let a = 0, c = 0; c < program.length; a++)
+    for (; c < listStart[a + 1]; c++) values[c] = worth(a, program[c]);
+  return values;
+}
+
+async function readyPolicy(
+  { policy, source, matching }: PolicyRun,
+  predictors: readonly OutcomePredictor[],
+  worth: Worth | undefined,
+): Promise<ReadyPolicy> {
+  const allocation = allocationOf(policy);
+  const { mechanism = "", lottery = "", rounds, outcome } = allocation;
+  // People's columns travel to workers only where the mechanism may read them.
+  const readsColumns =
+    typeof mechanism !== "string" || typeof lottery !== "string" || rounds || outcome;
+  return {
+    market: readsColumns ? matching.market : { ...matching.market, tables: undefined },
+    allocation,
+    outcomes: await Promise.all(predictors.map((predictor) => predictor.ofChoices(source))),
+    worth: worth && worthOfChoices(source, worth),
+  };
+}
+
+function verdictOf(effect: Omit<Effect, "verdict">): Effect["verdict"] {
+  const { measure, estimate, lottery, cohort, noise } = effect;
+  if (
+    [estimate, lottery.lower, lottery.upper, cohort.lower, cohort.upper].every(
+      (value) => value === 0,
+    )
+  )
+    return "none";
+  const bar = measure === "winners" || measure === "losers" ? noise : 0;
+  const clears = ({ lower, upper }: StudyInterval): boolean =>
+    lower > bar || (bar === 0 && upper < 0);
+  return !clears(lottery) ? "noise" : clears(cohort) ? "real" : "this-cohort";
+}
+
+/**
+ * Runs the replicates. Both intervals are centered on the mean over lotteries, and reach Student's
+ * t times a standard deviation: that over lotteries, and that over resampled cohorts.
+ */
+export async function estimateEffects(
+  { cohort: prepared, market, runs, profiles, seed, tallies }: Omit<Findings, "effects">,
+  predictors: readonly OutcomePredictor[],
+  options: StudyUncertainty & RunOptions,
+): Promise<Effect[]> {
+  const worth = worthUnder(
+    market,
+    runs.map(({ policy }) => policy),
+  );
+  const policies = await Promise.all(runs.map((run) => readyPolicy(run, predictors, worth)));
+  const differences = listDifferences(profiles, predictors.length, market.programIds.length);
+  const observed = measureDifferences(
+    differences,
+    runs.map((run, k) => ({ run, tally: tallies()[k] })),
+  );
+  const lotteries = new RunningMoments(observed.length + differences.length);
+  const cohorts = new RunningMoments(observed.length);
+  const job = {
+    task: studyReplicates,
+    reference: { module: "@adm/simulate/tasks", export: "studyReplicates" },
+    input: { policies, profiles, order: prepared.order(), seed },
+    count: options.replicates,
+  };
+  await runReplicates(
+    "replicates",
+    job,
+    (result) => {
+      lotteries.add(result.lottery);
+      cohorts.add(result.cohort);
+    },
+    options,
+  );
+
+  const quantiles: number[] = [];
+  const reach = (moments: RunningMoments, i: number): number => {
+    const count = Math.max(2, moments.counts[i]);
+    return (
+      moments.standardDeviation(i) *
+      (quantiles[count] ??= tQuantile((1 + options.level) / 2, count - 1))
+    );
+  };
+  return Array.from(observed, (estimate, i): Effect => {
+    const d = i % differences.length;
+    const { measure, outcome, grouping, level, program } = differences[d];
+    const around = (half: number): StudyInterval => ({
+      lower: lotteries.means[i] - half,
+      upper: lotteries.means[i] + half,
+    });
+    const effect = {
+      ...{
+        policy: 1 + (i - d) / differences.length,
+        measure,
+        outcome,
+        grouping,
+        level,
+        program,
+        estimate,
+      },
+      standardError: cohorts.standardDeviation(i),
+      lottery: around(reach(lotteries, i)),
+      cohort: around(reach(cohorts, i)),
+      noise: Math.abs(lotteries.means[observed.length + d]) + reach(lotteries, observed.length + d),
+    };
+    return { ...effect, verdict: verdictOf(effect) };
+  });
+}
