@@ -1,5 +1,5 @@
 import type { Random } from "@adm/core";
-import { cholesky, solveLower } from "@adm/core/numeric";
+import { cholesky, dot, multiply, solveLower } from "@adm/core/numeric";
 
 /** One Gaussian of a mixture. */
 export interface Component {
@@ -67,6 +67,14 @@ export class Gaussian {
       out[i + 2] = peak - 0.5 * sumC;
       out[i + 3] = peak - 0.5 * sumD;
     }
+  }
+
+  /** The mean log of weight × density at points whose mean and covariance are those of another component. */
+  meanLogDensity({ mean, covariance }: Component): number {
+    const size = mean.length;
+    const centers = multiply(this.whitening, mean, size).map((value, j) => value + this.shift[j]);
+    const spread = dot(multiply(this.whitening, covariance, size), this.whitening);
+    return this.peak - 0.5 * (dot(centers, centers) + spread);
   }
 
   /** Writes one draw to `out`. */

@@ -7,6 +7,9 @@ const BLOCK = 1024;
 /** A share below `exp(NEGLIGIBLE)` of a point's largest counts as none, which spares most of the work. */
 const NEGLIGIBLE = -18;
 
+/** A point with less than this share in a component is left out of its moments. */
+const SLIGHT = 1e-4;
+
 /** What keeps a component from collapsing onto a few points. */
 export interface Floors {
   /** Added to each variance. */
@@ -84,6 +87,18 @@ export function fromMoments(
   });
 }
 
+/** The least that the log-likelihood per point rises from `before` to `after`, an M step's result. */
+export function assuredGain(before: readonly Component[], after: readonly Component[]): number {
+  if (after.length < before.length) return Infinity;
+  return after.reduce(
+    (gain, next, k) =>
+      gain +
+      next.weight *
+        (new Gaussian(next).meanLogDensity(next) - new Gaussian(before[k]).meanLogDensity(next)),
+    0,
+  );
+}
+
 /** One iteration: the log-likelihood of `components`, and the components that improve on them. */
 export function emStep(
   columns: readonly Float64Array[],
@@ -98,7 +113,7 @@ export function emStep(
     const block = [...columns.map((column) => column.subarray(from, from + count)), ones];
     for (let k = 0; k < shares.length; k++) {
       let found = 0;
-      for (let i = 0; i < count; i++) if (shares[k][i] > 0) held[found++] = i;
+      for (let i = 0; i < count; i++) if (shares[k][i] > SLIGHT) held[found++] = i;
       const options = { weights: shares[k], centers: centers[k], rows: held.subarray(0, found) };
       addScaled(moments[k], crossProduct(block, options), 1);
     }

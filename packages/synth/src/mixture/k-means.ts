@@ -47,7 +47,10 @@ function spreadCenters(
   return centers;
 }
 
-function assign(columns: readonly Float64Array[], centers: readonly Float64Array[]): Int32Array {
+function assign(
+  columns: readonly Float64Array[],
+  centers: readonly Float64Array[],
+): Omit<Clusters, "centers"> {
   const cluster = new Int32Array(columns[0].length);
   const nearest = new Float64Array(cluster.length).fill(Infinity);
   const away = new Float64Array(cluster.length);
@@ -59,26 +62,41 @@ function assign(columns: readonly Float64Array[], centers: readonly Float64Array
       cluster[i] = k;
     }
   }
-  return cluster;
+  return { cluster, cost: sum(nearest) };
 }
 
-/** Starting components: the clusters of a few rounds of k-means. */
-export function kMeansStart(
-  columns: readonly Float64Array[],
-  count: number,
-  floors: Floors,
-  random: Random,
-): Component[] {
-  const centers = spreadCenters(columns, count, random);
-  let cluster = assign(columns, centers);
-  for (let round = 0; round < LLOYD_ROUNDS; round++) {
-    const members = new Float64Array(count);
+interface Clusters {
+  readonly centers: Float64Array[];
+  readonly cluster: Int32Array;
+  /** The sum of squared distances from the centers. */
+  readonly cost: number;
+}
+
+function lloyd(columns: readonly Float64Array[], centers: Float64Array[]): Clusters {
+  for (let round = 0, before = Infinity; ; round++) {
+    const { cluster, cost } = assign(columns, centers);
+    if (round === LLOYD_ROUNDS || cost >= 0.99 * before) return { centers, cluster, cost };
+    before = cost;
+    const members = new Float64Array(centers.length);
     for (const k of cluster) if (members[k]++ === 0) centers[k].fill(0);
     for (let j = 0; j < columns.length; j++)
       for (let i = 0; i < cluster.length; i++)
         centers[cluster[i]][j] += columns[j][i] / members[cluster[i]];
-    cluster = assign(columns, centers);
   }
+}
+
+/** Starting components: the tightest clusters of `starts` short runs of k-means. */
+export function kMeansStart(
+  columns: readonly Float64Array[],
+  count: number,
+  starts: number,
+  floors: Floors,
+  random: Random,
+): Component[] {
+  const runs = Array.from({ length: starts }, () =>
+    lloyd(columns, spreadCenters(columns, count, random)),
+  );
+  const { centers, cluster } = runs.reduce((a, b) => (b.cost < a.cost ? b : a));
   const { start, rows } = groupRows(cluster, count);
   const withOnes = [...columns, new Float64Array(cluster.length).fill(1)];
   const moments = centers.map((center, k) =>

@@ -2,15 +2,17 @@ import { AdmError, type LongCallOptions, type Random } from "@adm/core";
 import { pacer } from "@adm/core/authoring";
 import { mean, standardDeviation } from "@adm/core/numeric";
 import type { Component } from "./component";
-import { emStep, type Floors } from "./em";
+import { assuredGain, emStep, type Floors } from "./em";
 import { kMeansStart } from "./k-means";
 
 /** Each variance gets this share of its column's, so that a spike has a finite density. */
 const RIDGE = 1e-6;
-/** Starts are compared on this many points for each component and dimension, and on no fewer than the second. */
+/** EM begins on this many points for each component and dimension, and on no fewer than the second. */
 const TRIAL_POINTS = 20;
-const FEWEST_TRIAL_POINTS = 2000;
-const TRIAL_ITERATIONS = 4;
+const FEWEST_TRIAL_POINTS = 1000;
+const TRIAL_ITERATIONS = 3;
+/** k-means runs on at least this many points for each component. */
+const START_POINTS = 100;
 
 /** How {@link selectMixture} searches. */
 export interface MixtureSearch extends LongCallOptions {
@@ -37,6 +39,7 @@ interface Climb {
   readonly components: readonly Component[];
   readonly logLikelihood: number;
   readonly converged: boolean;
+  readonly next: readonly Component[];
 }
 
 /** Runs EM for up to `iterations` steps. The likelihood belongs to the components returned. */
@@ -46,13 +49,10 @@ async function climb(
   iterations: number,
   { floors, tolerance, rest }: { floors: Floors; tolerance: number; rest: () => Promise<void> },
 ): Promise<Climb> {
-  let before = -Infinity;
   for (let iteration = 0; ; iteration++) {
     const { logLikelihood, next } = emStep(columns, components, floors);
-    const removed = next.length < components.length;
-    const converged = !removed && logLikelihood - before < tolerance * columns[0].length;
-    if (converged || iteration >= iterations) return { components, logLikelihood, converged };
-    before = removed ? -Infinity : logLikelihood;
+    const converged = assuredGain(components, next) < tolerance / 2;
+    if (converged || iteration >= iterations) return { components, logLikelihood, converged, next };
     components = next;
     await rest();
   }
@@ -68,8 +68,8 @@ function subsample(
 }
 
 /**
- * Fits a mixture for each number of components and keeps the one with the lowest BIC. Starts are
- * compared on a subsample, which then grows fourfold at a time, so few steps read all the points.
+ * Fits a mixture for each number of components and keeps the one with the lowest BIC. EM begins
+ * on a subsample, which then grows sixfold at a time, so few steps read all the points.
  * The columns must be finite and not empty.
  */
 export async function selectMixture(
@@ -92,22 +92,22 @@ export async function selectMixture(
   const tried: MixtureFit[] = [];
   const settings = { floors, tolerance, rest: () => step(tried.length) };
   for (const count of search.components) {
-    let used = Math.max(FEWEST_TRIAL_POINTS, TRIAL_POINTS * count * (size + 1));
-    let part = subsample(scaled, order, used);
+    const few = subsample(scaled, order, count * Math.max(START_POINTS, 15 * size));
+    const first = Math.max(FEWEST_TRIAL_POINTS, TRIAL_POINTS * count * (size + 1));
+    const start = (): Component[] =>
+      kMeansStart(few, Math.min(count, points), starts, floors, random);
+    // With many points, comparing starts by their likelihood costs little beside one full step.
     const trials: Climb[] = [];
-    while (trials.length < (count === 1 ? 1 : starts))
+    while (trials.length < Math.min(starts, Math.floor(points / (10 * first))))
       trials.push(
-        await climb(
-          part,
-          kMeansStart(part, Math.min(count, points), floors, random),
-          TRIAL_ITERATIONS,
-          settings,
-        ),
+        await climb(subsample(scaled, order, first), start(), TRIAL_ITERATIONS, settings),
       );
-    let fit = trials.reduce((a, b) => (b.logLikelihood > a.logLikelihood ? b : a));
-    for (; part !== scaled; part = subsample(scaled, order, (used *= 4)))
-      fit = await climb(part, fit.components, maxIterations, settings);
-    fit = await climb(scaled, fit.components, maxIterations, settings);
+    let components = trials.sort((a, b) => b.logLikelihood - a.logLikelihood)[0]?.next ?? start();
+    for (let used = first; 2 * used <= points; used *= 6)
+      components = (
+        await climb(subsample(scaled, order, used), components, maxIterations, settings)
+      ).next;
+    const fit = await climb(scaled, components, maxIterations, settings);
     if (!fit.converged)
       throw new AdmError(
         "not-converged",
