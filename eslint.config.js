@@ -33,7 +33,7 @@ function importRules(name, { node = false, mathjs = false } = {}) {
 }
 
 export default defineConfig(
-  { ignores: ["**/dist/", "site/", "out/", "coverage/"] },
+  { ignores: ["**/dist/", "site/", ".start/", "out/", "coverage/"] },
   js.configs.recommended,
   tseslint.configs.recommended,
   {

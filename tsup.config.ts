@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { defineConfig } from "tsup";
+import { notices } from "./scripts/build/notices";
 
 // Shared by every package. Its export "./name" is built from src/name/index.ts.
 const manifest = JSON.parse(readFileSync("package.json", "utf8")) as { exports: object };
@@ -18,5 +19,11 @@ export default defineConfig({
   external: [/^node:/],
   removeNodeProtocol: false,
   clean: true,
+  // A development dependency that the source imports, such as mathjs's parser, is bundled.
+  esbuildPlugins: [notices],
+  esbuildOptions(options) {
+    options.mainFields = ["module", "main"];
+    options.metafile = true;
+  },
   dts: { compilerOptions: { ignoreDeprecations: "6.0" } },
 });

@@ -1,4 +1,4 @@
-export type { CsvOptions } from "./csv/options";
+export type { ColumnType, CsvOptions } from "./csv/options";
 export { type CsvContent, parseCsv, readCsv } from "./csv/parse-csv";
 export { csvPieces, toCsv } from "./csv/to-csv";
 export { AdmError, type ErrorCode, type Fault } from "./errors/adm-error";

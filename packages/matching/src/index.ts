@@ -29,12 +29,13 @@ export {
   type TwoDimensionalOptions,
 } from "./preferences/two-dimensional-logit";
 export type { Tastes, UtilityModel } from "./preferences/utility-model";
-export { utilityPerUnit } from "./preferences/utility-per-unit";
+export { welfareUnit } from "./preferences/welfare-unit";
 export type { UtilityFunction } from "./strategy/personal-utilities";
 export {
   strategicLists,
   type StrategicLists,
   type StrategicListsOptions,
+  capsOption,
   strategyEntries,
   type StrategyOptions,
 } from "./strategy/strategic-lists";
@@ -71,3 +72,8 @@ export {
   type Seats,
   type SharedCapRule,
 } from "./rules/rule-set";
+export {
+  stackChoices,
+  type StackChoicesOptions,
+  type StackedChoices,
+} from "./market/stack-choices";

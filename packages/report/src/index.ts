@@ -1,1 +1,3 @@
 export type { Figure } from "./figure";
+export { headline } from "./study/findings";
+export { renderReport, type ReportOptions } from "./study/render-report";

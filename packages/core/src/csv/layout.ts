@@ -9,6 +9,8 @@ interface SampleRecord {
   readonly cells: readonly string[];
   /** How many cells are not blank. */
   readonly filled: number;
+  /** Whether a quote stands inside an unquoted cell, which the wrong separator causes. */
+  readonly strayQuote: boolean;
   /** Its row as a spreadsheet numbers it, and the position just past it. */
   readonly row: number;
   readonly end: number;
@@ -28,13 +30,15 @@ function sampleRecords(text: string, separator: string): SampleRecord[] {
   const records: SampleRecord[] = [];
   for (let row = 1; cell.lastIndex < text.length && records.length < SAMPLED_RECORDS; row++) {
     const cells: string[] = [];
+    let strayQuote = false;
     for (let ending = separator; ending === separator;) {
       const match = cell.exec(text) as RegExpExecArray;
       cells.push((match[1]?.replaceAll('""', '"') ?? match[2]).trim());
+      strayQuote ||= match[2]?.includes('"') ?? false;
       ending = match[3];
     }
     const filled = cells.filter(Boolean).length;
-    if (filled > 0) records.push({ cells, filled, row, end: cell.lastIndex });
+    if (filled > 0) records.push({ cells, filled, strayQuote, row, end: cell.lastIndex });
   }
   return records;
 }
@@ -58,7 +62,7 @@ function findHeader(records: readonly SampleRecord[]): SampleRecord | undefined 
   return header && !hasNumber(header) ? header : records[0];
 }
 
-/** The layout under which the most rows are as wide as the header; undefined for an empty file. */
+/** The layout under which all rows, or else the most, are as wide as the header; undefined for an empty file. */
 export function findLayout(text: string, given: string | undefined): Layout | undefined {
   const declared = given ?? /^"?sep=([\t;|,])/i.exec(text)?.[1];
   let best: Layout | undefined;
@@ -68,12 +72,13 @@ export function findLayout(text: string, given: string | undefined): Layout | un
     const header = findHeader(records);
     if (!header) continue;
     const width = header.cells.length;
-    const fitting =
-      width === 1
-        ? 0
-        : records.filter(
-            ({ cells, row }) => row >= header.row && cells.length > 1 && cells.length <= width,
-          ).length;
+    const isRegular = records.every(
+      ({ cells, strayQuote }) => cells.length === width && !strayQuote,
+    );
+    if (isRegular && width > 1) return { separator, header };
+    const fits = ({ cells, row, strayQuote }: SampleRecord): boolean =>
+      row >= header.row && !strayQuote && cells.length > 1 && cells.length <= width;
+    const fitting = records.filter(fits).length;
     if (fitting > mostFitting) [best, mostFitting] = [{ separator, header }, fitting];
   }
   return best;

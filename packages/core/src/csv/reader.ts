@@ -6,7 +6,7 @@ import { Table } from "../table/table";
 import { ColumnBuilder } from "./column-builder";
 import { unguard } from "./formula-guard";
 import { findLayout } from "./layout";
-import type { CsvOptions } from "./options";
+import { type CsvOptions, statedType } from "./options";
 import { Scanner } from "./scanner";
 import { settleTypes } from "./settle-types";
 
@@ -149,7 +149,7 @@ export class CsvReader {
     const builders = new Map<string, ColumnBuilder>();
     for (const name of names) {
       if (builders.has(name)) throw this.refuse("two columns have this name.", header.row, name);
-      builders.set(name, new ColumnBuilder(types[name] !== "text" && !missing));
+      builders.set(name, new ColumnBuilder(statedType(this.options, name) !== "text" && !missing));
     }
     const unknown = Object.keys(types).find((name) => !builders.has(name));
     if (unknown !== undefined) {

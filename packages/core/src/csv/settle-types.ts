@@ -12,7 +12,7 @@ import { numbersOf, relabel } from "../table/roles";
 import { faultAt, type Source, Table } from "../table/table";
 import type { ColumnBuilder } from "./column-builder";
 import { unguard } from "./formula-guard";
-import type { CsvOptions } from "./options";
+import { type CsvOptions, statedType } from "./options";
 
 const MARKS = [".", ","] as const;
 
@@ -57,7 +57,7 @@ function inspect(
         isMissingMark(label) || (!isDigitLabel(label) && plainNumber(label, mark) !== undefined),
     );
   const marks =
-    options.types?.[name] === "text"
+    statedType(options, name) === "text"
       ? []
       : MARKS.filter((mark) => (options.decimal ?? mark) === mark && fits(mark));
   return {
@@ -124,7 +124,7 @@ export function settleTypes(
       );
     }
     if (marks.length > 0) return [name, toNumbers(column, marks.length === 1 ? marks[0] : decimal)];
-    if (options.types?.[name] === "number")
+    if (statedType(options, name) === "number")
       return [name, { kind: "number", values: numbersOf(asRead, name, faults) }];
     return [name, asRead.columns.get(name) as Column];
   });

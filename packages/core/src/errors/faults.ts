@@ -48,11 +48,15 @@ export class Faults {
     try {
       return step();
     } catch (error) {
-      if (!(error instanceof AdmError)) throw error;
-      const faults = error.faults.length > 0 ? error.faults : [{ message: error.message }];
-      for (const fault of faults) this.add(fault, error.code);
-      return undefined;
+      return this.keep(error);
     }
+  }
+
+  /** Keeps the faults of an `AdmError`, and throws any other error again. */
+  keep(error: unknown): undefined {
+    if (!(error instanceof AdmError)) throw error;
+    const faults = error.faults.length > 0 ? error.faults : [{ message: error.message }];
+    for (const fault of faults) this.add(fault, error.code);
   }
 
   throwIfAny(): void {

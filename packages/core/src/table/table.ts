@@ -3,7 +3,15 @@ import { faultError, quote } from "../errors/faults";
 import { suggest } from "../errors/suggest";
 import { formatTable } from "../printing/format-table";
 import { Printable } from "../printing/printable";
-import { type Cell, cellAt, type Column, lengthOf, type NumericArray } from "./column";
+import {
+  type Cell,
+  cellAt,
+  type Column,
+  lengthOf,
+  type NumericArray,
+  textAt,
+  type TextColumn,
+} from "./column";
 
 const BRAND = /* @__PURE__ */ Symbol.for("adm.Table");
 
@@ -12,6 +20,10 @@ export interface Source {
   readonly name?: string;
   /** Pairs of a row's index and its row in the file; the rows after it follow one by one. */
   readonly rowStarts?: readonly (readonly [index: number, row: number])[];
+  /** For a reshaped table, the index that each row had before. */
+  readonly origins?: Int32Array;
+  /** The file's own name for each renamed column; one for each row where columns were stacked. */
+  readonly headers?: ReadonlyMap<string, string | TextColumn>;
 }
 
 /**
@@ -92,14 +104,23 @@ export function columnOf(table: Table, name: string): Column {
 
 /** The number by which a user knows a row: its row in the file, or else its position from 1. */
 export function rowNumber(table: Table, index: number): number {
-  const [first, row] = table.source.rowStarts?.findLast(([start]) => start <= index) ?? [0, 1];
-  return row + index - first;
+  const { rowStarts = [[0, 1]], origins } = table.source;
+  const original = origins?.[index] ?? index;
+  let low = 0;
+  for (let high = rowStarts.length - 1; low < high;) {
+    const middle = (low + high + 1) >>> 1;
+    if (rowStarts[middle][0] <= original) low = middle;
+    else high = middle - 1;
+  }
+  return rowStarts[low][1] + original - rowStarts[low][0];
 }
 
 /** A fault at one cell, with its file, column, row and value. */
 export function faultAt(table: Table, column: string, index: number, message: string): Fault {
   const value = cellAt(columnOf(table, column), index);
-  return { file: table.source.name, column, row: rowNumber(table, index), value, message };
+  const header = table.source.headers?.get(column) ?? column;
+  const name = typeof header === "string" ? header : (textAt(header, index) ?? column);
+  return { file: table.source.name, column: name, row: rowNumber(table, index), value, message };
 }
 
 /** The table's own spelling of a column name: the exact one, or else the only one in another letter case. */

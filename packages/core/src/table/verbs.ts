@@ -27,14 +27,18 @@ export function rename<D extends Data>(
 ): Table {
   const table = toTable(data);
   const renamed = new Map<string, string>();
+  const headers = new Map(table.source.headers);
   for (const [name, old] of Object.entries(names)) {
     columnOf(table, old);
     renamed.set(old, name);
+    // Errors about a file go on using the file's own names.
+    if (table.source.rowStarts) headers.set(name, table.source.headers?.get(old) ?? old);
   }
-  return new Table(
-    [...table.columns].map(([name, column]) => [renamed.get(name) ?? name, column]),
-    table.source,
-  );
+  const columns = [...table.columns].map(([name, column]): [string, Column] => [
+    renamed.get(name) ?? name,
+    column,
+  ]);
+  return new Table(columns, { ...table.source, headers });
 }
 
 /** The rows at the given positions, counted from 0, in that order and with repeats. */

@@ -32,12 +32,9 @@ export class Figure extends Printable {
   ) {
     super();
     this.svg = svg;
-    const heading = html`<figcaption>
-      <strong>${title}</strong>${caption && html` <span>${caption}</span>`}
-    </figcaption>`;
-    this.html = html`<figure style="font-family:${FONT}">
-      ${heading}${new Markup(svg)}
-    </figure>`.text;
+    const heading = html`<figcaption><strong>${title}</strong>${caption && html` <span>${caption}</span>`}</figcaption>`;
+    this.html =
+      html`<figure style="font-family:${FONT}">${heading}${new Markup(svg)}</figure>`.text;
   }
 
   override toString(): string {
@@ -101,18 +98,6 @@ export function figure({ title, caption, plot }: FigureSpec): Figure {
   drawn.querySelector("style")?.remove();
   drawn.setAttribute("y", String(key.height));
   drawn.setAttribute("overflow", "visible");
-  const svg = html`<svg
-    xmlns="http://www.w3.org/2000/svg"
-    role="img"
-    aria-label="${title}"
-    width="${width}"
-    height="${height}"
-    viewBox="0 0 ${width} ${height}"
-    font-family="${FONT}"
-    font-size="12"
-    style="display:block;max-width:100%;height:auto;background:#fff;color:#1c2430"
-  >
-    ${key.markup}${new Markup(serialize(drawn))}
-  </svg>`;
+  const svg = html`<svg xmlns="http://www.w3.org/2000/svg" role="img" aria-label="${title}" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" font-family="${FONT}" font-size="12" style="display:block;max-width:100%;height:auto;background:#fff;color:#1c2430">${key.markup}${new Markup(serialize(drawn))}</svg>`;
   return new Figure(title, svg.text, caption);
 }

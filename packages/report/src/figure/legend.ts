@@ -27,16 +27,8 @@ export function drawLegend(
     const label = typeof key === "number" ? formatNumber(key) : String(key);
     const span = SWATCH + 20 + label.length * LETTER;
     if (x > 0 && x + span > width) [x, y] = [0, y + LINE];
-    const swatch = html`<rect
-      x="${x}"
-      y="${y}"
-      width="${SWATCH}"
-      height="${SWATCH}"
-      fill="${String(scale?.apply(key))}"
-    />`;
-    const text = html`<text x="${x + SWATCH + 5}" y="${y + 10}" fill="currentColor"
-      >${label}</text
-    >`;
+    const swatch = html`<rect x="${x}" y="${y}" width="${SWATCH}" height="${SWATCH}" fill="${String(scale?.apply(key))}"/>`;
+    const text = html`<text x="${x + SWATCH + 5}" y="${y + 10}" fill="currentColor">${label}</text>`;
     x += Math.ceil(span);
     return [swatch, text];
   });
