@@ -3,7 +3,7 @@ import { quote } from "../errors/faults";
 import { suggest } from "../errors/suggest";
 import type { Support } from "../interfaces/model";
 import { sum } from "../numeric/moments";
-import { takeColumn, type TextColumn } from "../table/column";
+import { type NumberColumn, takeColumn, type TextColumn } from "../table/column";
 import type { Data } from "../table/data";
 import { numbersOf } from "../table/roles";
 import type { Table } from "../table/table";
@@ -40,6 +40,7 @@ export interface Design extends EncodedRows {
 /** Restricts the columns of a frame to the rows in use. */
 class UsedRows {
   readonly weights?: Float64Array;
+  private readonly taken = new Map<Float64Array, Float64Array>();
   private readonly factors = new Map<TextColumn, FactorValues>();
 
   constructor(
@@ -51,7 +52,11 @@ class UsedRows {
 
   numbers(values: Float64Array): Float64Array {
     if (values.length === this.rows.length) return values;
-    return (takeColumn({ kind: "number", values }, this.rows) as { values: Float64Array }).values;
+    if (!this.taken.has(values)) {
+      const column = takeColumn({ kind: "number", values }, this.rows) as NumberColumn;
+      this.taken.set(values, column.values as Float64Array);
+    }
+    return this.taken.get(values) as Float64Array;
   }
 
   factor(name: string, whole: TextColumn, baseline?: string): FactorValues {
@@ -82,18 +87,17 @@ class UsedRows {
   category(name: string): FactorValues {
     return this.factor(name, this.frame.categories.of(name));
   }
+}
 
-  range(values: Float64Array): { min: number; max: number } {
-    const { rows } = this;
-    let min = Infinity;
-    let max = -Infinity;
-    for (let i = 0; i < rows.length; i++) {
-      const value = values[rows[i]];
-      if (value < min) min = value;
-      if (value > max) max = value;
-    }
-    return { min, max };
+function rangeOf(values: Float64Array): { min: number; max: number } {
+  let min = Infinity;
+  let max = -Infinity;
+  for (let i = 0; i < values.length; i++) {
+    const value = values[i];
+    if (value < min) min = value;
+    if (value > max) max = value;
   }
+  return { min, max };
 }
 
 function levelTotals({ codes, labels }: TextColumn, weights?: Float64Array): Float64Array {
@@ -118,7 +122,7 @@ function supportOf({ table, formula, variables }: Frame, used: UsedRows): Suppor
       name,
       categorical.has(name)
         ? { levels: used.category(name).levels }
-        : used.range(numbersOf(table, name)),
+        : rangeOf(used.numbers(numbersOf(table, name))),
     ]),
   );
 }

@@ -1,6 +1,7 @@
 import { AdmError } from "../errors/adm-error";
 import { Faults, quote } from "../errors/faults";
 import { suggest } from "../errors/suggest";
+import { dot } from "../numeric/matrix";
 import type { TextColumn } from "../table/column";
 import { type Data, toTable } from "../table/data";
 import { numbersOf } from "../table/roles";
@@ -43,11 +44,9 @@ export interface Frame {
   readonly omissions: Omissions;
 }
 
-/** Whether no value is NaN or infinite; either makes its product with 0 NaN. */
+/** Whether no value is NaN or infinite. A finite sum of squares shows it quickly. */
 export function allFinite(values: Float64Array): boolean {
-  let probe = 0;
-  for (let row = 0; row < values.length; row++) probe += values[row] * 0;
-  return probe === 0;
+  return dot(values, values) < Infinity || values.every(Number.isFinite);
 }
 
 function readWeights(

@@ -42,6 +42,11 @@ export function normalQuantile(p: number): number {
 /** Student's t distribution function; `df` may be `Infinity`. */
 export function tCdf(t: number, df: number): number {
   if (df > LARGE_DF) return normalCdf(t);
+  if (df > 1e5) {
+    // The continued fraction loses digits here, where Hill's normalizing transformation is exact enough.
+    const y = (df - 0.5) * Math.log1p((t * t) / df);
+    return normalCdf(Math.sign(t) * Math.sqrt(y) * (1 + (y + 3) / (48 * (df - 0.5) ** 2)));
+  }
   const tail = 0.5 * incompleteBeta(df / 2, 0.5, df / (df + t * t), 1 / (1 + df / (t * t)));
   return t < 0 ? tail : 1 - tail;
 }

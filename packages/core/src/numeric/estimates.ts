@@ -52,6 +52,12 @@ export function estimateEntries(): {
   };
 }
 
+/** The term of that name, or else the terms of a factor of that name; none if there is neither. */
+export function termsNamed(terms: readonly string[], name: string): string[] {
+  if (terms.includes(name)) return [name];
+  return terms.filter((term) => term.replace(/\[.*?\](?=:|$)/g, "") === name);
+}
+
 /** Standard errors, intervals, p-values and Wald tests from coefficients and their covariance. */
 export class ParametricEstimates extends Printable implements Estimates, EstimateParts {
   readonly terms: readonly string[];
@@ -133,9 +139,8 @@ export class ParametricEstimates extends Printable implements Estimates, Estimat
   }
 
   private termsNamed(name: string): readonly string[] {
-    if (this.terms.includes(name)) return [name];
-    const levels = this.terms.filter((term) => term.replace(/\[.*?\](?=:|$)/g, "") === name);
-    if (levels.length > 0) return levels;
+    const found = termsNamed(this.terms, name);
+    if (found.length > 0) return found;
     const message = `wald: there is no term ${quote(name)}. ${suggest(name, this.terms)}`;
     throw new AdmError("invalid-option", message);
   }

@@ -31,6 +31,7 @@ export {
   type Hypothesis,
   levelOption,
   ParametricEstimates,
+  termsNamed,
   type WaldTest,
 } from "./estimates";
 export { addScaled, combineColumns, diagonal, dot, multiply, submatrix, transpose } from "./matrix";
@@ -48,3 +49,4 @@ export { argsort, quantiles, ranks, sortedQuantile, Sorter } from "./order";
 export { projectQr, type Qr, qr } from "./qr";
 export { type Grouping, groupSums, sandwich, scoreMeat } from "./sandwich";
 export { incompleteBeta, logBeta, logGamma } from "./special";
+export { quantileBands } from "./bands";

@@ -1,11 +1,11 @@
-import { createRandom } from "@adm/core";
+import { createRandom, type Random } from "@adm/core";
 import { argsort } from "@adm/core/numeric";
-import type { Links } from "./links";
+import { gather, LANES, scaleLevels, scatter, type Sparse } from "./lanes";
 
 /** A node with at most this many neighbors is eliminated exactly. */
 const EXACT_DEGREE = 12;
 
-/** A weighted graph in which each edge is listed under the end that is eliminated first. */
+/** A weighted graph whose nodes are eliminated in order. Each edge is listed under its earlier end. */
 class Graph {
   private readonly head: Int32Array;
   private readonly next: number[] = [];
@@ -13,12 +13,12 @@ class Graph {
   private readonly weights: number[] = [];
   private free = -1;
 
-  constructor(private readonly turn: Int32Array) {
-    this.head = new Int32Array(turn.length).fill(-1);
+  constructor(size: number) {
+    this.head = new Int32Array(size).fill(-1);
   }
 
   join(a: number, b: number, weight: number): void {
-    const owner = this.turn[a] < this.turn[b] ? a : b;
+    const owner = Math.min(a, b);
     const edge = this.free < 0 ? this.next.length : this.free;
     if (this.free >= 0) this.free = this.next[edge];
     this.next[edge] = this.head[owner];
@@ -49,73 +49,103 @@ class Graph {
  * Kyng and Spielman, "Robust and Practical Solution of Laplacian Equations by Approximate Elimination").
  */
 export class LaplacianFactor {
-  private readonly order: Int32Array;
-  private readonly pivots: Float64Array;
-  private readonly start: Int32Array;
-  private readonly neighbors: number[] = [];
-  private readonly shares: number[] = [];
+  /** When each level is eliminated: the first effect's levels, and then the second's. */
+  private readonly turns: Int32Array;
+  private readonly inversePivots: Float64Array;
+  private readonly factor: Sparse;
 
-  /** The nodes are the first effect's levels, and then the second's. */
-  constructor(links: Links, weights: Float64Array, secondCount: number) {
-    const firstCount = links.start.length - 1;
+  constructor({ start, target, weights }: Sparse, secondCount: number) {
+    const firstCount = start.length - 1;
     const size = firstCount + secondCount;
     const random = createRandom(0, "elimination");
     const degrees = new Float64Array(size).map(() => random.uniform());
-    for (let a = 0; a < firstCount; a++) degrees[a] += links.start[a + 1] - links.start[a];
-    for (let at = 0; at < links.count; at++) degrees[firstCount + links.target[at]]++;
-    this.order = argsort(degrees);
-    const turn = new Int32Array(size);
-    this.order.forEach((node, at) => (turn[node] = at));
-    const graph = new Graph(turn);
+    for (let a = 0; a < firstCount; a++) degrees[a] += start[a + 1] - start[a];
+    for (let at = 0; at < weights.length; at++) degrees[firstCount + target[at]]++;
+    const turns = (this.turns = argsort(argsort(degrees)));
+    const graph = new Graph(size);
     for (let a = 0; a < firstCount; a++)
-      for (let at = links.start[a]; at < links.start[a + 1]; at++)
-        graph.join(a, firstCount + links.target[at], weights[at]);
+      for (let at = start[a]; at < start[a + 1]; at++)
+        graph.join(turns[a], turns[firstCount + target[at]], weights[at]);
 
-    this.pivots = new Float64Array(size);
-    this.start = new Int32Array(size + 1);
+    this.inversePivots = new Float64Array(size);
+    const rows = {
+      start: new Int32Array(size + 1),
+      target: [] as number[],
+      weights: [] as number[],
+    };
     const merged = new Float64Array(size);
-    const lightestFirst = (a: number, b: number): number => merged[a] - merged[b];
-    for (let at = 0; at < size; at++) {
-      const around = graph.remove(this.order[at], merged);
-      if (around.length > EXACT_DEGREE) around.sort(lightestFirst);
-      const totals = new Float64Array(around.length + 1);
-      for (let j = 0; j < around.length; j++) totals[j + 1] = totals[j] + merged[around[j]];
-      const pivot = (this.pivots[at] = totals[around.length]);
-      for (let j = 0; j < around.length; j++) {
-        const share = merged[around[j]] / pivot;
-        this.neighbors.push(around[j]);
-        this.shares.push(share);
-        if (around.length <= EXACT_DEGREE) {
-          for (let k = j + 1; k < around.length; k++)
-            graph.join(around[j], around[k], share * merged[around[k]]);
-        } else if (j + 1 < around.length) {
-          const rest = pivot - totals[j + 1];
-          const drawn = stepAt(totals, j + 1, totals[j + 1] + random.uniform() * rest);
-          graph.join(around[j], around[drawn], share * rest);
-        }
-        merged[around[j]] = 0;
+    for (let node = 0; node < size; node++) {
+      const around = graph.remove(node, merged);
+      const pivot = joinNeighbors(graph, around, merged, random);
+      // The last node of each connected set has no pivot, and is held at 0.
+      this.inversePivots[node] = pivot > 0 ? 1 / pivot : 0;
+      for (const other of around) {
+        rows.target.push(other);
+        rows.weights.push(merged[other] / pivot);
+        merged[other] = 0;
       }
-      this.start[at + 1] = this.neighbors.length;
+      rows.start[node + 1] = rows.target.length;
     }
+    this.factor = {
+      ...rows,
+      target: new Int32Array(rows.target),
+      weights: new Float64Array(rows.weights),
+    };
   }
 
-  /** Solves in place. The last node of each connected set is held at 0. */
-  solve(x: Float64Array): void {
-    const { order, pivots, start, neighbors, shares } = this;
-    for (let at = 0; at < order.length; at++) {
-      const value = x[order[at]];
-      for (let k = start[at]; k < start[at + 1]; k++) x[neighbors[k]] += shares[k] * value;
-    }
-    for (let at = order.length - 1; at >= 0; at--) {
-      let value = pivots[at] > 0 ? x[order[at]] / pivots[at] : 0;
-      for (let k = start[at]; k < start[at + 1]; k++) value += shares[k] * x[neighbors[k]];
-      x[order[at]] = value;
-    }
+  /** Adds the solution to `out`. It and `sums` hold a vector of lanes for each of the two effects. */
+  addSolution(sums: readonly Float64Array[], out: readonly Float64Array[]): void {
+    const x = new Float64Array(this.turns.length * LANES);
+    const split = sums[0].length / LANES;
+    const sides = [this.turns.subarray(0, split), this.turns.subarray(split)];
+    sides.forEach((turns, side) => addMoved(x, turns, sums[side], undefined, side ? -1 : 1));
+    scatter(this.factor, x, x);
+    gather(this.factor, scaleLevels(x, this.inversePivots, x), x);
+    sides.forEach((turns, side) => addMoved(out[side], undefined, x, turns, side ? -1 : 1));
   }
 }
 
+/** Adds each level's lanes, times a sign, reading at `from[level]` or writing at `to[level]`. */
+function addMoved(
+  out: Float64Array,
+  to: Int32Array | undefined,
+  x: Float64Array,
+  from: Int32Array | undefined,
+  sign: number,
+): void {
+  for (let level = 0, count = (to ?? from ?? []).length; level < count; level++) {
+    const target = LANES * (to ? to[level] : level);
+    const source = LANES * (from ? from[level] : level);
+    for (let lane = 0; lane < LANES; lane++) out[target + lane] += sign * x[source + lane];
+  }
+}
+
+/** Adds the edges that eliminating a node leaves among its neighbors, and returns its total weight. */
+function joinNeighbors(
+  graph: Graph,
+  around: number[],
+  weights: Float64Array,
+  random: Random,
+): number {
+  const exact = around.length <= EXACT_DEGREE;
+  if (!exact) around.sort((a, b) => weights[a] - weights[b]);
+  const totals = [0];
+  for (let j = 0; j < around.length; j++) totals.push(totals[j] + weights[around[j]]);
+  const pivot = totals[around.length];
+  for (let j = 0; j + 1 < around.length; j++) {
+    const share = weights[around[j]] / pivot;
+    for (let k = j + 1; exact && k < around.length; k++)
+      graph.join(around[j], around[k], share * weights[around[k]]);
+    if (exact) continue;
+    const rest = pivot - totals[j + 1];
+    const drawn = stepAt(totals, j + 1, totals[j + 1] + random.uniform() * rest);
+    graph.join(around[j], around[drawn], share * rest);
+  }
+  return pivot;
+}
+
 /** The step of the running totals, from `low` on, in which a point falls. */
-function stepAt(totals: Float64Array, low: number, point: number): number {
+function stepAt(totals: readonly number[], low: number, point: number): number {
   for (let high = totals.length - 2; low < high;) {
     const middle = (low + high) >>> 1;
     if (totals[middle + 1] > point) high = middle;

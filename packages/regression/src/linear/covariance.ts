@@ -15,10 +15,9 @@ import {
 import { isNested, linkLevels } from "../effects/links";
 import type { LeastSquares } from "./least-squares";
 import { groupingOf, type Regressors } from "./specification";
-import { scaleRows, type WithinColumns } from "./within";
+import type { WithinColumns } from "./within";
 
 const FEW_CLUSTERS = 20;
-const BLOCK = 2048;
 
 /** A solved fit, as far as its covariance depends on it. */
 export interface Solved {
@@ -109,25 +108,17 @@ class Sandwich {
 
   private rowMeat(residuals: Float64Array): Float64Array {
     const { kept, solved } = this;
+    const byColumn: Float64Array[] = [];
     return blockedCrossProduct(kept.length, residuals.length, (block, from, length) => {
-      for (let at = 0; at < kept.length; at++)
-        scaleRows(solved.within.read(kept[at], from, length, block[at]), residuals, from, length);
+      kept.forEach((j, at) => (byColumn[j] = block[at]));
+      solved.within.read(from, length, byColumn, residuals.subarray(from, from + length));
       this.rotate(block);
     });
   }
 
-  private clusterMeat(residuals: Float64Array, { codes, count }: Grouping): Float64Array {
-    const { kept, solved } = this;
-    const block = new Float64Array(BLOCK);
-    const scores = kept.map((j) => {
-      const sums = new Float64Array(count);
-      for (let from = 0; from < codes.length; from += BLOCK) {
-        const length = Math.min(BLOCK, codes.length - from);
-        solved.within.read(j, from, length, block);
-        for (let i = 0; i < length; i++) sums[codes[from + i]] += block[i] * residuals[from + i];
-      }
-      return sums;
-    });
+  private clusterMeat(residuals: Float64Array, cluster: Grouping): Float64Array {
+    const sums = this.solved.within.groupSums(cluster, residuals);
+    const scores = this.kept.map((j) => sums[j]);
     this.rotate(scores);
     return crossProduct(scores);
   }
@@ -135,8 +126,8 @@ class Sandwich {
 
 /**
  * Sets negative eigenvalues to 0 (Cameron, Gelbach and Miller, "Robust Inference With Multiway
- * Clustering"). That would leave a term with a negative variance with almost none, so it gets the
- * larger of its one-way variances. Undefined if there is nothing to repair.
+ * Clustering"). Where that turns a negative variance into almost none, which would feign
+ * certainty, the term gets the larger of its one-way variances. Undefined if nothing needs repair.
  */
 function repair(
   twoWay: Float64Array,
@@ -156,7 +147,7 @@ function repair(
       addScaled(repaired.subarray(j * size, (j + 1) * size), vector, values[k] * vector[j]);
   });
   for (let j = 0, at = 0; j < size; j++, at += size + 1)
-    if (twoWay[at] <= 0) repaired[at] = Math.max(repaired[at], larger[j]);
+    if (twoWay[at] <= 0 && repaired[at] < larger[j] / 10) repaired[at] = larger[j];
   return repaired;
 }
 

@@ -87,10 +87,8 @@ export function solveLeastSquares(within: WithinColumns): LeastSquares {
     const coefficients = solveCholesky(factor, all.subarray(size * (size + 1)));
     return { coefficients, factor, delicate: false, withinSquares };
   }
-  const careful = qr(
-    Array.from(floors, (_, j) => within.weighted(j)),
-    floors,
-  );
-  const coefficients = solveUpper(careful, projectQr(careful, within.weighted(size)));
+  const copies = within.weighted();
+  const careful = qr(copies.slice(0, size), floors);
+  const coefficients = solveUpper(careful, projectQr(careful, copies[size]));
   return { coefficients, factor: careful, delicate: true, withinSquares };
 }

@@ -60,6 +60,12 @@ function extremes(step: Float64Array, y: Float64Array): { largest: number; again
   return { largest: Math.max(toward, against), against };
 }
 
+function isSettled(step: Float64Array, eta: Float64Array, tolerance: number): boolean {
+  for (let i = 0; i < step.length; i++)
+    if (!(Math.abs(step[i]) <= tolerance * (1 + Math.abs(eta[i])))) return false;
+  return true;
+}
+
 /** The error for a direction that brings some rows ever closer to their outcome, and harms none. */
 function separationError({ design, regressors, solution }: Solved, largest: number): AdmError {
   const { terms, formula, effects } = design;
@@ -128,7 +134,7 @@ export function maximizeLogit(
       slope = rows.move(step, -(length /= 2));
     addScaled(coefficients, solution.coefficients, length);
     addScaled(effects, lessEffects, -length);
-    if (largest <= tolerance)
+    if (isSettled(step, rows.eta, tolerance))
       return {
         coefficients,
         effects,

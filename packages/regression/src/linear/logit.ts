@@ -98,7 +98,7 @@ function deviancesOf(
 
 function fitLogit(data: Data, specification: Specification, rowWeights?: Float64Array): LogitFit {
   const { options } = specification;
-  const { maxIterations = 100, tolerance = 1e-8, vcov } = options;
+  const { maxIterations = 100, tolerance = 1e-9, vcov } = options;
   const design = regressionDesign("logit", data, specification, rowWeights, checkBinary);
   const maximum = maximizeLogit(design, regressorsOf(design), maxIterations, tolerance);
   const { solved, residuals, iterations } = maximum;

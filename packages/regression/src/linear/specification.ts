@@ -12,7 +12,7 @@ import {
 } from "@adm/core/formula";
 import type { Grouping } from "@adm/core/numeric";
 import * as v from "valibot";
-import { EffectLayout } from "../effects/effect-system";
+import { EffectLayout } from "../effects/effect-layout";
 import { omitPerfectFits } from "../effects/perfect-fits";
 import { roughCenter } from "./within";
 
@@ -34,7 +34,7 @@ export interface OlsOptions<Name extends string = string> {
 export interface LogitOptions<Name extends string = string> extends OlsOptions<Name> {
   /** 100 by default. */
   readonly maxIterations?: number;
-  /** The fit ends when a step moves no row's log-odds by more than this; 1e-8 by default. */
+  /** The fit ends when no row's log-odds move by over `tolerance × (1 + |log-odds|)`; 1e-9 by default. */
   readonly tolerance?: number;
 }
 

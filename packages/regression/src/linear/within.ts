@@ -1,7 +1,11 @@
 import { addScaled, blockedCrossProduct, type Grouping } from "@adm/core/numeric";
-import { type EffectLayout, EffectSystem } from "../effects/effect-system";
+import type { EffectLayout } from "../effects/effect-layout";
+import { EffectSystem } from "../effects/effect-system";
+import { laneOf, LANES } from "../effects/lanes";
+import { addColumns, type Effect, type Four, readRows, scaleRows, sumByLevel } from "./quartet";
 
 const SAMPLED_ROWS = 512;
+const BLOCK = 512;
 
 /** A value near a column's mean. Any center gives the same fit; one near the mean keeps its digits. */
 export function roughCenter(column: Float64Array): number {
@@ -11,33 +15,17 @@ export function roughCenter(column: Float64Array): number {
   return column[0] + sum / Math.ceil(column.length / stride);
 }
 
-/** Adds a centered column's weighted sum in each level to `sums`, and returns its sum of squares. */
-function sumByLevel(
-  column: Float64Array,
-  center: number,
-  { codes }: Grouping,
-  weights: Float64Array | undefined,
-  sums: Float64Array,
-): number {
-  let squares = 0;
-  for (let i = 0; i < codes.length; i++) {
-    const value = column[i] - center;
-    const weighted = weights ? weights[i] * value : value;
-    sums[codes[i]] += weighted;
-    squares += weighted * value;
-  }
-  return squares;
+/** Four columns from `first` on, and the effects that explain them. The last column pads the last four. */
+interface Quartet {
+  readonly first: number;
+  readonly columns: Four;
+  readonly centers: Float64Array;
+  readonly solution: Float64Array;
+  readonly effects: readonly Effect[];
 }
 
-/** Subtracts each row's effect from a stretch of rows that starts at `from`. */
-function subtractEffect(
-  out: Float64Array,
-  effect: Float64Array,
-  codes: Int32Array,
-  from: number,
-  length: number,
-): void {
-  for (let i = 0; i < length; i++) out[i] -= effect[codes[from + i]];
+function subtractEffect(out: Float64Array, effect: Float64Array, codes: Int32Array): void {
+  for (let i = 0; i < out.length; i++) out[i] -= effect[codes[i]];
 }
 
 /**
@@ -45,12 +33,12 @@ function subtractEffect(
  * stored; the columns are made again a block at a time, which costs less than a copy of the data.
  */
 export class WithinColumns {
-  /** For each column, the effects that explain it, laid out by `layout`. */
-  readonly solutions: Float64Array[] = [];
   /** With fixed effects, each centered column's weighted sum of squares before they are taken out. */
   readonly squares: number[] = [];
   readonly rowCount: number;
-  private readonly parts: Float64Array[][] = [];
+  private readonly quartets: Quartet[] = [];
+  private readonly spare = new Float64Array(BLOCK);
+  private readonly zeros = new Float64Array(LANES);
 
   constructor(
     readonly columns: readonly Float64Array[],
@@ -59,101 +47,129 @@ export class WithinColumns {
     readonly weights?: Float64Array,
   ) {
     this.rowCount = columns[0].length;
-    if (layout.size === 0) return;
     const system = new EffectSystem(layout, weights);
-    columns.forEach((column, j) => {
-      const sums = new Float64Array(layout.size);
-      layout.effects.forEach((effect, f) => {
-        this.squares[j] = sumByLevel(column, centers[j], effect, weights, layout.part(sums, f));
-      });
-      this.solutions[j] = system.solve(sums, this.squares[j]);
-      this.parts[j] = layout.effects.map((_, f) => layout.part(this.solutions[j], f));
-    });
-  }
-
-  /** Writes `length` rows of column `j`, from row `from` on, to the start of `out`. */
-  read(j: number, from: number, length: number, out: Float64Array): Float64Array {
-    const { effects } = this.layout;
-    const column = this.columns[j];
-    const center = this.centers[j];
-    if (effects.length === 0) {
-      for (let i = 0; i < length; i++) out[i] = column[from + i] - center;
-      return out;
+    for (let first = 0; first < columns.length; first += LANES) {
+      const members = [0, 1, 2, 3].map((lane) => Math.min(first + lane, columns.length - 1));
+      const four = members.map((j) => columns[j]);
+      const middles = Float64Array.from(members, (j) => centers[j]);
+      const sums = new Float64Array(layout.size * LANES);
+      const [squares] = layout.effects.map(({ codes }, f) =>
+        sumByLevel(four, middles, codes, weights, layout.part(sums, f)),
+      );
+      this.squares.push(...(squares ?? []));
+      const solution = system.solve(sums, squares);
+      const effects = layout.effects.map(({ codes }, f) => ({
+        codes,
+        values: layout.part(solution, f),
+      }));
+      this.quartets.push({ first, columns: four, centers: middles, solution, effects });
     }
-    const [first] = this.parts[j];
-    const { codes } = effects[0];
-    for (let i = 0; i < length; i++) out[i] = column[from + i] - center - first[codes[from + i]];
-    for (let f = 1; f < effects.length; f++)
-      subtractEffect(out, this.parts[j][f], effects[f].codes, from, length);
-    return out;
   }
 
-  /** A copy of column `j`, each row times the root of its weight. */
-  weighted(j: number): Float64Array {
-    const { rowCount, weights } = this;
-    const out = this.read(j, 0, rowCount, new Float64Array(rowCount));
-    for (let i = 0; weights && i < rowCount; i++) out[i] *= Math.sqrt(weights[i]);
-    return out;
+  private readFour(
+    { columns, centers, effects }: Quartet,
+    from: number,
+    length: number,
+    out: Four,
+  ): void {
+    readRows(columns, centers, effects[0], effects[1], from, length, out);
+    for (let f = 2; f < effects.length; f += 2) {
+      const [first, second] = effects
+        .slice(f, f + 2)
+        .map(({ codes, values }) => ({ codes: codes.subarray(from), values }));
+      readRows(out, this.zeros, first, second, 0, length, out);
+    }
+  }
+
+  /** Writes a stretch of up to 512 rows, each times its factor if there are any, to `block[column]`. */
+  read(
+    from: number,
+    length: number,
+    block: readonly (Float64Array | undefined)[],
+    factors?: Float64Array,
+  ): void {
+    const { spare } = this;
+    for (const quartet of this.quartets) {
+      const j = quartet.first;
+      const out = [
+        block[j] ?? spare,
+        block[j + 1] ?? spare,
+        block[j + 2] ?? spare,
+        block[j + 3] ?? spare,
+      ];
+      this.readFour(quartet, from, length, out);
+      if (factors) scaleRows(out, factors);
+    }
+  }
+
+  private rootWeights(from: number, length: number, out: Float64Array): Float64Array | undefined {
+    const { weights } = this;
+    if (!weights) return undefined;
+    for (let i = 0; i < length; i++) out[i] = Math.sqrt(weights[from + i]);
+    return out.subarray(0, length);
+  }
+
+  /** A copy of the columns, each row times the root of its weight. */
+  weighted(): Float64Array[] {
+    const { rowCount } = this;
+    const copies = this.columns.map(() => new Float64Array(rowCount));
+    const roots = new Float64Array(BLOCK);
+    for (let from = 0; from < rowCount; from += BLOCK) {
+      const length = Math.min(BLOCK, rowCount - from);
+      this.read(
+        from,
+        length,
+        copies.map((copy) => copy.subarray(from)),
+        this.rootWeights(from, length, roots),
+      );
+    }
+    return copies;
   }
 
   crossProduct(): Float64Array {
-    const { columns, weights } = this;
-    let roots: Float64Array | undefined;
-    return blockedCrossProduct(columns.length, this.rowCount, (block, from, length) => {
-      for (let j = 0; j < columns.length; j++) this.read(j, from, length, block[j]);
-      if (!weights) return;
-      const own = (roots ??= new Float64Array(length));
-      for (let i = 0; i < length; i++) own[i] = Math.sqrt(weights[from + i]);
-      for (let j = 0; j < columns.length; j++) scaleRows(block[j], own, 0, length);
+    const roots = new Float64Array(BLOCK);
+    return blockedCrossProduct(this.columns.length, this.rowCount, (block, from, length) =>
+      this.read(from, length, block, this.rootWeights(from, length, roots)),
+    );
+  }
+
+  /** For each column, the sum in each group of its rows times their factors. */
+  groupSums({ codes, count }: Grouping, factors: Float64Array): Float64Array[] {
+    const block = Array.from({ length: LANES }, () => new Float64Array(BLOCK));
+    return this.quartets.flatMap((quartet) => {
+      const sums = new Float64Array(count * LANES);
+      if (quartet.effects.length === 0)
+        sumByLevel(quartet.columns, quartet.centers, codes, factors, sums);
+      for (let from = 0; quartet.effects.length > 0 && from < codes.length; from += BLOCK) {
+        const own = codes.subarray(from, from + BLOCK);
+        this.readFour(quartet, from, own.length, block);
+        sumByLevel(block, this.zeros, own, factors.subarray(from), sums);
+      }
+      return block.map((_, lane) => laneOf(sums, lane));
     });
   }
 
   /** The effects that explain the combination `Σ coefficients[j] × column j`. */
   effectsOf(coefficients: Float64Array): Float64Array {
     const effects = new Float64Array(this.layout.size);
-    this.solutions.forEach((solution, j) => addScaled(effects, solution, coefficients[j]));
+    coefficients.forEach((coefficient, j) =>
+      addScaled(
+        effects,
+        laneOf(this.quartets[Math.floor(j / LANES)].solution, j % LANES),
+        coefficient,
+      ),
+    );
     return effects;
   }
 
   /** Adds `Σ coefficients[j] × centered column j`, less `effects`, to `out`. */
   combine(coefficients: Float64Array, effects: Float64Array, out: Float64Array): Float64Array {
-    const used = [...coefficients.keys()].filter((j) => coefficients[j] !== 0);
-    for (let at = 0; at < used.length; at += 3) {
-      const [j, k = j, m = j] = used.slice(at, at + 3);
-      const [a, b, c] = [j, k, m].map((each) => this.columns[each]);
-      const [aCenter, bCenter, cCenter] = [j, k, m].map((each) => this.centers[each]);
-      const p = coefficients[j];
-      const q = k === j ? 0 : coefficients[k];
-      const r = m === j ? 0 : coefficients[m];
-      addThree(out, a, b, c, Float64Array.of(p, q, r, aCenter, bCenter, cCenter));
-    }
     const { layout } = this;
-    layout.effects.forEach(({ codes }, f) =>
-      subtractEffect(out, layout.part(effects, f), codes, 0, out.length),
-    );
+    for (const { first, columns, centers } of this.quartets) {
+      const own = this.zeros.map((_, lane) => coefficients[first + lane] ?? 0);
+      if (own.some(Boolean)) addColumns(columns, centers, own, out);
+    }
+    layout.effects.forEach(({ codes }, f) => subtractEffect(out, layout.part(effects, f), codes));
     return out;
   }
-}
-
-/** `constants` holds the three columns' coefficients, and then their centers. */
-function addThree(
-  out: Float64Array,
-  a: Float64Array,
-  b: Float64Array,
-  c: Float64Array,
-  constants: Float64Array,
-): void {
-  // prettier-ignore
-  const p = constants[0], q = constants[1], r = constants[2], x = constants[3], y = constants[4], z = constants[5];
-  for (let i = 0; i < out.length; i++) out[i] += p * (a[i] - x) + q * (b[i] - y) + r * (c[i] - z);
-}
-
-/** Multiplies the start of `out` by a stretch of `factors`. */
-export function scaleRows(
-  out: Float64Array,
-  factors: Float64Array,
-  from: number,
-  length: number,
-): void {
-  for (let i = 0; i < length; i++) out[i] *= factors[from + i];
 }
