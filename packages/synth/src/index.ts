@@ -32,3 +32,11 @@ export {
   type GaussianMixtureOptions,
   loadGaussianMixture,
 } from "./mixture/gaussian-mixture";
+export type { CtganOptions } from "./ctgan/train-ctgan";
+export type { Inequality } from "./layout/stated-rules";
+export { fitSynthesizer } from "./synthesizer/fit-synthesizer";
+export type { SynthesisMethod } from "./synthesizer/generator";
+export { loadSynthesizer } from "./synthesizer/load-synthesizer";
+export type { Privacy, SynthesizerOptions } from "./synthesizer/options";
+export type { TableSynthesizer } from "./synthesizer/table-synthesizer";
+export type { TreeOptions } from "./trees/sequential-trees";

@@ -1,0 +1,120 @@
+import { type Data, type Table, toTable } from "@adm/core";
+import { plural } from "@adm/core/authoring";
+import { type Encoding } from "@adm/core/formula";
+import { logistic } from "@adm/core/numeric";
+import type { LogitFit } from "@adm/regression";
+import type { Input } from "../counts/baseline";
+import { CountFit, type CountParts } from "../counts/count-fit";
+import { partialEffects, type PartialEffectsOptions } from "../counts/partial-effects";
+import type { QuantilesOptions } from "../counts/profiles";
+import type { Refit, Specification } from "../fitting/formula-model";
+import { rowsByLevels } from "../fitting/quantile-fit";
+
+/** The part of a hurdle model that tells zeros from positives. */
+export interface ZeroPart {
+  readonly fit: LogitFit;
+  readonly encoding: Encoding;
+  readonly inputs: readonly Input[];
+  /** The number of zeros that it was fitted on. */
+  readonly zeros: number;
+}
+
+/** The level of the positive part that is level τ of the whole count; 0 where the zeros reach that far. */
+function positiveLevel(tau: number, probabilityPositive: number): number {
+  return Math.max(0, 1 - (1 - tau) / probabilityPositive);
+}
+
+/**
+ * The result of `hurdleQuantiles`. The coefficients, partial effects and R¹ at each level are those
+ * of the positive counts. Predictions are of the whole count, zeros included.
+ */
+export class HurdleQuantiles extends CountFit {
+  readonly kind = "hurdle-quantiles";
+  /** The logit of P(count > 0). Its `predict` gives that probability. */
+  readonly zero: LogitFit;
+
+  readonly #zero: ZeroPart;
+  readonly #positive: CountParts;
+
+  constructor(
+    specification: Specification,
+    positive: CountParts,
+    zero: ZeroPart,
+    refit: Refit<HurdleQuantiles>,
+  ) {
+    const { layout } = positive;
+    const support = { ...zero.fit.support, ...layout.encoding.support };
+    const whole = {
+      ...layout,
+      encoding: { ...layout.encoding, support },
+      otherInputs: zero.fit.inputs,
+    };
+    super(specification, { ...positive, layout: whole }, refit);
+    this.zero = zero.fit;
+
+    this.#zero = zero;
+    this.#positive = positive;
+  }
+
+  /** The median of each row's whole count, which is the paper's point prediction. */
+  override predict(data: Data): Float64Array {
+    return this.predictAt(data, 0.5);
+  }
+
+  /**
+   * Quantiles of each row's whole count, at any levels. With p₀ the chance of a zero, it is 0 when
+   * τ ≤ p₀, and else the positive part's at `positiveTau`, (τ − p₀) / (1 − p₀). The columns are `row`,
+   * `tau`, `quantile`, `jitteredQuantile`, `probabilityPositive` and `positiveTau`. With
+   * `given: "positive"` they are the quantiles among the positive counts.
+   */
+  quantiles(data: Data, options: QuantilesOptions = {}): Table {
+    const { tau: taus, given } = this.readLevels(options);
+    const chances = this.zero.predict(data);
+    const cells = rowsByLevels(chances.length, taus);
+    const probabilityPositive = cells.row.map((row) => chances[row]);
+    const positiveTau = given
+      ? cells.tau
+      : cells.tau.map((tau, at) => positiveLevel(tau, probabilityPositive[at]));
+    const columns = this.evaluate(
+      data,
+      taus.length,
+      (row, k) => positiveTau[row * taus.length + k],
+    );
+    return toTable({ ...cells, ...columns, probabilityPositive, positiveTau });
+  }
+
+  /** Each input's effect on the chance of a positive count, at the baseline, with the columns of `tidy()`. */
+  probabilityEffects(options: PartialEffectsOptions = {}): Table {
+    const { fit, encoding, inputs } = this.#zero;
+    const slope = (eta: number): number => logistic(eta) * logistic(-eta);
+    const layout = { encoding, terms: fit.terms };
+    return partialEffects(
+      { layout, inputs: this.allInputs(), varied: inputs, estimates: fit, value: logistic, slope },
+      options,
+    );
+  }
+
+  override toString(): string {
+    const { fit, zeros } = this.#zero;
+    const title = `The chance of a positive count, from ${plural(fit.rowCount, "row")} with ${plural(zeros, "zero")}`;
+    const logit = `${title}\n${fit.toString()}`;
+    return `${logit}\n\n${this.describeLevels("Quantiles of the positive counts")}`;
+  }
+
+  protected override allInputs(): readonly Input[] {
+    const own = this.#positive.inputs;
+    return [
+      ...own,
+      ...this.#zero.inputs.filter(({ name }) => own.every((each) => each.name !== name)),
+    ];
+  }
+
+  protected predictAt(data: Data, tau: number): Float64Array {
+    const chances = this.zero.predict(data);
+    return this.evaluate(data, 1, (row) => positiveLevel(tau, chances[row])).quantile;
+  }
+
+  protected override content(): object {
+    return { ...super.content(), zero: { ...this.#zero, fit: this.zero.toJSON() } };
+  }
+}
