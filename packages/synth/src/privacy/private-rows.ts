@@ -54,11 +54,19 @@ function columnsOfRows(rows: readonly unknown[], needed: readonly string[]): [st
   ]);
 }
 
-/** Data as a table with the `needed` columns. A cell of no usable kind is missing, never an error. */
-export function privateTable(data: Data, needed: readonly string[]): Table {
+/**
+ * Data as a table with the `needed` columns. A cell of no usable kind is missing, never an error.
+ * An empty array of rows names no columns, and is taken to have the `expected` ones too.
+ */
+export function privateTable(
+  data: Data,
+  needed: readonly string[],
+  expected: readonly string[] = [],
+): Table {
   const isPlain = typeof data === "object" && data && !(data instanceof Table || "then" in data);
   const columns =
-    isPlain && (Array.isArray(data) ? columnsOfRows(data, needed) : Object.entries(data));
+    isPlain &&
+    (Array.isArray(data) ? columnsOfRows(data, [...needed, ...expected]) : Object.entries(data));
   const table = toTable(
     columns
       ? (Object.fromEntries(

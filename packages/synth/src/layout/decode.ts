@@ -1,0 +1,98 @@
+import { type Column, type Random, Table } from "@adm/core";
+import { writeDate } from "./dates";
+import {
+  type Field,
+  freeFields,
+  fromSteps,
+  type IdColumn,
+  type Layout,
+  stepRange,
+  toSteps,
+} from "./layout";
+import { linearValue } from "./linear-rules";
+
+/** A number from `low` to `high` with the given decimal places, each equally likely. */
+export function drawBetween(low: number, high: number, decimals: number, random: Random): number {
+  if (!(low < high)) return low;
+  const [first, last] = stepRange(low, high, decimals);
+  return first > last
+    ? low / 2 + high / 2
+    : fromSteps(first + random.integer(last - first + 1), decimals);
+}
+
+/** A value from each of the cells. */
+export function drawValues(
+  { lows, highs, decimals }: Field,
+  cells: Int32Array,
+  random: Random,
+): Float64Array {
+  const values = new Float64Array(cells.length);
+  for (let row = 0; row < cells.length; row++)
+    values[row] = drawBetween(lows[cells[row]], highs[cells[row]], decimals, random);
+  return values;
+}
+
+/** The values of every field, given the cells of the free ones and a way to draw within cells. */
+export function decodeCells(
+  layout: Layout,
+  freeCells: readonly Int32Array[],
+  draw: (field: number, cells: Int32Array) => Float64Array,
+): Float64Array[] {
+  const cells = new Map(freeFields(layout).map((field, k) => [field, freeCells[k]]));
+  for (const lookup of layout.lookups)
+    cells.set(
+      lookup.field,
+      cells.get(lookup.parent)!.map((cell) => lookup.cells[cell]),
+    );
+  const values = layout.fields.map((_, field) =>
+    cells.has(field) ? draw(field, cells.get(field)!) : new Float64Array(freeCells[0].length),
+  );
+  for (const rule of layout.linearRules) {
+    const { decimals } = layout.fields[rule.field];
+    const out = values[rule.field];
+    for (let row = 0; row < out.length; row++)
+      out[row] = fromSteps(Math.round(toSteps(linearValue(rule, values, row), decimals)), decimals);
+  }
+  return values;
+}
+
+function fieldColumn({ format, labels }: Field, values: Float64Array): Column {
+  if (format === "number") return { kind: "number", values };
+  const codes = new Int32Array(values.length).fill(-1);
+  const dates = new Map<number, number>();
+  for (let row = 0; row < codes.length; row++) {
+    const value = values[row];
+    if (Number.isNaN(value)) continue;
+    if (format !== "text" && !dates.has(value)) dates.set(value, dates.size);
+    codes[row] = format === "text" ? value : dates.get(value)!;
+  }
+  if (format === "text") return { kind: "text", codes, labels };
+  return {
+    kind: "text",
+    codes,
+    labels: [...dates.keys()].map((value) => writeDate(value, format)),
+  };
+}
+
+function idColumn({ prefix, first }: IdColumn, length: number): Column {
+  const codes = new Int32Array(length).map((_, row) => row);
+  if (prefix === null)
+    return { kind: "number", values: Float64Array.from(codes).map((row) => first + row) };
+  return {
+    kind: "text",
+    codes,
+    labels: Array.from({ length }, (_, row) => prefix + (first + row)),
+  };
+}
+
+/** The fields' values as a table with the original columns and new ids. */
+export function tableOf(
+  { columnNames, fields, ids }: Layout,
+  values: readonly Float64Array[],
+): Table {
+  const columns = new Map<string, Column>([
+    ...fields.map((field, j): [string, Column] => [field.name, fieldColumn(field, values[j])]),
+    ...ids.map((id): [string, Column] => [id.name, idColumn(id, values[0].length)]),
+  ]);
+  return new Table(columnNames.map((name) => [name, columns.get(name)!]));
+}
