@@ -77,3 +77,22 @@ export {
   type StackChoicesOptions,
   type StackedChoices,
 } from "./market/stack-choices";
+export {
+  type CataloniaOptions,
+  cataloniaRules,
+  type IranOptions,
+  iranRules,
+  type NorwayOptions,
+  norwayRules,
+} from "./schemes/schemes";
+export type { PreferenceBounds } from "./preferences/bounds/bounds-result";
+export type { MomentKinds } from "./preferences/bounds/moments";
+export { type BoundsOptions, preferenceBounds } from "./preferences/preference-bounds";
+export { inferRules, type InferRulesOptions } from "./inference/infer-rules";
+export { type InferredRules, loadInferredRules } from "./inference/inferred-rules";
+export type { RecordColumns } from "./inference/records";
+export {
+  type AdmissionProbabilities,
+  admissionProbabilities,
+  type AdmissionProbabilitiesOptions,
+} from "./probabilities/admission-probabilities";

@@ -1,3 +1,8 @@
 export type { Check, Subject } from "./check";
 export { type LearnerCheckOptions, learnerChecks } from "./learner-checks";
 export { type ModelCheckOptions, modelChecks } from "./model-checks";
+export {
+  type MechanismCheckOptions,
+  mechanismChecks,
+  type MechanismTrait,
+} from "./mechanism-checks";

@@ -141,9 +141,16 @@ function plain({ columns, source }: Table, rows?: Int32Array): MarketTable {
  */
 export function createMarket(data: MarketData, options: CreateMarketOptions = {}): Market {
   const given = v.custom<Data>((value) => value != null, "this is required.");
+  const tablesSchema = optionsSchema({
+    programs: given,
+    applications: given,
+    applicants: v.optional(v.unknown()),
+    outcomes: v.optional(v.unknown()),
+  });
+  // Further keys are welcome, unless one of them may be the applicants misspelt.
   checked(
-    v.object({ programs: given, applications: given }, "expected programs and applications."),
-    data,
+    tablesSchema,
+    data?.applicants ? { programs: data.programs, applications: data.applications } : data,
     "createMarket",
   );
   const schema = optionsSchema({

@@ -1,11 +1,11 @@
 import { type Market, type Matching, type Table, toTable } from "@adm/core";
 import { formatTable, plural } from "@adm/core/authoring";
-import { admittedByPool, seatsOnceHeld, withPoolSeats } from "../market/seat-ledger";
 import { type MechanismChoice, runMechanism } from "../mechanisms/by-name";
-import { placeByProposals, type Placement } from "../mechanisms/proposals";
+import type { Placement } from "../mechanisms/proposals";
 import { labelColumn, numberColumn, tableOf } from "../results/columns";
 import { MatchingResult } from "../results/matching-result";
 import { overbooked } from "./overbooking";
+import { reallocate } from "./reallocate";
 import { ACCEPT, DECLINE, DECLINE_AND_WAIT, respond, RESPONSES, WAIT } from "./responses";
 import type { Round } from "./round";
 
@@ -31,23 +31,6 @@ class RoundsResult extends MatchingResult implements RoundsMatching {
   protected override notes(): string[] {
     return [...super.notes(), "", formatTable(this.rounds)];
   }
-}
-
-/** The market of a later round: choices given up are closed, and each seat held is guaranteed. */
-function laterMarket(market: Market, held: Placement, withdrawn: Uint8Array): Market {
-  const guaranteed = (score: Float64Array, k?: number): Float64Array => {
-    const later = score.map((s, c) => (withdrawn[c] ? NaN : s));
-    held.choice.forEach((c, a) => {
-      if (c >= 0 && (k === undefined || held.quota?.[a] === k)) later[c] = Infinity;
-    });
-    return later;
-  };
-  const seated = withPoolSeats(market, seatsOnceHeld(market, admittedByPool(market, held)));
-  const quotas = seated.quotas?.map((quota, k) => ({
-    ...quota,
-    score: guaranteed(quota.score, k),
-  }));
-  return { ...seated, score: guaranteed(market.score), quotas };
 }
 
 /** Closes the choices that each response gives up, and frees the seats declined. */
@@ -89,10 +72,7 @@ export function runRounds(
     held =
       r === 0
         ? { choice: first.choice.slice(), quota: first.quota?.slice() }
-        : placeByProposals(
-            laterMarket(overbooked(market, round.overbooking), held, withdrawn),
-            first.options,
-          );
+        : reallocate(overbooked(market, round.overbooking), held, withdrawn, first.options);
     const { choice } = held;
     const fresh = choice.map((_, a) => a).filter((a) => choice[a] !== before[a]);
     const answers = respond(market, choice, fresh, round, first.options.seed, r);
