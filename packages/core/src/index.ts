@@ -52,3 +52,7 @@ export type { RegressionSummary } from "./results/regression";
 export { join, type JoinOptions } from "./table/join";
 export { type Statistic, summarize, type SummarizeOptions } from "./table/summarize";
 export type * from "./results/list-caps";
+export type * from "./results/sweep";
+export type { PerturbationResult } from "./results/perturbation";
+export type { CountQuantileResult, ProfileChoice, QuantileResult } from "./results/quantiles";
+export type * from "./results/synthetic-assessment";

@@ -6,3 +6,49 @@ export {
   regressionTable,
   type RegressionTableOptions,
 } from "./regression/regression-table";
+export {
+  type GapsPlotOptions,
+  plotGaps,
+  plotTransitions,
+  type TransitionsPlotOptions,
+} from "./prediction/audit";
+export {
+  type DensityPlotOptions,
+  type GroupErrorsPlotOptions,
+  plotDensity,
+  plotGroupErrors,
+  plotModelErrors,
+} from "./prediction/densities";
+export type { PlotTitles } from "./prediction/frame";
+export { type LassoPlotOptions, plotLasso } from "./prediction/lasso";
+export { plotScatter, type ScatterPlotOptions } from "./prediction/scatter";
+export { plotFrontier, type PlotFrontierOptions } from "./sweeps/plot-frontier";
+export { plotSweep, type PlotSweepOptions } from "./sweeps/plot-sweep";
+export {
+  plotColumnShape,
+  plotNearestRecords,
+  plotPairTrends,
+  plotPolicyEffects,
+  plotPolicyFidelity,
+} from "./synthetic/plots";
+export { type AssessmentReportOptions, renderAssessment } from "./synthetic/render-assessment";
+export {
+  type PerturbationPlotOptions,
+  plotPerturbation,
+  plotRankShifts,
+  type RankShiftsOptions,
+} from "./perturbation/plot-perturbation";
+export {
+  type CountDistributionOptions,
+  plotCountDistribution,
+} from "./quantiles/plot-count-distribution";
+export {
+  type HurdlePlotOptions,
+  plotHurdle,
+  plotQuantileProfiles,
+  type QuantileProfilesOptions,
+} from "./quantiles/plot-profiles";
+export {
+  plotQuantileEffects,
+  type QuantileEffectsOptions,
+} from "./quantiles/plot-quantile-effects";

@@ -40,3 +40,9 @@ export { loadSynthesizer } from "./synthesizer/load-synthesizer";
 export type { Privacy, SynthesizerOptions } from "./synthesizer/options";
 export type { TableSynthesizer } from "./synthesizer/table-synthesizer";
 export type { TreeOptions } from "./trees/sequential-trees";
+export {
+  type AssessedCohort,
+  type AssessOptions,
+  assessSynthetic,
+} from "./assessment/assess-synthetic";
+export type { Assessment } from "./assessment/assessment";

@@ -6,3 +6,4 @@ export {
   mechanismChecks,
   type MechanismTrait,
 } from "./mechanism-checks";
+export { type SynthesizerCheckOptions, synthesizerChecks } from "./synthesizer-checks";
