@@ -21,12 +21,17 @@ function cellsOf(column: Column): ArrayLike<number> {
   return column.kind === "number" ? column.values : column.codes;
 }
 
+/** A faulty model may write to what it is given, which must not spoil the other checks. */
+function copyOf(table: Table): Table {
+  return take(
+    table,
+    new Int32Array(table.rowCount).map((_, row) => row),
+  );
+}
+
 /** Fails if `use` changes the table that it is given. */
 export async function ensureUnchanged(table: Table, use: (copy: Table) => unknown): Promise<void> {
-  const copy = take(
-    table,
-    Int32Array.from({ length: table.rowCount }, (_, row) => row),
-  );
+  const copy = copyOf(table);
   await use(copy);
   for (const [name, column] of table.columns)
     ensureSameNumbers(
@@ -55,7 +60,7 @@ export function modelChecks(subject: Subject<Model>, options: ModelCheckOptions)
   const about = (name: string, body: (model: Model, expected: Float64Array) => unknown): Check =>
     check(name, async () => {
       const model = await get();
-      await body(model, Float64Array.from(model.predict(table)));
+      await body(model, Float64Array.from(model.predict(copyOf(table))));
     });
   const ensureRows = (
     model: Model,
@@ -71,7 +76,10 @@ export function modelChecks(subject: Subject<Model>, options: ModelCheckOptions)
     );
   const checks = [
     about("predicts a finite number for each row, in a Float64Array", (model, expected) => {
-      ensure(model.predict(table) instanceof Float64Array, "predict must return a Float64Array.");
+      ensure(
+        model.predict(copyOf(table)) instanceof Float64Array,
+        "predict must return a Float64Array.",
+      );
       ensure(
         expected.length === table.rowCount,
         `${table.rowCount} rows got ${expected.length} predictions.`,
@@ -90,7 +98,7 @@ export function modelChecks(subject: Subject<Model>, options: ModelCheckOptions)
     ),
     about("takes a table, rows or columns", (model, expected) => {
       const columns = Object.fromEntries(
-        table.columnNames.map((name) => [name, table.column(name)]),
+        table.columnNames.map((name) => [name, table.column(name).slice()]),
       );
       ensureSameNumbers(model.predict(table.toRows()), expected, "Row objects", tolerance);
       ensureSameNumbers(model.predict(columns), expected, "An object of columns", tolerance);
@@ -110,7 +118,7 @@ export function modelChecks(subject: Subject<Model>, options: ModelCheckOptions)
     about("reads only its declared inputs", (model, expected) => {
       if (!model.inputs?.length) return;
       ensureSameNumbers(
-        model.predict(select(table, model.inputs)),
+        model.predict(select(copyOf(table), model.inputs)),
         expected,
         "Its inputs alone",
         tolerance,
@@ -120,13 +128,13 @@ export function modelChecks(subject: Subject<Model>, options: ModelCheckOptions)
       for (const name of model.inputs ?? []) {
         const wanted = expected.map((value, row) => (row === 0 ? NaN : value));
         const what = `With "${name}" blank in row 1`;
-        ensureSameNumbers(model.predict(withBlank(table, name)), wanted, what, tolerance);
+        ensureSameNumbers(model.predict(withBlank(copyOf(table), name)), wanted, what, tolerance);
       }
     }),
     about("travels to a worker by its declared reference", async (model, expected) => {
       if (!model.reference) return;
       const copy = await resolveReference<Model>(structuredClone(model.reference));
-      ensureSameNumbers(copy.predict(table), expected, "The model behind the reference");
+      ensureSameNumbers(copy.predict(copyOf(table)), expected, "The model behind the reference");
     }),
   ];
   if (!load) return checks;
@@ -134,7 +142,7 @@ export function modelChecks(subject: Subject<Model>, options: ModelCheckOptions)
     "saves as JSON and loads to identical predictions",
     async (model, expected) => {
       const copy = await load(JSON.parse(JSON.stringify(model)));
-      ensureSameNumbers(copy.predict(table), expected, "The loaded model");
+      ensureSameNumbers(copy.predict(copyOf(table)), expected, "The loaded model");
     },
   );
   return [...checks, saving];

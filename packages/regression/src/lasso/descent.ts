@@ -4,10 +4,12 @@
 // is held at −1, so Xβ is minus the residual, and the intercept is profiled out by centering.
 import { AdmError } from "@adm/core";
 import { FIRST_TERM, type Gram, multiply, ONES, OUTCOME, rowProduct } from "./gram";
+import { Preconditioner } from "./preconditioner";
 
-const MOST_GRADIENT_STEPS = 200;
+const MOST_GRADIENT_STEPS = 100;
 /** Conjugate gradients stop early by this factor, as the next sweep may change the active set. */
 const FORCING = 1e-3;
+const FLAT = 1e-8;
 
 /**
  * Coordinate descent (Friedman, Hastie and Tibshirani, "Regularization Paths for Generalized Linear
@@ -22,7 +24,9 @@ export class Descent {
   private readonly fitted: Float64Array;
   private readonly total: number;
   private readonly active: Int32Array;
+  /** The step, the slope, the direction, the residual, G times a vector, and the preconditioned residual. */
   private readonly work: Float64Array[];
+  private readonly preconditioner: Preconditioner;
 
   /** `mean` is what centering takes from each column; `variance` is 0 for those that cannot enter. */
   constructor(
@@ -32,7 +36,8 @@ export class Descent {
   ) {
     const vector = (): Float64Array => new Float64Array(gram.size);
     [this.beta, this.l1, this.l2, this.fitted] = Array.from({ length: 4 }, vector);
-    this.work = Array.from({ length: 5 }, vector);
+    this.work = Array.from({ length: 6 }, vector);
+    this.preconditioner = new Preconditioner(gram, mean, variance, this.l2);
     this.active = new Int32Array(gram.size);
     this.total = gram.block[ONES];
     this.moveTo(this.beta);
@@ -62,7 +67,7 @@ export class Descent {
     for (let round = 0; round < maxIterations; round++) {
       const moved = this.sweep();
       if (moved <= precision) return;
-      this.solveActive(Math.max(precision / 4, moved * FORCING));
+      while (!this.solveActive(Math.max(precision / 4, moved * FORCING)));
     }
     throw new AdmError(
       "not-converged",
@@ -89,8 +94,8 @@ export class Descent {
     return Math.sqrt(most);
   }
 
-  /** Minimizes over the terms that are not zero, keeping their signs. */
-  private solveActive(precision: number): void {
+  /** Minimizes over the terms that are not zero, keeping their signs; false if one reached 0 on the way. */
+  private solveActive(precision: number): boolean {
     const { beta, active, l1, l2 } = this;
     const [step, slope] = this.work;
     let count = 0;
@@ -99,30 +104,37 @@ export class Descent {
       active[count++] = j;
       slope[j] = this.gradient(j) - Math.sign(beta[j]) * l1[j] - l2[j] * beta[j];
     }
-    this.conjugateGradients(count, precision);
+    this.preconditioner.record(
+      this.conjugateGradients(count, precision),
+      active.subarray(0, count),
+    );
 
     // Terms that would change sign stop at 0. If that is no gain, the step ends where the first does.
     const [, , trial, , product] = this.work;
     let reach = 1;
+    let first = -1;
     let gain = 0;
     trial.fill(0);
     for (let i = 0; i < count; i++) {
       const j = active[i];
       const crosses = l1[j] > 0 && beta[j] * (beta[j] + step[j]) < 0;
-      if (crosses) reach = Math.min(reach, -beta[j] / step[j]);
+      if (crosses && -beta[j] / step[j] < reach) [reach, first] = [-beta[j] / step[j], j];
       trial[j] = crosses ? -beta[j] : step[j];
       gain += slope[j] * trial[j];
     }
     multiply(this.gram, trial, product);
-    if (reach < 1 && !(gain > this.curvature(trial, count) / 2)) {
+    const stopsShort = first >= 0 && !(gain > this.curvature(trial, count) / 2);
+    if (stopsShort) {
       for (let i = 0; i < count; i++) trial[active[i]] = reach * step[active[i]];
+      trial[first] = -beta[first];
       multiply(this.gram, trial, product);
     }
     for (let i = 0; i < count; i++) beta[active[i]] += trial[active[i]];
     for (let k = 0; k < this.gram.dense; k++) this.fitted[k] += product[k];
+    return !stopsShort;
   }
 
-  /** The objective's curvature along a direction, given G times it in the last work vector. */
+  /** The objective's curvature along a direction, given G times it in its work vector. */
   private curvature(direction: Float64Array, count: number): number {
     const { active, mean, l2, total } = this;
     const product = this.work[4];
@@ -134,40 +146,38 @@ export class Descent {
     return sum;
   }
 
-  private conjugateGradients(count: number, precision: number): void {
-    const { active, mean, variance, l2, total } = this;
-    const [step, slope, direction, residual, product] = this.work;
-    step.fill(0);
-    direction.fill(0);
-    residual.set(slope);
+  /** Leaves the step in the first work vector, and returns the number of iterations. */
+  private conjugateGradients(count: number, precision: number): number {
+    const { mean, variance, l2, total } = this;
+    const active = this.active.subarray(0, count);
+    const [step, slope, direction, residual, product, guide] = this.work;
+    for (const vector of [step, direction, residual]) vector.fill(0);
+    for (let i = 0; i < count; i++) residual[active[i]] = slope[active[i]];
+    const mostSteps = Math.min(2 * count, MOST_GRADIENT_STEPS);
     let previous = Infinity;
-    for (let iteration = 0; iteration < MOST_GRADIENT_STEPS; iteration++) {
-      let norm = 0;
+    for (let steps = 0; steps < mostSteps; steps++) {
       let most = 0;
-      for (let i = 0; i < count; i++) {
-        const j = active[i];
-        const square = (residual[j] * residual[j]) / (variance[j] + l2[j]);
-        norm += square;
-        if (square > most) most = square;
-      }
-      if (most <= precision * precision) return;
-      const carried = norm / previous;
-      for (let i = 0; i < count; i++) {
-        const j = active[i];
-        direction[j] = residual[j] / (variance[j] + l2[j]) + carried * direction[j];
-      }
+      for (let i = 0; i < count; i++)
+        most = Math.max(most, residual[active[i]] ** 2 / (variance[active[i]] + l2[active[i]]));
+      if (most <= precision * precision) return steps;
+      this.preconditioner.apply(residual, active, guide);
+      let norm = 0;
+      for (let i = 0; i < count; i++) norm += residual[active[i]] * guide[active[i]];
+      for (let i = 0; i < count; i++)
+        direction[active[i]] = guide[active[i]] + (norm / previous) * direction[active[i]];
       multiply(this.gram, direction, product);
       const curvature = this.curvature(direction, count);
-      // The active terms are collinear along this direction.
-      if (!(curvature > 1e-10 * norm)) return;
-      const length = norm / curvature;
+      const length = norm / Math.max(curvature, FLAT * norm);
       for (let i = 0; i < count; i++) {
         const j = active[i];
         step[j] += length * direction[j];
         residual[j] -=
           length * ((product[j] - mean[j] * product[ONES]) / total + l2[j] * direction[j]);
       }
+      // Where the active terms are collinear, the long step just taken carries one of them to 0.
+      if (curvature <= FLAT * norm) return steps + 1;
       previous = norm;
     }
+    return mostSteps;
   }
 }

@@ -4,7 +4,7 @@ import { Path, type Penalty } from "./path";
 import { gramOf, type SparseMatrix } from "./sparse-matrix";
 
 /** A held-out error moves far less than the coefficients behind it, so folds may stop sooner. */
-const LOOSER = 100;
+const LOOSER = 1000;
 
 /** A fold's Gram matrix, or what it takes to make one where all would not fit in memory. */
 export type Fold = Gram | { readonly matrix: SparseMatrix; readonly rows: Int32Array };
@@ -28,11 +28,10 @@ export const lassoFold: Task<FoldInput, FoldErrors> = (input) => (replicate) => 
   const { whole, lambdas, penalty } = input;
   const fold = input.folds[replicate];
   const held = "rows" in fold ? gramOf(fold.matrix, fold.rows) : fold;
-  const tolerance = Math.max(penalty.tolerance, Math.min(1e-4, LOOSER * penalty.tolerance));
-  const path = new Path(addGrams(whole, held, -1), { ...penalty, tolerance }, whole);
+  const path = new Path(addGrams(whole, held, -1), penalty, whole);
   const weight = held.block[ONES];
   const mse = lambdas.map((lambda) => {
-    const beta = path.solve(lambda);
+    const beta = path.solve(lambda, LOOSER);
     return Math.max(0, quadraticForm(held, penalty.postLasso ? path.refit() : beta)) / weight;
   });
   return { weight, mse };

@@ -107,3 +107,20 @@ export function quadraticForm(gram: Gram, x: Float64Array): number {
   for (let j = 0; j < x.length; j++) sum += x[j] * product[j];
   return sum;
 }
+
+/** The lower triangle of G for some columns, given in ascending order. */
+export function productsAmong(gram: Gram, columns: Int32Array): Float64Array {
+  const { dense, block, start, index, products } = gram;
+  const size = columns.length;
+  const out = new Float64Array(size * size);
+  const position = new Int32Array(gram.size).fill(-1);
+  columns.forEach((j, a) => {
+    position[j] = a;
+    for (let b = 0; b <= a && columns[b] < dense; b++)
+      out[a * size + b] = block[j * dense + columns[b]];
+    if (j < dense) return;
+    for (let at = start[j - dense]; at < start[j - dense + 1]; at++)
+      if (position[index[at]] >= 0) out[a * size + position[index[at]]] = products[at];
+  });
+  return out;
+}

@@ -29,7 +29,7 @@ export interface LassoOptions<Name extends string = string> extends FoldOptions<
   readonly pool?: Pooling<Name>;
   /** Draws the folds. */
   readonly seed?: Seed;
-  /** A fit ends when no step moves the predictions by this share of the outcome's spread; 1e-8 by default. */
+  /** A fit ends when no step moves the predictions by this share of the outcome's spread; 1e-9 by default. */
   readonly tolerance?: number;
   /** The most sweeps at one penalty; 10,000 by default. */
   readonly maxIterations?: number;
@@ -60,7 +60,7 @@ export function lassoSettingsSchema(entries = {}): v.GenericSchema<unknown, Lass
     weights: v.optional(v.string()),
     pool: poolOption(),
     seed: seedOption(),
-    tolerance: v.optional(finiteNumber(1e-13, 1), 1e-8),
+    tolerance: v.optional(finiteNumber(1e-13, 1), 1e-9),
     maxIterations: v.optional(wholeNumber(1), 10_000),
   });
 }

@@ -70,8 +70,11 @@ export class Path {
     return largest / Math.max(penalty.alpha, LEAST_ALPHA);
   }
 
-  /** The coefficients at the next penalty, with the intercept at `ONES` and −1 at `OUTCOME`. */
-  solve(lambda: number): Float64Array {
+  /**
+   * The coefficients at the next penalty, with the intercept at `ONES` and −1 at `OUTCOME`. The
+   * tolerance may be up to `looser` times as wide, as long as it is small beside the penalty.
+   */
+  solve(lambda: number, looser = 1): Float64Array {
     const { descent, scale, solved } = this;
     const { loadings, alpha, tolerance, maxIterations } = this.penalty;
     for (let j = FIRST_TERM; j < scale.length; j++) {
@@ -79,7 +82,8 @@ export class Path {
       descent.l2[j] = (lambda * loadings[j] * scale[j] * scale[j] * (1 - alpha)) / this.spread;
     }
     if (solved.length === 2) descent.moveTo(this.extrapolate(lambda));
-    descent.solve(tolerance * this.spread, maxIterations);
+    const precision = tolerance * this.spread;
+    descent.solve(Math.max(precision, Math.min(looser * precision, 1e-4 * lambda)), maxIterations);
     if (solved.push({ lambda, beta: descent.beta.slice() }) > 2) solved.shift();
     return this.withIntercept(descent);
   }

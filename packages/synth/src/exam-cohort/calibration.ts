@@ -11,14 +11,14 @@ export const YEARS = [
 /** A regular school has at least `least` students in each year, and a small one misses that once. */
 export const SCHOOLS = { regular: 369, small: 73, least: 6 } as const;
 
-export const FEMALE = { share: 0.593, gpa: 0.25, exam: -0.175, total: -0.14 } as const;
+export const FEMALE = { share: 0.593, gpa: 0.25, exam: -0.195, total: -0.13 } as const;
 
 export const TRACKS = [
   {
     name: "sciences",
     share: 0.503,
     gpa: 0.3,
-    exam: -0.08,
+    exam: -0.055,
     total: -0.125,
     electives: ["math", "physics", "biology", "chemistry"],
   },
@@ -34,7 +34,7 @@ export const TRACKS = [
     name: "arts",
     share: 0.039,
     gpa: -0.13,
-    exam: -0.05,
+    exam: -0.08,
     total: 0.18,
     electives: ["drawing", "design", "geography", "literature"],
   },
@@ -54,20 +54,26 @@ export const SUBJECTS = [
   { name: "catalan", loading: 0.86, female: 0.08, background: 0.02, exam: 0.118, total: 0.058 },
   { name: "spanish", loading: 0.86, female: 0.08, background: 0, exam: 0.09, total: 0.078 },
   { name: "history", loading: 0.84, female: -0.03, background: 0, exam: 0.118, total: 0.07 },
-  { name: "language", loading: 0.7, female: 0.02, background: 0.13, exam: 0.355, total: 0.188 },
+  { name: "language", loading: 0.7, female: 0.02, background: 0.13, exam: 0.365, total: 0.188 },
 ] as const;
 
 /** The effects of one step in a parent's education, from middle school through high school to college. */
-export const PARENTS = { gpa: 0.1, exam: 0.042, total: 0.036, unknown: 0.002 } as const;
+export const PARENTS = {
+  gpa: 0.095,
+  exam: 0.043,
+  total: 0.036,
+  noise: -0.025,
+  unknown: 0.002,
+} as const;
 
 /** A school's lasting effect on exams, its shock in each year, and the part due to its intake. */
 export const SCHOOL_EFFECTS = { lasting: 0.205, yearly: 0.19, intake: 0.085 } as const;
 
-export const EXAM = { gpa: 0.095, trackSubjects: 0.09, noise: 0.615 } as const;
+export const EXAM = { gpa: 0.095, trackSubjects: 0.09, noise: 0.68 } as const;
 export const TOTAL = {
   gpa: 0.085,
   trackSubjects: 0.19,
   best: 0.03,
   second: 0.13,
-  noise: 0.635,
+  noise: 0.665,
 } as const;

@@ -62,8 +62,8 @@ function sitExams(students: readonly Student[], subjectWeights: Table, random: R
   const names = terms.map(([name]) => name);
   const scores = standardize(ranked, names, { within: "year" });
   const columns = names.map((name) => numbersOf(scores, name));
-  students.forEach(({ record, exam, total }, row) => {
-    const luck = random.normal();
+  students.forEach(({ record, exam, total, noise }, row) => {
+    const luck = noise * random.normal();
     exam += EXAM.noise * luck;
     total += TOTAL.noise * (0.7 * luck + Math.sqrt(0.51) * random.normal());
     for (let j = 0; j < terms.length; j++) {

@@ -15,6 +15,8 @@ export interface Student {
   /** The effects of gender, track, parents and school on the two exam scores. */
   readonly exam: number;
   readonly total: number;
+  /** Multiplies the luck of the day. */
+  readonly noise: number;
 }
 
 /** A number to some decimal places. */
@@ -106,5 +108,6 @@ export function drawStudent(
     track[score] +
     PARENTS[score] * parents.steps +
     school.coaching[period];
-  return { record, exam: effectOn("exam"), total: effectOn("total") };
+  const noise = 1 + PARENTS.noise * parents.steps;
+  return { record, exam: effectOn("exam"), total: effectOn("total"), noise };
 }
