@@ -12,6 +12,7 @@ export default defineConfig({
   entry: {
     index: "src/index.ts",
     ...Object.fromEntries(subpaths.map((name) => [name, `src/${name}/index.ts`])),
+    ...(subpaths.includes("threads") && { "thread-worker": "src/threads/worker.ts" }),
   },
   format: ["esm", "cjs"],
   target: "es2022",
@@ -19,6 +20,8 @@ export default defineConfig({
   external: [/^node:/],
   removeNodeProtocol: false,
   clean: true,
+  // Gives CommonJS the `import.meta.url` from which the threads find their script.
+  shims: subpaths.includes("threads"),
   // A development dependency that the source imports, such as mathjs's parser, is bundled.
   esbuildPlugins: [notices],
   esbuildOptions(options) {

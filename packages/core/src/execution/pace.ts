@@ -9,6 +9,25 @@ export function throwIfCancelled(signal: AbortSignal | undefined): void {
     throw new AdmError("cancelled", "The call was cancelled.", { cause: signal.reason });
 }
 
+/** Waits for a promise, but no longer than until the signal fires. */
+export async function unlessCancelled<Value>(
+  promise: Promise<Value>,
+  signal: AbortSignal | undefined,
+): Promise<Value> {
+  throwIfCancelled(signal);
+  let wake = (): void => {};
+  try {
+    await new Promise<unknown>((resolve, reject) => {
+      signal?.addEventListener("abort", (wake = () => resolve(undefined)));
+      promise.then(resolve, reject);
+    });
+  } finally {
+    signal?.removeEventListener("abort", wake);
+  }
+  throwIfCancelled(signal);
+  return promise;
+}
+
 /** Lets timers and events run. Browsers delay a zero timeout, above all in a hidden tab; a message they do not. */
 function nextTurn(): Promise<void> {
   return new Promise((resolve) => {

@@ -23,7 +23,7 @@ export function isReference(value: unknown): value is Reference {
 /** Loads a module by its name or URL. */
 export type Importer = (module: string) => Promise<Record<string, unknown>>;
 
-const importModule: Importer = (module) =>
+export const importModule: Importer = (module) =>
   import(/* @vite-ignore */ /* webpackIgnore: true */ module);
 
 /** The thing that a reference points at, or the value itself if it is no reference. */
