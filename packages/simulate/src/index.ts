@@ -18,3 +18,24 @@ export type { ListStrategy, Policy, PolicyAllocation } from "./study/policy";
 export { type LoadedStudy, loadStudy, type SummarizedStudy } from "./study/saved-study";
 export type { Study } from "./study/study";
 export { readStudyFiles, type StudyFiles } from "./files/read-study-files";
+export type { Aim } from "./sweeps/aims";
+export {
+  findSmallest,
+  type FindSmallestOptions,
+  type Smallest,
+  type Target,
+} from "./sweeps/find-smallest";
+export {
+  type DirectedAim,
+  findFrontier,
+  type Frontier,
+  type FrontierOptions,
+} from "./sweeps/frontier";
+export { type Sweep, type SweepOptions, sweepPolicy } from "./sweeps/sweep-policy";
+export type { Disruption, PerturbedMarket, PerturbScoresOptions } from "./perturbation/options";
+export { perturbScores } from "./perturbation/perturb-scores";
+export {
+  loadPerturbation,
+  type Perturbation,
+  type PredictionEffects,
+} from "./perturbation/perturbation";

@@ -29,11 +29,10 @@ export interface CountTable {
   readonly categoryCount: number;
   readonly categoryOf: (record: PersonRecord) => number;
   readonly measures: readonly Measure[];
-  /**
-   * Set where the one measure is the sum of `categoryOf`, as of ranks, and no count. `exact` says
-   * whether the sum over everyone is safe beside the counts.
-   */
-  readonly summed?: { readonly exact: boolean };
+  /** Set where the one measure is the sum of `categoryOf`, as of ranks, and no count. */
+  readonly summed?: boolean;
+  /** The rows whose figures are always ranges that reach the minimum count to either side. */
+  readonly padded?: readonly number[];
   /** The edits that move someone between its categories. */
   readonly edits: readonly Edit[];
 }
@@ -55,14 +54,10 @@ export interface Cell {
 }
 
 /** Everyone's records, a field in each array. */
-export interface People {
-  readonly fields: readonly ArrayLike<number>[];
-  /** The people in an order that owes nothing to the order of the input's rows. */
-  readonly order: () => Int32Array;
-}
+export type People = readonly Int32Array[];
 
 /** Reads one person's record into `out`. */
-export function readRecord({ fields }: People, person: number, out: PersonRecord): PersonRecord {
-  for (let field = 0; field < fields.length; field++) out[field] = fields[field][person];
+export function readRecord(people: People, person: number, out: PersonRecord): PersonRecord {
+  for (let field = 0; field < people.length; field++) out[field] = people[field][person];
   return out;
 }

@@ -1,5 +1,5 @@
 import type { Count } from "@adm/core";
-import { groupRows } from "@adm/core/authoring";
+import { sum } from "@adm/core/numeric";
 import {
   type Cell,
   type CountTable,
@@ -15,6 +15,7 @@ const GRID = 5;
 /** Where a table's figures lie, and who is in which of its categories. */
 export interface Sheet {
   readonly table: CountTable;
+  readonly first: number;
   /** The figure of each population's first measure, or −1 where the table has no such row. */
   readonly rowStart: Int32Array;
   readonly measuresOf: readonly (readonly number[])[];
@@ -33,7 +34,15 @@ function sheetOf(table: CountTable, first: number, rows: Rows, people: number): 
   table.measures.forEach(({ categories }, measure) => {
     for (const category of categories) measuresOf[category].push(measure);
   });
-  return { table, rowStart, measuresOf, categories: new Int32Array(people) };
+  return { table, first, rowStart, measuresOf, categories: new Int32Array(people) };
+}
+
+/** Counts categories into zeroed `counts`, and returns those that occur. */
+function countInto(counts: Int32Array, categories: Int32Array): number[] {
+  const seen: number[] = [];
+  for (let i = 0; i < categories.length; i++)
+    if (counts[categories[i]]++ === 0) seen.push(categories[i]);
+  return seen;
 }
 
 /** Every figure of a study, numbered in one series: its true value, and the range that is published. */
@@ -51,7 +60,7 @@ export class Ledger {
     readonly rows: Rows,
     tables: readonly CountTable[],
   ) {
-    this.size = people.fields[PROFILE].length;
+    this.size = people[PROFILE].length;
     let figures = 0;
     for (const table of tables) {
       this.sheets.set(table, sheetOf(table, figures, rows, this.size));
@@ -77,6 +86,16 @@ export class Ledger {
     return this.sheet(table).rowStart[population] + measure;
   }
 
+  /** The cell that a figure's number stands for. */
+  cellAt(figure: number): Cell {
+    const { table, first } = [...this.sheets.values()].findLast(
+      (sheet) => sheet.first <= figure,
+    ) as Sheet;
+    const { populations, measures } = table;
+    const row = Math.floor((figure - first) / measures.length);
+    return { table, population: populations[row], measure: (figure - first) % measures.length };
+  }
+
   /** A figure as it may be published. */
   count(cell: Cell): Count {
     const figure = this.figure(cell);
@@ -99,8 +118,10 @@ export class Ledger {
 
   /** Makes a figure's published range reach the minimum count to either side of it. */
   pad(figure: number): void {
-    this.widen(figure, this.values[figure] - MINIMUM_COUNT);
-    this.widen(figure, this.values[figure] + MINIMUM_COUNT);
+    // The ends must not show where in its step of the grid the figure lies, nor that it is small.
+    const step = GRID * Math.max(1, Math.floor(this.values[figure] / GRID));
+    this.widen(figure, step - MINIMUM_COUNT);
+    this.widen(figure, step + GRID + MINIMUM_COUNT);
   }
 
   /** Whether a record counts in a figure. */
@@ -133,38 +154,35 @@ export class Ledger {
   }
 
   private classify(): void {
+    const { people, size } = this;
     const sheets = [...this.sheets.values()];
-    const record = new Int32Array(this.people.fields.length);
-    for (let person = 0; person < this.size; person++) {
-      readRecord(this.people, person, record);
-      for (let s = 0; s < sheets.length; s++)
-        sheets[s].categories[person] = sheets[s].table.categoryOf(record);
+    const readers = sheets.map(({ table }) => table.categoryOf);
+    const categories = sheets.map((sheet) => sheet.categories);
+    const record = new Int32Array(people.length);
+    for (let person = 0; person < size; person++) {
+      readRecord(people, person, record);
+      for (let s = 0; s < readers.length; s++) categories[s][person] = readers[s](record);
     }
   }
 
+  /** Adds up the tables run by run of one profile, which is quick where people are sorted by it. */
   private tally(): void {
-    const { profileCount } = this.rows;
-    const { start, rows } = groupRows(this.people.fields[PROFILE] as Int32Array, profileCount);
-    const changes: Changes = { add: (figure, amount) => void (this.values[figure] += amount) };
+    const profiles = this.people[PROFILE];
+    const totals: Changes = { add: (figure, amount) => void (this.values[figure] += amount) };
+    const starts: number[] = [];
+    for (let person = 0; person <= profiles.length; person++)
+      if (person === 0 || profiles[person] !== profiles[person - 1]) starts.push(person);
     for (const sheet of this.sheets.values()) {
       const counts = new Int32Array(sheet.table.categoryCount);
-      const seen: number[] = [];
-      for (let profile = 0; profile < profileCount; profile++) {
-        if (sheet.table.summed) {
-          let sum = 0;
-          for (let i = start[profile]; i < start[profile + 1]; i++)
-            sum += sheet.categories[rows[i]];
-          this.enter(sheet, profile, sum, 1, changes);
-          continue;
-        }
-        for (let i = start[profile]; i < start[profile + 1]; i++) {
-          const category = sheet.categories[rows[i]];
-          if (counts[category]++ === 0) seen.push(category);
-        }
-        for (const category of seen.splice(0)) {
-          this.enter(sheet, profile, category, counts[category], changes);
-          counts[category] = 0;
-        }
+      for (let run = 1; run < starts.length; run++) {
+        const profile = profiles[starts[run - 1]];
+        const categories = sheet.categories.subarray(starts[run - 1], starts[run]);
+        if (sheet.table.summed) this.enter(sheet, profile, sum(categories), 1, totals);
+        else
+          for (const category of countInto(counts, categories)) {
+            this.enter(sheet, profile, category, counts[category], totals);
+            counts[category] = 0;
+          }
       }
     }
   }

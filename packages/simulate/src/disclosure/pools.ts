@@ -2,7 +2,7 @@ import type { Random } from "@adm/core";
 import { groupRows, type RowGroups } from "@adm/core/authoring";
 import type { Cell } from "./count-table";
 import type { Ledger } from "./ledger";
-import { PROFILE } from "./records";
+import { PROFILE, programField } from "./records";
 
 /** The people in some groups of a division, to draw from or to go through. */
 export class Pool {
@@ -39,15 +39,16 @@ export class Pool {
 
 /** Finds the people of a population or a measure. Each index is built when it is first needed. */
 export class Pools {
-  private readonly divisions = new Map<ArrayLike<number>, RowGroups>();
+  private readonly divisions = new Map<Int32Array, RowGroups>();
   private readonly populations: Pool[] = [];
+  private readonly moved = new Map<string, Pool>();
 
   constructor(private readonly ledger: Ledger) {}
 
   members(population: number): Pool {
     const { people, rows } = this.ledger;
     return (this.populations[population] ??= new Pool(
-      this.divide(people.fields[PROFILE], rows.profileCount),
+      this.divide(people[PROFILE], rows.profileCount),
       rows.populations[population].profiles,
     ));
   }
@@ -58,14 +59,31 @@ export class Pools {
     return new Pool(division, table.measures[measure].categories);
   }
 
-  private divide(codes: ArrayLike<number>, groups: number): RowGroups {
-    let division = this.divisions.get(codes);
-    if (division) return division;
-    const order = this.ledger.people.order();
-    const ordered = new Int32Array(order.length);
-    for (let i = 0; i < order.length; i++) ordered[i] = codes[order[i]];
-    this.divisions.set(codes, (division = groupRows(ordered, groups)));
-    for (let i = 0; i < order.length; i++) division.rows[i] = order[division.rows[i]];
+  /** The pools, none empty, whose people are likely to change these cells at little cost. */
+  around(cells: readonly Cell[]): Pool[] {
+    const [{ population, table }, other] = cells;
+    const pools = [this.members(0), ...cells.map((cell) => this.holders(cell))];
+    if (population > 0) pools.push(this.members(population));
+    const [k, j] = [table.policy, other?.table.policy ?? 0];
+    if (k !== j) pools.push(this.movers(Math.min(k, j), Math.max(k, j)));
+    return pools.filter(({ size }) => size > 0);
+  }
+
+  /** Those whose program differs between two policies. */
+  private movers(earlier: number, later: number): Pool {
+    const key = `${earlier} ${later}`;
+    let pool = this.moved.get(key);
+    if (pool) return pool;
+    const [before, after] = [earlier, later].map((k) => this.ledger.people[programField(k)]);
+    const moved = new Int32Array(before.length);
+    for (let i = 0; i < moved.length; i++) moved[i] = before[i] === after[i] ? -1 : 0;
+    this.moved.set(key, (pool = new Pool(groupRows(moved, 1), [0])));
+    return pool;
+  }
+
+  private divide(codes: Int32Array, groups: number): RowGroups {
+    const division = this.divisions.get(codes) ?? groupRows(codes, groups);
+    this.divisions.set(codes, division);
     return division;
   }
 }

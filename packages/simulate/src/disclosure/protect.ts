@@ -3,16 +3,17 @@ import { Ledger } from "./ledger";
 import { Pools } from "./pools";
 import { PROFILE } from "./records";
 import { comparedTables, findSecrets, type Secret } from "./secrets";
-import { type Prices, Witnesses } from "./witnesses";
+import type { Prices } from "./witness";
+import { WitnessSearch } from "./witness-search";
 
 /** Figures for everyone, and those of the baseline, matter this much more than others. */
 const PROMINENCE = 6;
-/** The moves that a study compares, shared among its secrets, and the limits for one secret. */
-const EFFORT = { total: 20_000, least: 12, most: 300 };
+/** The moves that a study may try, shared among its secrets, and the limits for one secret. */
+const EFFORT = { total: 600_000, least: 150, most: 3_000, perPerson: 3 };
 
 function populationSizes(people: People, rows: Rows): number[] {
   const sizes = new Int32Array(rows.profileCount);
-  const profiles = people.fields[PROFILE];
+  const profiles = people[PROFILE];
   for (let person = 0; person < profiles.length; person++) sizes[profiles[person]]++;
   return rows.populations.map((row) => row.profiles.reduce((sum, each) => sum + sizes[each], 0));
 }
@@ -48,11 +49,10 @@ function concede(ledger: Ledger, { weights, ceilings }: Prices, { cell, less }: 
   else ledger.widen(figure, raised);
 }
 
-/** A group's exact sum could single out its few highest values, so it is always a range. */
-function widenGroupSums(ledger: Ledger): void {
+function padRows(ledger: Ledger): void {
   for (const { table, rowStart } of ledger.sheets.values())
-    for (const row of table.summed ? table.populations : [])
-      if (row > 0 || !table.summed?.exact) ledger.pad(rowStart[row]);
+    for (const row of table.padded ?? [])
+      table.measures.forEach((_, measure) => ledger.pad(rowStart[row] + measure));
 }
 
 /** Two sums that differ through a few people give those people's own sum. */
@@ -89,11 +89,16 @@ export function protect(people: People, rows: Rows, tables: readonly CountTable[
   const sizes = populationSizes(people, rows);
   const secrets = findSecrets(ledger, pools, sizes);
   const prices = pricesOf(ledger, sizes);
-  widenGroupSums(ledger);
+  padRows(ledger);
   widenCloseSums(ledger, pools);
   for (const secret of secrets) concede(ledger, prices, secret);
-  const effort = Math.max(EFFORT.least, Math.min(EFFORT.most, EFFORT.total / secrets.length));
-  const witnesses = new Witnesses(ledger, pools, prices, effort);
-  for (const secret of secrets) witnesses.cover(secret);
+  const allowed = Math.min(
+    EFFORT.most,
+    EFFORT.total / secrets.length,
+    EFFORT.perPerson * ledger.size,
+  );
+  const effort = Math.max(EFFORT.least, allowed);
+  const search = new WitnessSearch(ledger, pools, prices, effort);
+  for (const secret of secrets) search.cover(secret);
   return ledger;
 }

@@ -45,7 +45,8 @@ function isCoherent(record: PersonRecord, policy: number, policies: number): boo
 /** Takes the whole placement under one policy. */
 export function takePlacement(policy: number, policies: number): Edit {
   return (to, from) => {
-    to.set(from.subarray(programField(policy), programField(policy + 1)), programField(policy));
+    for (let field = programField(policy); field < programField(policy + 1); field++)
+      to[field] = from[field];
     for (let other = 0; other < policies; other++)
       if (other !== policy && to[standingField(other)] === to[standingField(policy)])
         to[programField(policy)] = to[programField(other)];

@@ -30,7 +30,7 @@ function smallCells(ledger: Ledger, pools: Pools, sizes: readonly number[]): Sec
 function fewOnlyIn(ledger: Ledger, pools: Pools, cell: Cell, other: Cell): boolean {
   if (ledger.values[ledger.figure(cell)] < MINIMUM_COUNT) return true;
   const [inside, outside] = [ledger.sheet(cell.table), ledger.sheet(other.table)];
-  const profiles = ledger.people.fields[PROFILE];
+  const profiles = ledger.people[PROFILE];
   const members = pools.members(cell.population);
   const holders = pools.holders(cell);
   const found = (members.size < holders.size ? members : holders).find(

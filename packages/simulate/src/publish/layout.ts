@@ -1,4 +1,5 @@
 import type { Count } from "@adm/core";
+import { groupRows } from "@adm/core/authoring";
 import type { CountTable, Measure } from "../disclosure/count-table";
 import type { Ledger } from "../disclosure/ledger";
 import { type Edit, rankField, takeChoice, takeField, takePlacement } from "../disclosure/records";
@@ -15,26 +16,39 @@ export interface MarkMeasure {
   readonly shown?: boolean;
 }
 
+function inOrder(values: ArrayLike<number>, order: Int32Array): Int32Array {
+  const ordered = new Int32Array(order.length);
+  for (let i = 0; i < order.length; i++) ordered[i] = values[order[i]];
+  return ordered;
+}
+
 /** Gathers the records and the count tables of a report. */
 export class Layout {
   readonly rows: ReportRows;
   readonly allRows: readonly number[];
-  readonly fields: ArrayLike<number>[];
+  readonly people: Int32Array[] = [];
   readonly tables: CountTable[] = [];
+  /** The applicants by profile, in an order that owes nothing to that of the input's rows. */
+  private readonly order: Int32Array;
 
   constructor(readonly findings: Findings) {
     const { profiles, runs, placements } = findings;
     this.rows = chooseRows(profiles);
     this.allRows = [...this.rows.populations.keys()];
-    this.fields = [
-      profiles.codes,
-      ...placements.flatMap(({ rank, standing }, k) => [runs[k].matching.program, rank, standing]),
-    ];
+    const order = findings.cohort.order();
+    const { rows } = groupRows(inOrder(profiles.codes, order), profiles.sizes.length);
+    this.order = inOrder(order, rows);
+    this.field(profiles.codes);
+    placements.forEach(({ rank, standing }, k) => {
+      this.field(runs[k].matching.program);
+      const ranks = this.people[this.field(rank)];
+      this.people.push(standing === rank ? ranks : inOrder(standing, this.order));
+    });
   }
 
   /** Adds a field to every record, and returns its position. */
   field(values: ArrayLike<number>): number {
-    return this.fields.push(values) - 1;
+    return this.people.push(inOrder(values, this.order)) - 1;
   }
 
   /** The edits of a placement under one policy that change one part of it. */

@@ -46,7 +46,10 @@ export function layOutMovement(
   const { market, runs } = layout.findings;
   const ids = market.programIds;
   const [before, after] = [runs[0].matching.program, runs[policy].matching.program];
-  const flows = flowsBetween(before, after, ids, MINIMUM_COUNT).slice(0, MOST_FLOWS);
+  const shownEnds = new Set([-1, ...listed]);
+  const flows = flowsBetween(before, after, ids, MINIMUM_COUNT)
+    .filter(({ from, to }) => shownEnds.has(from) && shownEnds.has(to))
+    .slice(0, MOST_FLOWS);
   const { entered, left } = turnoverBetween(before, after, ids.length);
   const changed = listed
     .filter((p) => Math.max(entered[p], left[p]) >= MINIMUM_COUNT)

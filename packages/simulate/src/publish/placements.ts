@@ -89,7 +89,9 @@ export function layOutPlacements(
   const readSum = layout.table({
     ...shared,
     name: "rank sum",
-    summed: { exact: !singlesOut(received, longestList) },
+    summed: true,
+    // A group's exact sum could single out its few lowest choices.
+    padded: layout.allRows.slice(singlesOut(received, longestList) ? 0 : 1),
     categoryCount: 1,
     categoryOf: (record) => record[rank],
     measures: [{ categories: [0], weight: 1 }],

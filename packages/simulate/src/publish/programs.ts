@@ -1,6 +1,7 @@
 import type { Count, PolicySummary, ProgramFigures } from "@adm/core";
 import { matchColumn, textAt } from "@adm/core/authoring";
-import { isSmall, type Measure, MINIMUM_COUNT } from "../disclosure/count-table";
+import { quantiles, sum } from "@adm/core/numeric";
+import { type CountTable, isSmall, type Measure, MINIMUM_COUNT } from "../disclosure/count-table";
 import type { Ledger } from "../disclosure/ledger";
 import { programField } from "../disclosure/records";
 import { byProgramId } from "../figures/movement";
@@ -8,50 +9,53 @@ import type { Findings } from "../study/findings";
 import type { PolicyRun } from "../study/run-policy";
 import type { Layout, Reader } from "./layout";
 import { layOutMovement } from "./movement";
-import { roundStep, roundTo, spreadOf } from "./rounding";
+import { roundStep, roundTo } from "./rounding";
 
 /** Representation is shown for this many programs, by groupings of at most this many groups. */
 const REPRESENTATION = { programs: 10, levels: 6 };
 
-/** The programs that admit enough people under some policy, largest under the baseline first. */
+/**
+ * The programs that admit enough people under some policy, largest under the baseline first. If the
+ * rest together admit only a few, the smallest join them, so that the total does not give those away.
+ */
 export function listedPrograms({ market, runs }: Findings): number[] {
   const byId = byProgramId(market.programIds);
   const { admitted } = runs[0];
-  return [...market.programIds.keys()]
+  const listed = [...market.programIds.keys()]
     .filter((p) => runs.some((run) => run.admitted[p] >= MINIMUM_COUNT))
     .sort((p, q) => admitted[q] - admitted[p] || byId(p, q));
+  while (listed.length > 0 && runs.some((run) => isSmall(admittedElsewhere(run, listed))))
+    listed.pop();
+  return listed;
+}
+
+function admittedElsewhere({ admitted }: PolicyRun, listed: readonly number[]): number {
+  return listed.reduce((rest, p) => rest - admitted[p], sum(admitted));
 }
 
 function isFull({ admitted, matching }: PolicyRun, p: number): boolean {
   return admitted[p] > 0 && admitted[p] >= matching.market.seats[p];
 }
 
-/** Lays out the people at each of some programs, and then those at all the others together. */
-function layOutByProgram(
+/** A table of the people at each of some programs, and then of those at all the others together. */
+function byProgram(
   layout: Layout,
-  name: string,
   policy: number,
-  populations: readonly number[],
   programs: readonly number[],
-  measureOf: (program: number) => Omit<Measure, "categories">,
-): (ledger: Ledger, position: number, population?: number) => Count {
+  measureOf: (program?: number) => Omit<Measure, "categories">,
+): Omit<CountTable, "name" | "populations"> {
   const others = programs.length;
   const position = new Int32Array(layout.findings.market.programIds.length + 1).fill(others);
   position[0] = others + 1;
   programs.forEach((p, i) => (position[p + 1] = i));
   const field = programField(policy);
-  return layout.table({
-    name,
+  return {
     policy,
-    populations,
     categoryCount: others + 2,
     categoryOf: (record) => position[record[field] + 1],
-    measures: [
-      ...programs.map((p, i) => ({ categories: [i], compared: true, ...measureOf(p) })),
-      { categories: [others], compared: true, weight: 0 },
-    ],
+    measures: [...programs, undefined].map((p, i) => ({ categories: [i], ...measureOf(p) })),
     edits: layout.edits("program", policy),
-  });
+  };
 }
 
 function layOutRepresentation(
@@ -68,9 +72,13 @@ function layOutRepresentation(
     (row) => row > 0 && rows.populations[row].groupings.every((g) => chosen[g]),
   );
   const largest = listed.slice(0, REPRESENTATION.programs);
-  const read = layOutByProgram(layout, "representation", policy, populations, largest, () => ({
-    weight: 0.2,
-  }));
+  const read = layout.table({
+    ...byProgram(layout, policy, largest, (p) => ({ weight: p === undefined ? 0 : 0.1 })),
+    name: "representation",
+    populations,
+    // These counts change by a few people under any policy, and exact ones would cost the groups' totals.
+    padded: populations,
+  });
   return (ledger, position) => {
     if (position >= largest.length) return {};
     const representation = rows.shown.map((levels, g) =>
@@ -80,21 +88,24 @@ function layOutRepresentation(
   };
 }
 
-/** A tenth of the spread of the admitted's scores, and never so fine that it shows a whole score. */
-function cutoffStepOf({ scores }: PolicyRun): number {
-  const whole = scores.every((score) => Number.isNaN(score) || Number.isInteger(score));
-  return roundStep(Math.max(spreadOf(scores) / 10, whole ? 2 : 0));
+/** A twentieth of the cutoffs' spread, and at least five times the last digit that they are written to. */
+function cutoffStepOf({ cutoffs }: PolicyRun): number {
+  const known = Float64Array.from(cutoffs, ({ cutoff }) => cutoff).filter(
+    (cutoff) => !Number.isNaN(cutoff),
+  );
+  const [lower, upper] = quantiles(known, [0.25, 0.75]);
+  const digit = [1, 0.1, 0.01, 0.001].find((unit) =>
+    known.every((cutoff) => Math.abs(cutoff / unit - Math.round(cutoff / unit)) < 1e-6),
+  );
+  return roundStep(Math.max((upper - lower) / 20 || Math.abs(upper) / 100, 5 * (digit ?? 0)));
 }
 
 /** A full program admits as many as it has seats, so the count of full ones must not undo a range. */
 function publishFull(run: PolicyRun, listed: readonly number[], admitted: readonly Count[]): Count {
   const { seats } = run.matching.market;
-  const shown = new Set(listed);
-  const others = [...seats.keys()].filter((p) => !shown.has(p));
   const full = [...seats.keys()].filter((p) => isFull(run, p)).length;
   const blurred = listed.filter((p, i) => typeof admitted[i] !== "number" && isFull(run, p)).length;
-  const fewElsewhere = isSmall(others.reduce((sum, p) => sum + run.admitted[p], 0));
-  const doubt = blurred + (fewElsewhere ? MINIMUM_COUNT : 0);
+  const doubt = blurred + (isSmall(admittedElsewhere(run, listed)) ? MINIMUM_COUNT : 0);
   if (doubt === 0) return full;
   const least = roundTo(Math.max(0, full - doubt), MINIMUM_COUNT, Math.floor);
   return { least, most: roundTo(full + 1, MINIMUM_COUNT, Math.ceil) };
@@ -111,11 +122,16 @@ export function layOutPrograms(
   const names = table.columns.get(matchColumn(table, "name") ?? "name");
   const run = runs[policy];
   const { seats } = run.matching.market;
-  const readAdmitted = layOutByProgram(layout, "admitted", policy, [0], listed, (p) => ({
-    // A full program whose count becomes a range loses its cutoff too.
-    weight: isFull(run, p) ? 3 : 0.1,
-    ceiling: seats[p],
-  }));
+  // A full program whose count becomes a range loses its cutoff too.
+  const measureOf = (p?: number): Omit<Measure, "categories"> =>
+    p === undefined
+      ? { compared: true, weight: 0 }
+      : { compared: true, weight: isFull(run, p) ? 4 : 0.1, ceiling: seats[p] };
+  const readAdmitted = layout.table({
+    ...byProgram(layout, policy, listed, measureOf),
+    name: "admitted",
+    populations: [0],
+  });
   const readRepresentation = layOutRepresentation(layout, policy, listed);
   const readMovement = layOutMovement(layout, policy, listed);
   return (ledger) => {

@@ -8,9 +8,11 @@ export function roundStep(least: number): number {
   return steps.find((step) => step >= least) ?? steps[3];
 }
 
-/** A multiple of a step, free of binary noise. */
+/** A multiple of a step from `roundStep`, free of binary noise. */
 export function roundTo(value: number, step: number, round = Math.round): number {
-  return Number((round(Number((value / step).toPrecision(12))) * step).toPrecision(12)) + 0;
+  const nearest = Math.round(value / step);
+  const steps = Math.abs(value / step - nearest) < 1e-9 ? nearest : round(value / step);
+  return (step < 1 ? steps / Math.round(1 / step) : steps * step) + 0;
 }
 
 /** The smallest interval between multiples of a step that holds the given one. */

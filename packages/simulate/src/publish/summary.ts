@@ -125,11 +125,7 @@ export function publish(findings: Findings): StudySummary {
   const readPolicies = runs.map((_, k) => layOutPolicy(layout, k, listed, spreads));
   const readOfficial = layOutOfficial(layout);
   const readOutcomes = layOutOutcomes(layout);
-  const ledger = protect(
-    { fields: layout.fields, order: cohort.order },
-    layout.rows,
-    layout.tables,
-  );
+  const ledger = protect(layout.people, layout.rows, layout.tables);
 
   const sizes = readSizes(ledger);
   const figures = readPolicies.map((read) => read(ledger));

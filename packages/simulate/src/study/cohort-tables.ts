@@ -15,7 +15,8 @@ export function marketOf(data: MarketData, listsTrimmed?: boolean): Market {
   if (!isRecord(data) || data.applications == null) return createMarket(data);
   const applications = toTable(data.applications, { name: "applications" });
   const scores = matchColumn(applications, "score") === undefined ? "none" : "column";
-  return createMarket({ ...data, applications }, { scores, listsTrimmed });
+  const given = applications.columnNames.length > 0 ? applications : data.applications;
+  return createMarket({ ...data, applications: given }, { scores, listsTrimmed });
 }
 
 /** The tables of a market from `marketOf`. Applicant `a` is row `a` of the applicants. */

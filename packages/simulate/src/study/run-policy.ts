@@ -18,7 +18,7 @@ export class PolicyRun {
   readonly admitted: Int32Array;
   /** 1 for each applicant in a blocking pair; absent where there is none. */
   readonly envious: Uint8Array | undefined;
-  #margins?: { cutoffs: Cutoff[]; scores: Float64Array; byLottery: Uint8Array };
+  #margins?: ReturnType<typeof marginsOf>;
 
   constructor(
     readonly policy: Policy,
@@ -48,11 +48,6 @@ export class PolicyRun {
     return (this.#margins ??= marginsOf(this.matching)).cutoffs;
   }
 
-  /** The score that admitted each applicant, or NaN. */
-  get scores(): Float64Array {
-    return (this.#margins ??= marginsOf(this.matching)).scores;
-  }
-
   /** 1 for each applicant who won a seat in a lottery among equal scores. */
   get byLottery(): Uint8Array {
     return (this.#margins ??= marginsOf(this.matching)).byLottery;
@@ -61,7 +56,6 @@ export class PolicyRun {
 
 function marginsOf(matching: Matching): {
   cutoffs: Cutoff[];
-  scores: Float64Array;
   byLottery: Uint8Array;
 } {
   const { market, choice, program, quota } = matching;
@@ -70,21 +64,19 @@ function marginsOf(matching: Matching): {
   const [cutoff, admitted, contested] = ["cutoff", "admitted", "byLottery"].map((name) =>
     numbersOf(table, name),
   );
-  const scores = new Float64Array(choice.length).fill(NaN);
   const byLottery = new Uint8Array(choice.length);
   for (let a = 0; a < choice.length; a++) {
     if (choice[a] < 0) continue;
     const k = quota ? quota[a] : 0;
     const pool = program[a] * quotas.length + k;
-    scores[a] = quotas[k].score[choice[a]];
-    if (contested[pool] > 0 && scores[a] === cutoff[pool]) byLottery[a] = 1;
+    if (contested[pool] > 0 && quotas[k].score[choice[a]] === cutoff[pool]) byLottery[a] = 1;
   }
   const open = quotas.findIndex(({ name }) => name === "open");
   const cutoffs = market.programIds.map((_, p) => {
     const pool = p * quotas.length + (open < 0 ? quotas.length - 1 : open);
     return { cutoff: market.lotteryOnly?.[p] ? NaN : cutoff[pool], among: admitted[pool] };
   });
-  return { cutoffs, scores, byLottery };
+  return { cutoffs, byLottery };
 }
 
 /** 1 for each applicant with justified envy. Deferred acceptance leaves none, so it is spared the search. */

@@ -1,1 +1,3 @@
 export { studyReplicates } from "../uncertainty/replicate";
+export { sweepPoints } from "../sweeps/points";
+export { perturbationTask } from "../perturbation/replicate";

@@ -1,0 +1,151 @@
+import { AdmError, type SweepResult, type Table } from "@adm/core";
+import {
+  checked,
+  finiteNumber,
+  formatTable,
+  optionsSchema,
+  plural,
+  Printable,
+  quote,
+} from "@adm/core/authoring";
+import * as v from "valibot";
+import { FIGURE_COLUMNS, figureRow } from "../figures/measures";
+import type { Tally } from "../figures/tally";
+import type { CohortData } from "../study/cohort";
+import { type ApplicantColumn, studyEntries, type StudyOptions } from "../study/options";
+import type { Policy } from "../study/policy";
+import { byName, functionSchema } from "../study/schemas";
+import { groupFigureRows } from "../tables/by-group";
+import { tableOfRows, type TableRow } from "../tables/rows";
+import { type Aim, aimEntries, type AimScope, yardstickOf } from "./aims";
+import { MOST_POINTS, pointsInput, runPoints } from "./points";
+
+type Parameters = Readonly<Record<string, number>>;
+
+const RESERVED = ["grouping", "level", "x", "y", "efficient", ...Object.keys(FIGURE_COLUMNS)];
+
+/** Options of {@link sweepPolicy}. */
+export interface SweepOptions<
+  Column extends string = string,
+  Name extends string = string,
+> extends StudyOptions<Column> {
+  /** The values of each parameter. Every combination is run. */
+  readonly grid: Readonly<Record<Name, readonly number[]>>;
+  /** The policy at one point of the grid. It is called on this thread, so it may be any function. */
+  readonly policy: (parameters: Readonly<Record<Name, number>>) => Policy;
+  /** What winners and losers are counted against; by default the applications' own scores. */
+  readonly baseline?: Policy;
+}
+
+/** The result of {@link sweepPolicy}. Its figures are exact, and can describe few people. */
+export class Sweep extends Printable implements SweepResult {
+  readonly parameters: readonly string[];
+  readonly table: Table;
+  readonly baseline: Table;
+
+  /** @internal */
+  constructor(
+    /** The parameters at each point, with the last one changing fastest. */
+    readonly points: readonly Parameters[],
+    /** The figures of the baseline and then of each point. @internal */
+    readonly tallies: readonly Tally[],
+    /** @internal */
+    readonly scope: AimScope,
+  ) {
+    super();
+    const outcomes = [...scope.outcomes.keys()];
+    const columns = ["grouping", "level", ...Object.keys(FIGURE_COLUMNS), ...outcomes];
+    const rowsOf = (tally: Tally): TableRow[] => [
+      figureRow(tally.everyone, outcomes),
+      ...groupFigureRows(scope.profiles, tally, outcomes),
+    ];
+    const rows = points.flatMap((point, i) =>
+      rowsOf(tallies[i + 1]).map((row) => ({ ...point, ...row })),
+    );
+    this.parameters = Object.keys(points[0]);
+    this.table = tableOfRows([...this.parameters, ...columns], rows);
+    this.baseline = tableOfRows(columns, rowsOf(tallies[0]));
+  }
+
+  /** The value of an aim at each of the `points`. */
+  values(aim: Aim): Float64Array {
+    const { of } = yardstickOf(checked(optionsSchema(aimEntries()), aim, "values"), this.scope);
+    return Float64Array.from(this.tallies.slice(1), of);
+  }
+
+  override toString(): string {
+    const outcomes = [...this.scope.outcomes.keys()];
+    const rows = this.points.map((point, i) => ({
+      ...point,
+      ...figureRow(this.tallies[i + 1].everyone, outcomes),
+    }));
+    const columns = [
+      ...this.parameters,
+      "placed",
+      "firstChoice",
+      "meanRank",
+      "winners",
+      "losers",
+      ...outcomes,
+    ];
+    return `Sweep of ${plural(rows.length, "policy", "policies")}\n\n${formatTable(tableOfRows(columns, rows))}`;
+  }
+}
+
+function gridPoints(
+  grid: ReadonlyMap<string, number[]>,
+  outcomes: ReadonlyMap<string, unknown>,
+): Parameters[] {
+  const taken = [...grid.keys()].find((name) => RESERVED.includes(name) || outcomes.has(name));
+  if (taken !== undefined) {
+    const message = `A sweep's tables have a column ${quote(taken)} already. Give the parameter another name.`;
+    throw new AdmError("invalid-option", message);
+  }
+  const count = [...grid.values()].reduce((product, values) => product * values.length, 1);
+  if (count > MOST_POINTS)
+    throw new AdmError(
+      "limit-exceeded",
+      `The grid has ${plural(count, "point")}, and the limit is ${MOST_POINTS}.`,
+    );
+  return [...grid].reduce<Parameters[]>(
+    (points, [name, values]) =>
+      points.flatMap((point) => values.map((value) => ({ ...point, [name]: value }))),
+    [{}],
+  );
+}
+
+/**
+ * Runs a policy at every point of a grid over its parameters, all with the same lottery.
+ *
+ * @example
+ * const sweep = await sweepPolicy(cohort, {
+ *   grid: { points: [0, 1, 2, 3] },
+ *   policy: ({ points }) => ({ bonuses: [{ points, when: 'income == "low"' }] }),
+ *   groups: ["income"],
+ * });
+ */
+export async function sweepPolicy<Cohort extends CohortData, Name extends string>(
+  data: Cohort,
+  options: SweepOptions<ApplicantColumn<Cohort>, Name>,
+): Promise<Sweep> {
+  const values = v.pipe(v.array(finiteNumber()), v.nonEmpty("expected at least one value."));
+  const schema = optionsSchema({
+    ...studyEntries(),
+    grid: v.pipe(byName(values), v.minSize(1, "expected at least one parameter.")),
+    policy: functionSchema<(parameters: Parameters) => Policy>(),
+    baseline: v.optional(v.unknown(), {}),
+  });
+  const settings = checked(schema, options, "sweepPolicy");
+  const points = gridPoints(settings.grid, settings.outcomes);
+  const input = pointsInput(
+    data,
+    settings,
+    points.map((point) => {
+      const where = Object.entries(point).map(([name, value]) => `${name} = ${value}`);
+      return { policy: settings.policy(point), owner: `the policy at ${where.join(", ")}` };
+    }),
+  );
+  const tallies: Tally[] = [];
+  for await (const tally of runPoints(input, settings)) tallies.push(tally);
+  return new Sweep(points, tallies, { profiles: input.profiles, outcomes: settings.outcomes });
+}
