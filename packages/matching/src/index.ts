@@ -96,3 +96,24 @@ export {
   admissionProbabilities,
   type AdmissionProbabilitiesOptions,
 } from "./probabilities/admission-probabilities";
+export { readAllocation } from "./audit/official-seating";
+export {
+  type ComparedLists,
+  compareLists,
+  type CompareListsOptions,
+} from "./diagnostics/compare-lists";
+export {
+  type DescribedLists,
+  describeLists,
+  type DescribeListsOptions,
+} from "./diagnostics/describe-lists";
+export {
+  type ChoiceValidation,
+  holdOutApplicants,
+  validateChoices,
+} from "./diagnostics/validate-choices";
+export {
+  type PlacedYear,
+  type ValuedPlacements,
+  valuePlacements,
+} from "./diagnostics/value-placements";

@@ -1,1 +1,2 @@
 export { bestLists } from "../strategy/best-lists-task";
+export { rematch } from "../probabilities/rematch-task";
