@@ -8,9 +8,15 @@ const chances = (beliefs, programs, ranks) => [
 
 it("gives the share of earlier admits who ranked no better", () => {
   const history = { program: ["a", "a", "a", "a", "b", "b"], rank: [40, 10, 30, 20, 5, null] };
-  const beliefs = admissionBeliefs(history, { admitted: "rank" });
+  const beliefs = admissionBeliefs(history, { admitted: "rank", uncertainty: 0 });
   expect(chances(beliefs, "a", [1, 10, 11, 30, 40, 41])).toEqual([1, 1, 0.75, 0.5, 0.25, 0]);
-  expect(chances(beliefs, "b", [1, 9000])).toEqual([1, 1]);
+  expect(chances(beliefs, "b", [1, 9000])).toEqual([1, 0.5]);
+  const blurred = chances(admissionBeliefs(history, { admitted: "rank" }), "a", 25)[0];
+  const parts = [10, 20, 30, 40].map((rank) => normalCdf(Math.log(rank / 25) / 0.2) / 4);
+  expect(blurred).toBeCloseTo(
+    parts.reduce((a, b) => a + b),
+    5,
+  );
 });
 
 it("gives the chance that a log-normal cutoff reaches the rank", () => {

@@ -16,12 +16,14 @@ import {
   type RowGroups,
   suggest,
 } from "@adm/core/authoring";
-import { mean, sumOfSquares } from "@adm/core/numeric";
+import { mean, sum, sumOfSquares } from "@adm/core/numeric";
 import * as v from "valibot";
-import { type AdmittedCurves, chanceReader, type Curves, type CutoffCurves } from "./chances";
+import { chanceReader, type Curves } from "./chances";
 
 /** How far a cutoff is thought to move in a year, where the history cannot say: about a fifth. */
 const USUAL_UNCERTAINTY = 0.2;
+/** More admitted ranks than this are summed up by as many quantiles, where they are blurred anyway. */
+const MOST_THRESHOLDS = 20;
 
 /** Options of {@link admissionBeliefs}. Give either `cutoff` or `admitted`. */
 export interface BeliefOptions<Name extends string = string> {
@@ -32,12 +34,12 @@ export interface BeliefOptions<Name extends string = string> {
   readonly cutoff?: Name;
   /**
    * The column with the national rank, in a table with a row for each applicant admitted. A blank
-   * is a seat left empty, which makes the program open to all.
+   * is a seat left empty, which anyone could have had.
    */
   readonly admitted?: Name;
   /**
-   * With `cutoff`, the standard deviation of a cutoff's logarithm. By default it is estimated from
-   * the programs with several years, and is 0.2 if there are none.
+   * How far the earlier ranks may move, as the standard deviation of their logarithm. It is 0.2 by
+   * default, or with several years of cutoffs it is estimated from them.
    */
   readonly uncertainty?: number;
 }
@@ -89,47 +91,68 @@ export class AdmissionBeliefs extends Printable {
   }
 
   override toString(): string {
-    const source =
-      this.curves.from === "cutoffs"
-        ? `earlier cutoffs, uncertain by ${formatNumber(this.curves.uncertainty, 3)} in log rank`
-        : "the ranks admitted earlier";
-    return `Chances of admission at ${plural(this.programs.length, "program")}, from ${source}.`;
+    const { from, uncertainty } = this.curves;
+    const source = from === "cutoffs" ? "earlier cutoffs" : "the ranks admitted earlier";
+    return `Chances of admission at ${plural(this.programs.length, "program")}, from ${source}, uncertain by ${formatNumber(uncertainty, 3)} in log rank.`;
   }
 }
 
-function admittedCurves({ start, rows }: RowGroups, rank: Float64Array): AdmittedCurves {
-  const ranks = Float64Array.from(rows, (row) => rank[row] || Infinity);
-  for (let j = 0; j + 1 < start.length; j++) ranks.subarray(start[j], start[j + 1]).sort();
-  return { from: "admitted", start, ranks };
+/** The schema of a `beliefs` option. */
+export function beliefsOption(): v.GenericSchema<AdmissionBeliefs> {
+  const isBeliefs = (value: unknown): boolean => typeof Object(value).positionsOf === "function";
+  return v.custom(isBeliefs, "expected the result of admissionBeliefs.");
 }
 
-function cutoffCurves(
+/** Each program's known log ranks, ascending, and its share of blanks. */
+function pastOf(
   { start, rows }: RowGroups,
-  cutoff: Float64Array,
-  uncertainty?: number,
-): CutoffCurves {
-  const logCutoff = new Float64Array(start.length - 1);
-  const open = new Float64Array(logCutoff.length);
-  let squares = 0;
-  let freedom = 0;
-  for (let j = 0; j < open.length; j++) {
-    const years = Float64Array.from(rows.subarray(start[j], start[j + 1]), (row) => cutoff[row]);
-    const logs = years.filter((rank) => !Number.isNaN(rank)).map(Math.log);
-    open[j] = 1 - logs.length / years.length;
-    logCutoff[j] = logs.length > 0 ? mean(logs) : Infinity;
-    if (logs.length < 2) continue;
-    // Next year's cutoff differs from the past mean by its own noise and by the mean's.
-    squares += sumOfSquares(logs, logCutoff[j]) * (1 + 1 / logs.length);
-    freedom += logs.length - 1;
-  }
-  uncertainty ??= freedom > 0 ? Math.sqrt(squares / freedom) : USUAL_UNCERTAINTY;
-  return { from: "cutoffs", logCutoff, open, uncertainty };
+  ranks: Float64Array,
+): { logs: Float64Array; open: number }[] {
+  return Array.from({ length: start.length - 1 }, (_, j) => {
+    const own = Float64Array.from(rows.subarray(start[j], start[j + 1]), (row) => ranks[row]);
+    const logs = own
+      .filter((rank) => !Number.isNaN(rank))
+      .map(Math.log)
+      .sort();
+    return { logs, open: 1 - logs.length / own.length };
+  });
+}
+
+/** How far a new cutoff lies from the mean of the earlier ones, by its own noise and the mean's. */
+function yearlySpread(years: readonly Float64Array[]): number {
+  const repeated = years.filter((logs) => logs.length > 1);
+  const squares = repeated.map((logs) => sumOfSquares(logs, mean(logs)) * (1 + 1 / logs.length));
+  const freedom = sum(repeated.map((logs) => logs.length - 1));
+  return freedom > 0 ? Math.sqrt(sum(squares) / freedom) : USUAL_UNCERTAINTY;
+}
+
+function curvesOf(
+  from: Curves["from"],
+  groups: RowGroups,
+  ranks: Float64Array,
+  given?: number,
+): Curves {
+  const past = pastOf(groups, ranks);
+  const uncertainty =
+    given ?? (from === "cutoffs" ? yearlySpread(past.map(({ logs }) => logs)) : USUAL_UNCERTAINTY);
+  const thresholds = past.map(({ logs }) => {
+    if (from === "cutoffs") return logs.length > 0 ? [mean(logs)] : [];
+    if (logs.length <= MOST_THRESHOLDS || uncertainty === 0) return [...logs];
+    return Array.from(
+      { length: MOST_THRESHOLDS },
+      (_, k) => logs[Math.floor(((k + 0.5) * logs.length) / MOST_THRESHOLDS)],
+    );
+  });
+  const start = new Int32Array(past.length + 1);
+  thresholds.forEach(({ length }, j) => (start[j + 1] = start[j] + length));
+  const open = Float64Array.from(past, (each) => each.open);
+  return { from, start, logRanks: new Float64Array(thresholds.flat()), open, uncertainty };
 }
 
 /**
  * What applicants can expect from earlier years. From `admitted` ranks, the chance at a rank is the
  * share of a program's admits who ranked no better, as in Ekbatani's "Cost of Strategic Play in
- * Centralized School Choice Mechanisms". From `cutoff` ranks, it is the chance that a log-normal
+ * Centralized School Choice Mechanisms", blurred by the uncertainty. From `cutoff` ranks, it is the chance that a log-normal
  * cutoff around the earlier ones falls at or past the rank. The table has a `program` column.
  *
  * @example
@@ -147,8 +170,8 @@ export function admissionBeliefs<D extends Data>(
   });
   const { cutoff, admitted, uncertainty } = checked(schema, options, "admissionBeliefs");
   const column = cutoff ?? admitted;
-  if (column === undefined || (admitted !== undefined && (cutoff ?? uncertainty) !== undefined)) {
-    const message = `admissionBeliefs: give either "cutoff", with any "uncertainty", or "admitted".`;
+  if (column === undefined || (admitted !== undefined && cutoff !== undefined)) {
+    const message = `admissionBeliefs: give either "cutoff" or "admitted".`;
     throw new AdmError("invalid-option", message);
   }
   const table = toTable(history, { name: "history", only: ["program", column] });
@@ -164,6 +187,6 @@ export function admissionBeliefs<D extends Data>(
   const groups = groupRows(program.codes, program.labels.length);
   return new AdmissionBeliefs(
     program.labels,
-    cutoff === undefined ? admittedCurves(groups, ranks) : cutoffCurves(groups, ranks, uncertainty),
+    curvesOf(cutoff === undefined ? "admitted" : "cutoffs", groups, ranks, uncertainty),
   );
 }

@@ -55,16 +55,16 @@ export function shareOneSide({ major, school }: Bundles, a: number, b: number): 
   return (major[a] === major[b]) !== (school[a] === school[b]);
 }
 
-/** Visits each pair of a list that shares one side, the higher first, and counts them. */
+/** Visits each pair of a list that shares one side, or every pair without `bundles`, and counts them. */
 export function forRevealedPairs(
-  bundles: Bundles,
+  bundles: Bundles | undefined,
   list: Int32Array,
   visit: (higher: number, lower: number) => void,
 ): number {
   let count = 0;
   for (let s = 0; s < list.length; s++) {
     for (let t = s + 1; t < list.length; t++) {
-      if (!shareOneSide(bundles, list[s], list[t])) continue;
+      if (bundles && !shareOneSide(bundles, list[s], list[t])) continue;
       visit(list[s], list[t]);
       count++;
     }

@@ -1,5 +1,5 @@
 import { AdmError, type Data } from "@adm/core";
-import { checked } from "@adm/core/authoring";
+import { checked, numbersOf } from "@adm/core/authoring";
 import * as v from "valibot";
 import type { MarketData } from "../market/create-market";
 import { deferredAcceptance } from "../mechanisms/deferred-acceptance";
@@ -38,6 +38,11 @@ export interface StabilityLogitOptions<
   readonly score?: string;
   /** Who was placed where: `applicant` and `program`. By default deferred acceptance runs on the lists. */
   readonly placements?: Data;
+  /**
+   * The programs' column of published cutoffs, as a rank or a score to match, and blank where there
+   * was room. Give it with `placements` when the applicants are only a sample of the market.
+   */
+  readonly cutoff?: string;
   /** Takes the unplaced to prefer going nowhere, with utility 0, to all that they could have had. */
   readonly outside?: boolean;
   /** The programs open to each applicant: a condition, or a table of `applicant` and `program`. */
@@ -74,7 +79,36 @@ function scoreAt(scores: Scores, applicant: number, program: number): number {
   return typeof found === "number" ? found : found[0];
 }
 
-function findCutoffs({ market }: CohortLists, scores: Scores, placements?: Data): Cutoffs {
+/** The lowest score placed at each program, or −∞ where it has room. */
+function lowestAdmitted(seats: Int32Array, placed: Int32Array, scores: Scores): Float64Array {
+  const free = seats.slice();
+  const lowest = new Float64Array(seats.length).fill(Infinity);
+  placed.forEach((j, a) => {
+    if (j < 0) return;
+    free[j]--;
+    lowest[j] = Math.min(lowest[j], scoreAt(scores, a, j));
+  });
+  return lowest.map((value, j) => (free[j] > 0 ? -Infinity : value));
+}
+
+function publishedCutoffs(
+  { space }: CohortLists,
+  options: StabilityLogitOptions,
+): Float64Array | undefined {
+  if (options.cutoff === undefined) return undefined;
+  if (!options.placements)
+    throw new AdmError("invalid-option", `${CALLER}: "cutoff" needs "placements" too.`);
+  const sign = options.score === undefined ? -1 : 1;
+  return numbersOf(space.programs, options.cutoff).map((value) =>
+    Number.isNaN(value) ? -Infinity : sign * value,
+  );
+}
+
+function findCutoffs(cohort: CohortLists, scores: Scores, options: StabilityLogitOptions): Cutoffs {
+  const { market } = cohort;
+  const { placements } = options;
+  const published = publishedCutoffs(cohort, options);
+  if (!published) requireSeats(cohort, CALLER);
   const { listStart, program, seats } = market;
   const score = new Float64Array(program.length);
   market.applicantIds.forEach((_, a) => {
@@ -85,14 +119,7 @@ function findCutoffs({ market }: CohortLists, scores: Scores, placements?: Data)
   const placed = placements
     ? readPlacements(placements, market)
     : deferredAcceptance({ ...market, score, lotteryOnly: undefined }).program;
-  const free = seats.slice();
-  const lowest = new Float64Array(seats.length).fill(Infinity);
-  placed.forEach((j, a) => {
-    if (j < 0) return;
-    free[j]--;
-    lowest[j] = Math.min(lowest[j], scoreAt(scores, a, j));
-  });
-  const cutoff = lowest.map((value, j) => (free[j] > 0 ? -Infinity : value));
+  const cutoff = published ?? lowestAdmitted(seats, placed, scores);
   const tied = new Uint8Array(seats.length);
   placed.forEach((own, a) => {
     for (let c = listStart[a]; c < listStart[a + 1] && program[c] !== own; c++)
@@ -156,21 +183,16 @@ export function stabilityLogit<D extends MarketData>(
     rank: v.optional(v.string()),
     score: v.optional(v.string()),
     placements: v.optional(dataOption()),
+    cutoff: v.optional(v.string()),
     outside: v.optional(v.boolean(), false),
     available: availableOption(),
   });
   const given = checked(schema, options, CALLER);
   const { outside } = given;
   const lists = readCohort(cohort, given.pairs);
-  requireSeats(lists, CALLER);
   const choices = cohortChoices(lists, formula, { ...given, caller: CALLER });
   const scores = readScores(lists, given.rank, given.score);
-  const reading = bestOfFeasible(
-    choices,
-    scores,
-    findCutoffs(lists, scores, given.placements),
-    outside,
-  );
+  const reading = bestOfFeasible(choices, scores, findCutoffs(lists, scores, given), outside);
   return fitChoices(CALLER, choices, reading, given, {
     reading: "stability",
     outside,

@@ -12,7 +12,7 @@ import {
   seedOption,
 } from "@adm/core/authoring";
 import * as v from "valibot";
-import type { AdmissionBeliefs } from "../beliefs/beliefs";
+import { type AdmissionBeliefs, beliefsOption } from "../beliefs/beliefs";
 import type { MarketData } from "../market/create-market";
 import { type Admissions, admissionsOption, capOption } from "../portfolio/portfolio";
 import { type CohortLists, nationalRanks, readCohort } from "../preferences/design/cohort";
@@ -36,8 +36,8 @@ export interface StrategyOptions<Name extends string = string> {
   /** A fitted choice model, your own {@link UtilityModel}, or a function of the two rows. */
   readonly utilities: UtilityModel | UtilityFunction;
   /**
-   * The chances of admission. By default they come from the programs' `pastCutoff`, or else from the
-   * cutoffs of the cohort's own lists, with an uncertainty of 0.2 in log rank.
+   * The chances of admission. By default the ranks that the cohort's own lists would have admitted
+   * stand in for last year's.
    */
   readonly beliefs?: AdmissionBeliefs;
   /**
@@ -74,17 +74,22 @@ type StrategyEntries = {
     : v.OptionalSchema<v.GenericSchema<unknown, StrategyOptions[Key]>, undefined>;
 };
 
-/** The schema entries of {@link StrategyOptions} and `caps`, for studies that pass them on. */
-export function strategyEntries(): StrategyEntries & { caps: v.GenericSchema<unknown, number[]> } {
-  const isBeliefs = (value: unknown): boolean => typeof Object(value).positionsOf === "function";
+/** The schema of a `caps` option. */
+export function capsOption(): v.GenericSchema<unknown, number[]> {
+  const areDistinct = v.check(
+    (caps: number[]) => new Set(caps).size === caps.length,
+    "a cap is given twice.",
+  );
+  return v.pipe(oneOrMany(capOption()), v.minLength(1), v.maxLength(MOST_CAPS), areDistinct);
+}
+
+/** The schema entries of {@link StrategyOptions}, for studies that pass them on. */
+export function strategyEntries(): StrategyEntries {
   return {
-    caps: v.pipe(oneOrMany(capOption()), v.minLength(1), v.maxLength(MOST_CAPS)),
     utilities: v.lazy((given) =>
       typeof given === "function" ? v.custom<UtilityFunction>(() => true) : utilityModelSchema(),
     ),
-    beliefs: v.optional(
-      v.custom<AdmissionBeliefs>(isBeliefs, "expected the result of admissionBeliefs."),
-    ),
+    beliefs: v.optional(beliefsOption()),
     rank: v.optional(v.string()),
     outside: v.optional(finiteNumber()),
     admissions: admissionsOption(),
@@ -203,7 +208,11 @@ export async function strategicLists<D extends MarketData>(
   cohort: D,
   options: StrategicListsOptions<PersonColumn<D>>,
 ): Promise<StrategicLists> {
-  const given = checked(optionsSchema({ ...strategyEntries(), ...runEntries() }), options, CALLER);
+  const given = checked(
+    optionsSchema({ ...strategyEntries(), ...runEntries(), caps: capsOption() }),
+    options,
+    CALLER,
+  );
   const { utilities, outside, admissions, cost, caps, seed, available } = given;
   const pairs = typeof utilities === "function" ? {} : (utilities.pairs ?? {});
   const lists = readCohort(cohort, pairs);

@@ -1,4 +1,5 @@
-import { type Matching, type Table, toTable } from "@adm/core";
+import { AdmError, type Matching } from "@adm/core";
+import { groupRows } from "@adm/core/authoring";
 import { type AdmissionBeliefs, admissionBeliefs } from "../beliefs/beliefs";
 import { applicantOfChoices } from "../market/market-tables";
 import { deferredAcceptance } from "../mechanisms/deferred-acceptance";
@@ -11,30 +12,31 @@ export function placeByRank({ market }: CohortLists, ranks: Float64Array): Match
   return deferredAcceptance({ ...market, score, lotteryOnly: undefined });
 }
 
-/** The rank of each program's last admit, blank where it has room. No rank passes that of a program without seats. */
-function cutoffRanks({ market, program }: Matching, ranks: Float64Array): Table {
-  const free = market.seats.slice();
-  const last = new Float64Array(free.length).fill(Number.MIN_VALUE);
-  program.forEach((j, a) => {
-    if (j < 0) return;
-    free[j]--;
-    last[j] = Math.max(last[j], ranks[a]);
-  });
-  return toTable({
-    program: market.programIds,
-    cutoff: last.map((rank, j) => (free[j] > 0 ? NaN : rank)),
-  });
-}
-
-/** Beliefs from the programs' `pastCutoff`, or else from the cutoffs that the cohort's own lists give. */
+/** Beliefs from the ranks that the cohort's own lists would have admitted, which stand in for last year's. */
 export function usualBeliefs(
   cohort: CohortLists,
   ranks: Float64Array,
   caller: string,
 ): AdmissionBeliefs {
-  const { programs } = cohort.space;
-  if (programs.columns.has("pastCutoff"))
-    return admissionBeliefs(programs, { cutoff: "pastCutoff" });
   requireSeats(cohort, caller);
-  return admissionBeliefs(cutoffRanks(placeByRank(cohort, ranks), ranks), { cutoff: "cutoff" });
+  const { seats, programIds, program: choices } = cohort.market;
+  if (choices.length === 0)
+    throw new AdmError(
+      "invalid-option",
+      `${caller}: with no applications to learn them from, give "beliefs".`,
+    );
+  const admitted = groupRows(placeByRank(cohort, ranks).program, seats.length);
+  const history = programIds.flatMap((program, j) => {
+    const own = Array.from(
+      admitted.rows.subarray(admitted.start[j], admitted.start[j + 1]),
+      (a) => ranks[a],
+    );
+    const empty = new Array<number>(Math.min(seats[j], ranks.length) - own.length).fill(NaN);
+    // No rank passes the threshold of a program without seats.
+    return (seats[j] === 0 ? [Number.MIN_VALUE] : [...own, ...empty]).map((rank) => ({
+      program,
+      rank,
+    }));
+  });
+  return admissionBeliefs(history, { admitted: "rank" });
 }

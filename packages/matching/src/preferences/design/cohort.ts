@@ -7,10 +7,10 @@ import {
   Table,
   toTable,
 } from "@adm/core";
-import { faultAt, Faults, numbersOf, quote } from "@adm/core/authoring";
+import { faultAt, Faults, matchColumn, numbersOf, quote } from "@adm/core/authoring";
 import { ranks } from "@adm/core/numeric";
 import { createMarket, type MarketData } from "../../market/create-market";
-import { findHeader, withHeaders } from "../../market/market-tables";
+import { withHeaders } from "../../market/market-tables";
 import { lookUpIds, uniqueIds } from "../../market/read-ids";
 import type { PairColumns } from "./pair-columns";
 import { PairSpace } from "./pair-space";
@@ -54,7 +54,7 @@ export function readCohort(cohort: MarketData, pairs: PairColumns = {}): CohortL
   }
   const given = toTable(cohort.programs, { name: "programs" });
   const applications = toTable(cohort.applications, { name: "applications" });
-  const hasSeats = findHeader(given, "seats") !== undefined;
+  const hasSeats = matchColumn(given, "seats") !== undefined;
   const none: Column = { kind: "number", values: new Int32Array(given.rowCount) };
   const market = createMarket(
     {
@@ -62,7 +62,7 @@ export function readCohort(cohort: MarketData, pairs: PairColumns = {}): CohortL
       programs: hasSeats ? given : withColumn(given, "seats", none),
       applications: applications.columnNames.length > 0 ? applications : [],
     },
-    { scores: findHeader(applications, "score") ? "column" : "none" },
+    { scores: matchColumn(applications, "score") ? "column" : "none" },
   );
   const applicants = withIds(market.tables?.applicants, "applicant", market.applicantIds);
   const programs = withIds(given, "program", market.programIds);

@@ -1,12 +1,27 @@
 import { type Data, toTable } from "@adm/core";
-import { faultAt, Faults, groupRows, quote, rowNumber } from "@adm/core/authoring";
-import { buildDesign, columnsIn, type Design, type Frame } from "@adm/core/formula";
+import { faultAt, Faults, groupRows, numbersOf, quote, rowNumber } from "@adm/core/authoring";
+import {
+  buildDesign,
+  columnsIn,
+  type Design,
+  type FactorValues,
+  type Frame,
+} from "@adm/core/formula";
+import { gather } from "../../market/market-tables";
 import { rankedLists } from "../../market/ranked-lists";
 import { isWhole } from "../../market/read-ids";
 import type { Choices, ChoicesOptions } from "./choices";
 import { sequence } from "./cohort";
 import { centered, type ChoiceDesign, refuseTooManyTerms } from "./design";
 import { parseExpression } from "./pair-space";
+
+interface LongOptions extends ChoicesOptions {
+  readonly person: string;
+  readonly available?: string;
+  /** Columns to read as well: each row's program, and each person's national rank. */
+  readonly program?: string;
+  readonly rank?: string;
+}
 
 /** Each row is an option of one person, and its features are the formula's own columns. */
 function rowDesign({ terms, blocks, rowCount }: Design, people: number): ChoiceDesign {
@@ -98,16 +113,16 @@ function perPerson(design: Design, values: ArrayLike<number>, column: string): F
 export function longChoices(
   data: Data,
   formula: string,
-  options: ChoicesOptions & { readonly person: string; readonly available?: string },
-): Choices {
-  const { caller, person, cluster, weights, available, cap = Infinity } = options;
+  options: LongOptions,
+): Choices & { readonly programs?: FactorValues; readonly ranks?: Float64Array } {
+  const { caller, person, cluster, weights, available, program, rank, cap = Infinity } = options;
   const whole = available === undefined ? undefined : toTable(data);
   const open = whole && parseExpression(available as string, whole.columnNames).on(whole);
   let ranks!: ReturnType<typeof readRanks>;
   const design = buildDesign(whole ?? data, formula, {
     caller,
     weights,
-    groups: [person, cluster].filter((name) => name !== undefined),
+    groups: [person, cluster, program, rank].filter((name) => name !== undefined),
     keepMissingOutcome: true,
     prune: (frame) => (ranks = readRanks(frame, person, open)),
   });
@@ -138,6 +153,11 @@ export function longChoices(
             codes: new Int32Array(perPerson(design, design.groups[1].codes, cluster)),
             count: design.groups[1].levels.length,
           },
+    programs: design.groups.find(({ name }) => name === program),
+    ranks:
+      rank === undefined
+        ? undefined
+        : perPerson(design, gather(numbersOf(design.table, rank), design.rows), rank),
     longestMenu: levels.reduce(
       (most, _, p) => Math.max(most, menus.start[p + 1] - menus.start[p]),
       0,

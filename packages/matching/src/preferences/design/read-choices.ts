@@ -23,29 +23,40 @@ export function readRankedCohort(
   );
 }
 
+interface InputOptions extends ChoicesOptions {
+  readonly pairs: PairColumns;
+  readonly person?: string;
+  readonly available?: string | Data;
+}
+
+/** The options that one table needs. Those that only a cohort takes are an error. */
+export function requireLongOptions({ caller, pairs, person, available }: InputOptions): {
+  person: string;
+  available: string | undefined;
+} {
+  if (person === undefined)
+    throw new AdmError(
+      "invalid-option",
+      `${caller}: "person" must name the column that says whose option each row is.`,
+    );
+  if (Object.keys(pairs).length === 0 && typeof available !== "object")
+    return { person, available };
+  const message = `${caller}: "pairs" and a table in "available" are for { applicants, programs, applications }.`;
+  throw new AdmError("invalid-option", message);
+}
+
 /** Reads either a cohort's tables or one table with a row for each person and option. */
 export function readChoices(
   data: Data | MarketData,
   formula: string,
-  options: ChoicesOptions & {
-    readonly pairs: PairColumns;
-    readonly person?: string;
-    readonly available?: string | Data;
-  },
+  options: InputOptions,
 ): Choices {
-  const { caller, pairs, person, available } = options;
-  const refuse = (message: string): AdmError =>
-    new AdmError("invalid-option", `${caller}: ${message}`);
-  if (isCohort(data)) {
-    if (person !== undefined)
-      throw refuse(`in a cohort the people are the applicants; leave "person" out.`);
-    return cohortChoices(readRankedCohort(data, formula, pairs), formula, options);
-  }
-  if (person === undefined)
-    throw refuse(`"person" must name the column that says whose option each row is.`);
-  if (Object.keys(pairs).length > 0 || typeof available === "object")
-    throw refuse(
-      `"pairs" and a table in "available" are for { applicants, programs, applications }.`,
+  if (!isCohort(data))
+    return longChoices(data, formula, { ...options, ...requireLongOptions(options) });
+  if (options.person !== undefined)
+    throw new AdmError(
+      "invalid-option",
+      `${options.caller}: in a cohort the people are the applicants; leave "person" out.`,
     );
-  return longChoices(data, formula, { ...options, person, available });
+  return cohortChoices(readRankedCohort(data, formula, options.pairs), formula, options);
 }

@@ -1,5 +1,6 @@
-import { AdmError } from "@adm/core";
+import { AdmError, type WelfareUnit } from "@adm/core";
 import { checked, formatNumber, numbersOf, quote, suggest } from "@adm/core/authoring";
+import { parseFormula } from "@adm/core/formula";
 import { mean, standardDeviation } from "@adm/core/numeric";
 import * as v from "valibot";
 import type { MarketData } from "../market/create-market";
@@ -12,15 +13,15 @@ import { MeanUtility, type UtilityModel, utilityModelSchema } from "./utility-mo
  *
  * It is the model's slope, averaged over the applicants at their first choices. If utility does not
  * fall with the column, there or at the column's least value, the conversion would mislead and is refused.
+ *
+ * @param unit - A column, or `"utility"`. By default it is `distance`, taken as kilometers, if the model has it.
  */
-export function utilityPerUnit(
-  cohort: MarketData,
-  model: UtilityModel,
-  column = "distance",
-): number {
-  const caller = "utilityPerUnit";
+export function welfareUnit(cohort: MarketData, model: UtilityModel, unit?: string): WelfareUnit {
+  const caller = "welfareUnit";
   const plain = checked(utilityModelSchema(), model, caller);
-  checked(v.string(), column, caller);
+  const usual = parseFormula(plain.formula).inputs.includes("distance") ? "distance" : "utility";
+  const column = checked(v.optional(v.string(), usual), unit, caller);
+  if (column === "utility") return { name: column, utility: 1 };
   const { market, space } = readCohort(cohort, plain.pairs);
   const utility = new MeanUtility(plain, space, caller);
   if (!utility.inputs.includes(column)) {
@@ -47,7 +48,7 @@ export function utilityPerUnit(
     cost,
     costAt(values.slice().fill(values.reduce((a, b) => Math.min(a, b), Infinity))),
   );
-  if (least > 0) return cost;
+  if (least > 0) return { name: column === "distance" ? "km" : column, utility: cost };
   const message = `Welfare cannot be given in ${quote(column)}: in this model applicants do not dislike it (one more unit adds ${formatNumber(-least, 3)} to utility). Choose another unit, or "utility".`;
   throw new AdmError("not-identified", message);
 }
