@@ -105,7 +105,7 @@ export class Ledger {
 
   /** Makes a figure's published range hold `value` too. Ranges are round, and at least 10 wide. */
   widen(figure: number, value: number): void {
-    if (value >= this.least[figure] && value <= this.most[figure]) return;
+    if (Math.max(0, value) >= this.least[figure] && value <= this.most[figure]) return;
     let least = GRID * Math.floor(Math.max(0, Math.min(value, this.least[figure])) / GRID);
     let most = GRID * Math.ceil(Math.max(value, this.most[figure]) / GRID);
     if (most - least < 2 * GRID) {

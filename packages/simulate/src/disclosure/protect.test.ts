@@ -163,6 +163,15 @@ describe("a reader with a linear-programming solver", () => {
     );
   });
 
+  it("cannot size a group that is left out, though they know that it is under 5", async () => {
+    for (let seed = 0; seed < 12; seed++) {
+      const cohort = smallCohort({ seed, size: 100 + seed, programs: 2 });
+      for (const row of cohort.applicants.slice(0, 4)) row.gender = "x";
+      const { read } = await attackGroups(cohort, { current: {} }, [["gender"]]);
+      expect(read.least(({ gender }) => gender === "x")).toBeLessThan(4);
+    }
+  });
+
   it("finds no small count among programs, their flows and their groups", async () => {
     let tried = 0;
     for (let seed = 0; seed < SEEDS; seed++) {

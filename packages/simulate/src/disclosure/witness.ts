@@ -103,6 +103,9 @@ export class Witness {
   publish(): void {
     for (const figure of this.sums.touched) {
       this.ledger.widen(figure, this.value(figure));
+      // As much room on the other side, for a reader who knows from elsewhere that a count is small.
+      const mirrored = this.ledger.values[figure] - this.sums.amounts[figure];
+      this.ledger.widen(figure, Math.min(mirrored, this.prices.ceilings[figure]));
       this.reached[figure] = Math.max(this.reached[figure], this.value(figure));
     }
     this.used.push(...this.changed.keys());

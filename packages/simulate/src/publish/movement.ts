@@ -1,7 +1,7 @@
-import type { ProgramFigures, ProgramFlow } from "@adm/core";
+import { countMiddle, type ProgramFigures, type ProgramFlow } from "@adm/core";
 import { type Measure, MINIMUM_COUNT } from "../disclosure/count-table";
 import { programField } from "../disclosure/records";
-import { type Flow, flowsBetween, turnoverBetween } from "../figures/movement";
+import { byProgramId, type Flow, flowsBetween, turnoverBetween } from "../figures/movement";
 import type { Layout, Reader } from "./layout";
 
 const MOST_FLOWS = 12;
@@ -46,10 +46,13 @@ export function layOutMovement(
   const { market, runs } = layout.findings;
   const ids = market.programIds;
   const [before, after] = [runs[0].matching.program, runs[policy].matching.program];
+  const byId = byProgramId(ids);
   const shownEnds = new Set([-1, ...listed]);
   const flows = flowsBetween(before, after, ids, MINIMUM_COUNT)
     .filter(({ from, to }) => shownEnds.has(from) && shownEnds.has(to))
-    .slice(0, MOST_FLOWS);
+    .slice(0, MOST_FLOWS)
+    // An order by the exact counts would undo their ranges.
+    .sort((x, y) => byId(x.from, y.from) || byId(x.to, y.to));
   const { entered, left } = turnoverBetween(before, after, ids.length);
   const changed = listed
     .filter((p) => Math.max(entered[p], left[p]) >= MINIMUM_COUNT)
@@ -85,10 +88,12 @@ export function layOutMovement(
         { entered: read(ledger, 3 * kind), left: read(ledger, 3 * kind + 1) },
       ]),
     ),
-    flows: flows.map(({ from, to }, i) => ({
-      from: ids[from] ?? null,
-      to: ids[to] ?? null,
-      people: read(ledger, 3 * ends + i),
-    })),
+    flows: flows
+      .map(({ from, to }, i) => ({
+        from: ids[from] ?? null,
+        to: ids[to] ?? null,
+        people: read(ledger, 3 * ends + i),
+      }))
+      .sort((x, y) => countMiddle(y.people) - countMiddle(x.people)),
   });
 }

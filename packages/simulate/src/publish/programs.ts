@@ -15,7 +15,7 @@ import { roundStep, roundTo } from "./rounding";
 const REPRESENTATION = { programs: 10, levels: 6 };
 
 /**
- * The programs that admit enough people under some policy, largest under the baseline first. If the
+ * The programs that admit enough people under some policy, those with most seats first. If the
  * rest together admit only a few, the smallest join them, so that the total does not give those away.
  */
 export function listedPrograms({ market, runs }: Findings): number[] {
@@ -26,7 +26,9 @@ export function listedPrograms({ market, runs }: Findings): number[] {
     .sort((p, q) => admitted[q] - admitted[p] || byId(p, q));
   while (listed.length > 0 && runs.some((run) => isSmall(admittedElsewhere(run, listed))))
     listed.pop();
-  return listed;
+  // An order by the exact counts would undo their ranges.
+  const { seats } = runs[0].matching.market;
+  return listed.sort((p, q) => seats[q] - seats[p] || byId(p, q));
 }
 
 function admittedElsewhere({ admitted }: PolicyRun, listed: readonly number[]): number {

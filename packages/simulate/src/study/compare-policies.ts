@@ -1,6 +1,7 @@
 import type { Data } from "@adm/core";
 import { checked, optionsSchema, pacer, quote, wholeNumber } from "@adm/core/authoring";
 import { levelOption } from "@adm/core/numeric";
+import { readAllocation } from "@adm/matching";
 import * as v from "valibot";
 import { checkOutcomeNames } from "../figures/measures";
 import { tally } from "../figures/tally";
@@ -8,7 +9,6 @@ import { OutcomePredictor } from "../predictions/outcomes";
 import { estimateEffects } from "../uncertainty/effects";
 import { type CohortData, prepareCohort, type PrepareCohortOptions } from "./cohort";
 import { placementsOf } from "./findings";
-import { readOfficial } from "./official";
 import { once } from "./once";
 import { type ApplicantColumn, studyEntries, type StudyOptions } from "./options";
 import { checkPolicies, type Policy } from "./policy";
@@ -73,7 +73,7 @@ export async function comparePolicies<Cohort extends CohortData>(
   const cohort = prepareCohort(data, { listsTrimmed });
   const { market } = cohort;
   const profiles = cohort.profiles(settings.groups);
-  const official = settings.official && readOfficial(settings.official, market);
+  const official = settings.official && readAllocation(market, settings.official);
   const predictors = await OutcomePredictor.open(settings.outcomes);
   const runs: PolicyRun[] = [];
   for (const [name, policy] of policies)

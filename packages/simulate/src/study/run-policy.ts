@@ -124,7 +124,8 @@ function withColumns(market: Market, predicted: readonly PredictedColumn[]): Mar
 /** A missing column of scores must not turn into a lottery unnoticed. */
 function requireScores(market: Market, policy: Policy, owner: string): void {
   const { applications } = tablesOf(market);
-  if (policy.score !== undefined || matchColumn(applications, "score") !== undefined) return;
+  if (policy.score !== undefined || applications.rowCount === 0) return;
+  if (matchColumn(applications, "score") !== undefined) return;
   const message = `there is no such column, and ${owner} has no \`score\` rule. For a pure lottery, use the rule "0".`;
   throw faultError("unknown-column", [
     { file: applications.source.name, column: "score", message },
