@@ -90,7 +90,12 @@ describeShared("quantile-counts against R", () => {
     const noise = lehmer(found.countRows);
     for (const want of found.expected) {
       const { tau } = want;
-      const raw = await countQuantiles(counted, found.formula, { tau, jitters: 1, noise });
+      const raw = await countQuantiles(counted, found.formula, {
+        tau,
+        jitters: 1,
+        noise,
+        maximum: Infinity,
+      });
       const q = raw.quantiles(counted).column("jitteredQuantile");
       const residuals = counted
         .column(fit.outcome)

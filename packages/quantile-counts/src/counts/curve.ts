@@ -33,10 +33,13 @@ export class QuantileCurve {
   /** Turns to the row whose terms have the values `x`. */
   moveTo(x: Float64Array): this {
     const { values } = this;
-    const { taus, coefficients } = this.parts;
+    const { taus, coefficients, lowest, highest } = this.parts;
     multiply({ x: coefficients, n: taus.length, p: x.length }, x, values);
     for (let k = 0; k < values.length; k++)
-      values[k] = taus[k] + Math.exp(Math.min(values[k], 700));
+      values[k] = Math.min(
+        highest + 1,
+        Math.max(lowest, taus[k] + Math.exp(Math.min(values[k], 700))),
+      );
     rearrange(values);
     return this;
   }
@@ -55,7 +58,7 @@ export class QuantileCurve {
 
   /** The quantile on the outcome's scale, within the possible range. */
   outcome(tau: number): number {
-    const { unit, lowest, highest } = this.parts;
-    return unit * Math.min(highest, Math.max(lowest, countAt(this.jittered(tau))));
+    const { unit, lowest } = this.parts;
+    return unit * Math.max(lowest, countAt(this.jittered(tau)));
   }
 }

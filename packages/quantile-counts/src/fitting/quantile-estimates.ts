@@ -45,6 +45,9 @@ export class QuantileEstimates extends Printable implements Estimates, Model {
   readonly outcome: string;
   readonly inputs: readonly string[];
   readonly support: Support;
+  /** How many rows these coefficients were fitted on. */
+  readonly rowCount: number;
+  readonly collinear: readonly string[];
   /** The quantile of each row, on the outcome's scale. */
   readonly predict: (data: Data) => Float64Array;
   readonly #parent: Parent;
@@ -64,6 +67,8 @@ export class QuantileEstimates extends Printable implements Estimates, Model {
     this.outcome = parent.outcome;
     this.inputs = parent.inputs;
     this.support = parent.support;
+    this.rowCount = parent.rowCount;
+    this.collinear = parent.collinear;
     this.predict = predict;
     this.#parent = parent;
     this.#level = level;

@@ -20,7 +20,7 @@ import * as v from "valibot";
 import { TASKS } from "../fitting/formula-model";
 import { tooFewRows } from "../fitting/level";
 import { quantileEntries, type QuantileOptions } from "../fitting/options";
-import type { Problem } from "../solver/problem";
+import { type Problem, roundingOf } from "../solver/problem";
 import { QuantileSolver, samplingBand } from "../solver/quantile-solver";
 import { norm } from "../solver/rows";
 import type { Influence } from "./influence";
@@ -82,7 +82,7 @@ function drawsInfluence(
         j * count,
       );
     }
-    return norm(root) > 1e-12 * norm(betas[k])
+    return norm(root) > roundingOf(problem, betas[k])
       ? root
       : "the outcome is so tied that every replicate gives the same fit";
   };

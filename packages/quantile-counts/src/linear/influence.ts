@@ -13,7 +13,7 @@ import {
 import { tooFewRows } from "../fitting/level";
 import { asRows } from "../fitting/quantile-fit";
 import { hallSheather, innerBandwidth } from "../solver/bandwidth";
-import { clusterScores, type Problem } from "../solver/problem";
+import { clusterScores, type Problem, roundingOf } from "../solver/problem";
 import { QuantileSolver, samplingBand } from "../solver/quantile-solver";
 import { addOuterProducts, multiply, norm } from "../solver/rows";
 
@@ -43,7 +43,7 @@ interface Solved {
 function solvedAt(problem: Problem, tau: number, beta: Float64Array): Solved {
   const { rows, y, w } = problem;
   const residuals = multiply(rows, beta, new Float64Array(rows.n));
-  const rounding = 1e-12 * norm(beta);
+  const rounding = roundingOf(problem, beta);
   let zeros = 0;
   for (let i = 0; i < rows.n; i++) {
     const residual = y[i] - residuals[i];
@@ -54,13 +54,14 @@ function solvedAt(problem: Problem, tau: number, beta: Float64Array): Solved {
 }
 
 /** Hendricks and Koenker's difference quotient between the fits at τ − h and τ + h. */
-function localDensities({ problem: { rows, y, w }, tau, beta }: Solved): Float64Array {
+function localDensities({ problem, tau, beta }: Solved): Float64Array {
+  const { rows, y, w } = problem;
   const h = innerBandwidth(tau, rows.n);
   const solver = new QuantileSolver(rows);
   const start = { beta, band: 3 * h * rows.n + samplingBand(rows, tau) };
   const below = solver.solve(y, w, tau - h, start).beta;
   const change = solver.solve(y, w, tau + h, start).beta.map((value, j) => value - below[j]);
-  const least = 1e-8 * norm(change) + 1e-12 * norm(beta);
+  const least = 1e-8 * norm(change) + roundingOf(problem, beta);
   return multiply(rows, change, new Float64Array(rows.n)).map((gap, i) =>
     gap > least ? (2 * h) / (w[i] * gap) : 0,
   );

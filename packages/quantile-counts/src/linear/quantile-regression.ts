@@ -11,8 +11,8 @@ export interface QuantileRegressionOptions<
   Name extends string = string,
 > extends QuantileOptions<Name> {
   /**
-   * How standard errors estimate the residuals' density: from two neighboring levels (`"nid"`, the
-   * default), by a kernel, or as one number for all rows (`"iid"`).
+   * How standard errors estimate the residuals' density: by a kernel (the default), from the fits at
+   * two neighboring levels (`"nid"`), or as one number for all rows (`"iid"`).
    */
   readonly vcov?: QuantileVcov;
 }
@@ -24,7 +24,7 @@ export function fitLinear(
   refit: FitOptions,
 ): LinearQuantiles {
   const caller = "quantileRegression";
-  const vcov = v.optional(v.picklist(["nid", "kernel", "iid"]), "nid");
+  const vcov = v.optional(v.picklist(["nid", "kernel", "iid"]), "kernel");
   const options = checked(optionsSchema({ ...quantileEntries(), vcov }), given, caller);
   const solved = solveLevels(caller, data, formula, options, refit);
   const sandwich = sandwichInfluence(solved.problem, options.tau, solved.betas, options.vcov);

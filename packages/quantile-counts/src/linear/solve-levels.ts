@@ -12,9 +12,9 @@ import {
 } from "../fitting/level";
 import { countCrossed, type QuantileParts } from "../fitting/quantile-fit";
 import { whiten } from "../fitting/whiten";
-import type { Problem } from "../solver/problem";
+import { type Problem, roundingOf } from "../solver/problem";
 import { QuantileSolver } from "../solver/quantile-solver";
-import { multiply } from "../solver/rows";
+import { multiply, norm } from "../solver/rows";
 import { covarianceOf, type Influence } from "./influence";
 
 /** The exact fits at each level, before their errors. */
@@ -54,6 +54,11 @@ export function solveLevels(
     const miss = (row: number): number =>
       columns.reduce((rest, column, j) => rest - column[row] * estimates[j], y[row]);
     addScaled(estimates, product(toTerms, solver.correction(miss), rows.p), 1);
+    const dust = 1e-4 * roundingOf(problem, beta);
+    estimates.forEach((value, j) => {
+      if (Math.abs(value) < dust * norm(toTerms.subarray(j * rows.p, (j + 1) * rows.p)))
+        estimates[j] = 0;
+    });
     return { tau, estimates, notes: flat ? ["Other coefficients may fit equally well."] : [] };
   });
 

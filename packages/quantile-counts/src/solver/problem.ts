@@ -1,5 +1,5 @@
 import { crossProduct, type Grouping, groupSums } from "@adm/core/numeric";
-import type { Rows } from "./rows";
+import { norm, type Rows } from "./rows";
 
 /** What the kernels work on. The columns are whitened, so that Σ wᵢ xᵢ xᵢᵀ = n I. */
 export interface Problem {
@@ -27,4 +27,12 @@ export function clusterScores(
 /** The variance of Σ xᵢ vᵢ when rows of one cluster may be dependent. */
 export function clusterMeat(rows: Rows, v: Float64Array, cluster: Grouping): Float64Array {
   return crossProduct(clusterScores(rows, v, cluster));
+}
+
+/** The size under which a residual of the coefficients `beta` is only rounding. */
+export function roundingOf({ y }: Problem, beta: Float64Array): number {
+  let least = Infinity;
+  for (let i = 0; i < y.length; i++)
+    if (Math.abs(y[i]) < least && y[i] !== 0) least = Math.abs(y[i]);
+  return 1e-12 * (norm(beta) + (least < Infinity ? least : 0));
 }

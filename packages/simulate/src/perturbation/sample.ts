@@ -1,0 +1,148 @@
+import { AdmError, type Table, type TextColumn } from "@adm/core";
+import {
+  crossLevels,
+  faultAt,
+  Faults,
+  levelsOf,
+  numbersOf,
+  quote,
+  suggest,
+} from "@adm/core/authoring";
+import { argsort, percentileRanks, standardDeviation } from "@adm/core/numeric";
+import { CALLER, refuse, type Settled } from "./options";
+
+/** What a blank in a column of groups is reported as. */
+const BLANK = "(blank)";
+
+/** A set of people that is reported on: everyone, a quartile, or a group. */
+export interface Subset {
+  readonly kind: "all" | "quartile" | "group";
+  readonly by?: string;
+  readonly label?: string | number;
+  readonly size: number;
+  /** The cells that it consists of. */
+  readonly cells: Int32Array;
+}
+
+/** The people with a score, from the lowest to the highest, as plain data. */
+export interface Sample {
+  /** Each person's row in the data. */
+  readonly rows: Int32Array;
+  readonly scores: Float64Array;
+  readonly predicted?: Float64Array;
+  /** What a noise or bias of 1 is in points. */
+  readonly unit: number;
+  /** Each person's combination of quartile and groups. */
+  readonly cells: Int32Array;
+  readonly cellCount: number;
+  readonly subsets: readonly Subset[];
+  /** Each person's level of the first column of groups, and each scenario's bias and noise for each level. */
+  readonly levels: Int32Array;
+  readonly scenarios: readonly { readonly bias: Float64Array; readonly noise: Float64Array }[];
+}
+
+function finiteOrMissing(table: Table, name: string): Float64Array {
+  const faults = new Faults();
+  const values = numbersOf(table, name, faults);
+  values.forEach(
+    (value, row) =>
+      Math.abs(value) === Infinity && faults.add(faultAt(table, name, row, "it is infinite.")),
+  );
+  faults.throwIfAny();
+  return values;
+}
+
+function groupsOf(table: Table, name: string, rows: Int32Array): TextColumn {
+  const { codes, labels } = levelsOf(table, name);
+  return {
+    kind: "text",
+    codes: rows.map((row) => (codes[row] < 0 ? labels.length : codes[row])),
+    labels: [...labels, BLANK],
+  };
+}
+
+function byLevel(
+  given: ReadonlyMap<string, number> | undefined,
+  otherwise: number,
+  labels: readonly string[],
+  column: string,
+): Float64Array {
+  const values = new Float64Array(labels.length).fill(otherwise);
+  for (const [level, value] of given ?? []) {
+    if (!labels.includes(level))
+      throw refuse(`${quote(column)} has no level ${quote(level)}. ${suggest(level, labels)}`);
+    values[labels.indexOf(level)] = value;
+  }
+  return values;
+}
+
+/** The levels of a column that anybody has, each with its size and its cells. */
+function levelSets(
+  { codes, labels }: TextColumn,
+  firstRows: Int32Array,
+): { label: string; size: number; cells: Int32Array }[] {
+  const sets = labels.map((label) => ({ label, size: 0, cells: [] as number[] }));
+  for (const code of codes) sets[code].size++;
+  firstRows.forEach((person, cell) => sets[codes[person]].cells.push(cell));
+  return sets
+    .filter(({ size }) => size > 0)
+    .map((set) => ({ ...set, cells: Int32Array.from(set.cells) }));
+}
+
+export function readSample(
+  table: Table,
+  { score, predicted, groups, scale, scenarios }: Settled,
+): Sample {
+  const all = finiteOrMissing(table, score);
+  const guesses = typeof predicted === "string" ? finiteOrMissing(table, predicted) : undefined;
+  const rows = argsort(all).filter((row) => !Number.isNaN(all[row] + (guesses?.[row] ?? 0)));
+  const gather = (values: Float64Array): Float64Array =>
+    new Float64Array(rows.length).map((_, i) => values[rows[i]]);
+  const scores = gather(all);
+  if (!(scores[0] < scores[rows.length - 1])) {
+    const among = guesses ? " among those with a prediction" : "";
+    throw new AdmError(
+      "invalid-data",
+      `${CALLER}: ${quote(score)} has fewer than two different values${among}, so there is no ranking to perturb.`,
+    );
+  }
+  const quartiles: TextColumn = {
+    kind: "text",
+    codes: Int32Array.from(percentileRanks(scores), (rank) => Math.floor(4 * rank)),
+    labels: ["1", "2", "3", "4"],
+  };
+  const columns = groups.map((name) => groupsOf(table, name, rows));
+  const { codes: cells, firstRows } = crossLevels([quartiles, ...columns], rows.length);
+  const { codes: levels, labels } = columns[0] ?? {
+    codes: new Int32Array(rows.length),
+    labels: [BLANK],
+  };
+  return {
+    rows,
+    scores,
+    predicted: guesses && gather(guesses),
+    unit: scale === "sd" ? standardDeviation(scores) : 1,
+    cells,
+    cellCount: firstRows.length,
+    subsets: [
+      { kind: "all", size: rows.length, cells: firstRows.map((_, cell) => cell) },
+      ...levelSets(quartiles, firstRows).map((set): Subset => ({
+        ...set,
+        kind: "quartile",
+        label: Number(set.label),
+      })),
+      ...columns.flatMap((column, j) =>
+        levelSets(column, firstRows).map((set): Subset => ({
+          ...set,
+          kind: "group",
+          by: groups[j],
+        })),
+      ),
+    ],
+    levels,
+    scenarios: Array.from(scenarios.values(), ({ bias, noise }) => ({
+      bias: byLevel(bias, 0, labels, groups[0]),
+      noise: byLevel(noise, 1, labels, groups[0]),
+    })),
+  };
+}
