@@ -13,7 +13,9 @@ ul{padding-left:1.2rem}
 .note,figcaption span{color:var(--soft);font-size:.875rem}
 .warning{max-width:none;padding:.5rem .8rem;background:#fff4dc;border-left:4px solid #e69f00}
 .finding{max-width:none;margin:1rem 0;padding:.1rem 0 .1rem .9rem;border-left:4px solid var(--accent)}
-.finding strong{display:block;font-size:1.08rem}
+.finding p{max-width:none;margin:0;font-size:1.08rem;font-weight:700}
+.finding ul{max-width:none;margin:.2rem 0 0}
+td small{display:block;color:var(--soft);font-size:.8rem}
 .figures{display:grid;grid-template-columns:repeat(auto-fill,minmax(min(20rem,100%),1fr));gap:1.8rem 2.4rem}
 figure{margin:0;min-width:0}
 figure>svg{width:100%}

@@ -11,7 +11,7 @@ import {
   type StudySummary,
 } from "@adm/core";
 import { formatNumber } from "@adm/core/authoring";
-import { effectsOn, type Population, populationsOf } from "./populations";
+import { effectsOn, levelName, populationsOf } from "./populations";
 import {
   capitalized,
   countAndShare,
@@ -42,21 +42,37 @@ function baselineSentence({ applicants, policies: [{ name, everyone }] }: StudyS
   return `Under “${name}”, ${formatCount(placed)} of ${formatCount(applicants)} applicants get a place (${percent(placed, applicants)}), and ${formatCount(ranks[0])} get their first choice (${percent(ranks[0], applicants)}).`;
 }
 
+/** What the intervals say about one difference, as a closing remark. */
+function remark(policy: PolicySummary, measure: StudyEffect["measure"], outcome?: string): string {
+  const effect = policy.effects.find(
+    (each) => !each.group && each.measure === measure && each.outcome === outcome,
+  );
+  if (effect?.verdict === "noise") return " (within lottery noise)";
+  return effect?.verdict === "this-cohort" ? " (another cohort might differ)" : "";
+}
+
 function changeSentences(
   { applicants, policies: [baseline] }: StudySummary,
-  { name, everyone }: PolicySummary,
+  policy: PolicySummary,
 ): string[] {
+  const { name, everyone } = policy;
   const { change } = everyone;
   if (!change) return [];
   if (isZero(change.winners) && isZero(change.losers))
     return [`Under “${name}”, nobody’s result changes.`];
-  const placed = moreOrFewer(countDifference(everyone.placed, baseline.everyone.placed));
-  const first = moreOrFewer(countDifference(everyone.ranks[0], baseline.everyone.ranks[0]));
+  const placed =
+    moreOrFewer(countDifference(everyone.placed, baseline.everyone.placed)) +
+    " are placed" +
+    remark(policy, "placed");
+  const first =
+    moreOrFewer(countDifference(everyone.ranks[0], baseline.everyone.ranks[0])) +
+    " get their first choice" +
+    remark(policy, "firstChoice");
   const some = (count: Count): string => (isZero(count) ? "none" : formatCount(count));
   return [
     `Under “${name}”, ${countAndShare(change.winners, applicants)} do better and ${countAndShare(change.losers, applicants)} do worse.`,
-    `${capitalized(some(change.newlyPlaced))} who had no place gain one, and ${some(change.newlyUnplaced)} lose theirs.`,
-    `In all, ${placed} are placed, and ${first} get their first choice.`,
+    ...noiseSentences(policy),
+    `${capitalized(some(change.newlyPlaced))} who had no place gain one, and ${some(change.newlyUnplaced)} lose theirs. In all, ${placed}, and ${first}.`,
   ];
 }
 
@@ -99,27 +115,27 @@ function outcomeSentences(
   { outcomes, policies: [baseline] }: StudySummary,
   policy: PolicySummary,
 ): string[] {
-  return outcomes.flatMap(({ name }, o) => {
-    const [before, after] = [baseline, policy].map(({ everyone }) => everyone.outcomes[o]);
-    if (before === null || after === null) return [];
-    const move =
+  const moves = outcomes.flatMap(({ name }, o) => {
+    const means = [baseline, policy].map(({ everyone }) => everyone.outcomes[o]);
+    if (means.includes(null)) return [];
+    const [before, after] = means.map((mean) => formatNumber(mean as number, 3));
+    return [
       before === after
-        ? `stays at ${formatNumber(after)}`
-        : `goes from ${formatNumber(before)} to ${formatNumber(after)}`;
-    return [`Among the placed, the predicted mean of ${name} ${move}.`];
+        ? `${name} stays at ${after}`
+        : `${name} goes from ${before} to ${after}${remark(policy, "outcome", name)}`,
+    ];
   });
+  return moves.length > 0 ? [`Predicted means among the placed: ${moves.join("; ")}.`] : [];
 }
 
-function noiseSentences(everyone: Population, policy: PolicySummary): string[] {
-  const losers = effectsOn(everyone, policy).find(({ measure }) => measure === "losers");
-  const sentence: Record<StudyEffect["verdict"], string | undefined> = {
-    real: "This is a real effect of the rule: it is more than another lottery or another cohort would explain.",
-    "this-cohort":
-      "This is more than another lottery would explain, though another cohort might not show it.",
-    noise: "Drawing the lottery again, with no change of rule, would move about as many people.",
-    none: undefined,
-  };
-  return [losers && sentence[losers.verdict]].filter((text) => text !== undefined);
+function noiseSentences({ effects }: PolicySummary): string[] {
+  const moved = effects.filter(
+    ({ group, measure }) => !group && (measure === "winners" || measure === "losers"),
+  );
+  if (moved.length === 0) return [];
+  return moved.every(({ verdict }) => verdict === "noise" || verdict === "none")
+    ? ["Drawing the lottery again, with no change of rule, would move about as many."]
+    : ["That is a real effect of the rule: a new lottery alone would move fewer."];
 }
 
 /** The widest gap in the share placed under the baseline. */
@@ -129,24 +145,26 @@ function gapSentences({ groupings, policies: [{ parity }] }: StudySummary): stri
       ({ applicants }) => countMiddle(applicants) >= SMALLEST_NAMED,
     );
     return gaps && large && groupings[g].columns.length === 1
-      ? [{ ...gaps.placed, grouping: groupings[g].name }]
+      ? [{ ...gaps.placed, grouping: groupings[g] }]
       : [];
   });
   const [widest] = gaps.sort((a, b) => b.gap - a.gap);
   if (!widest || widest.gap < 0.01) return [];
+  const { name, levels } = widest.grouping;
+  const [highest, lowest] = [widest.highest, widest.lowest].map(
+    (level) => `“${name}: ${levelName(levels, level)}”`,
+  );
   return [
-    `The widest gap in the share placed is by ${widest.grouping}: ${widest.exact ? "" : "about "}${points(widest.gap)}.`,
+    `The widest gap in the share placed is ${widest.exact ? "" : "about "}${points(widest.gap)}, in favor of ${highest} over ${lowest}.`,
   ];
 }
 
 /** The findings as paragraphs of sentences: any agreement with real offers, then each policy. */
 export function findings(summary: StudySummary): string[][] {
-  const [everyone] = populationsOf(summary);
   const others = summary.policies
     .slice(1)
     .map((policy) => [
       ...changeSentences(summary, policy),
-      ...noiseSentences(everyone, policy),
       ...groupSentences(summary, policy),
       ...outcomeSentences(summary, policy),
     ]);

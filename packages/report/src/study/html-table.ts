@@ -11,8 +11,8 @@ export interface HtmlTable {
 }
 
 /** Long tables are folded on screen, and the longest stay folded in print. */
-const MOST_PRINTED = 60;
-const MOST_UNFOLDED = 16;
+const MOST_PRINTED = 100;
+const MOST_UNFOLDED = 40;
 
 /** A table that scrolls sideways on a narrow screen; nothing if it has no rows. */
 export function htmlTable({ title, note, header, rows, wordColumns = 1 }: HtmlTable): Markup {

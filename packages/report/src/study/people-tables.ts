@@ -9,9 +9,10 @@ import {
   type StudySummary,
 } from "@adm/core";
 import { formatNumber } from "@adm/core/authoring";
+import { type Content, html } from "../figure";
 import type { HtmlTable } from "./html-table";
 import { effectsOn, levelName, populationsOf } from "./populations";
-import { countAndShare, isZero, points, signed, signedCount } from "./wording";
+import { isZero, percent, points, signed, signedCount } from "./wording";
 
 function meanRank({ rankSum, placed }: PlacementFigures): string {
   if (countMiddle(placed) === 0) return "–";
@@ -21,29 +22,34 @@ function meanRank({ rankSum, placed }: PlacementFigures): string {
     : `about ${mean.toFixed(1)}`;
 }
 
+function countOverShare(part: Count, whole: Count): Content {
+  return html`${formatCount(part)} <small>${percent(part, whole)}</small>`;
+}
+
 function predicted(value: number | null): string {
-  return value === null ? "–" : formatNumber(value);
+  return value === null ? "–" : formatNumber(value, 4);
 }
 
 export function overviewTable({
   policies,
   applicants,
+  applications,
   rankBands,
   outcomes,
 }: StudySummary): HtmlTable {
-  const row = (label: string, cell: (policy: PolicySummary) => string): string[][] => [
+  const row = (label: string, cell: (policy: PolicySummary) => Content): Content[][] => [
     [label, ...policies.map(cell)],
   ];
   /** A row of counts, left out where it is zero or absent under every policy. */
   const people = (
     label: string,
     count: (policy: PolicySummary) => Count | undefined,
-  ): string[][] =>
+  ): Content[][] =>
     policies.every((policy) => isZero(count(policy) ?? 0))
       ? []
       : row(label, (policy) => {
           const value = count(policy);
-          return value === undefined ? "–" : countAndShare(value, applicants);
+          return value === undefined ? "–" : countOverShare(value, applicants);
         });
   const quotas = new Set(policies.flatMap((policy) => policy.quotas.map(({ quota }) => quota)));
   const marks = new Set(policies.flatMap((policy) => policy.passMarks.map(({ column }) => column)));
@@ -53,11 +59,13 @@ export function overviewTable({
   ): PolicySummary["passMarks"][number] | undefined =>
     policy.passMarks.find(({ column }) => column === name);
   const rows = [
+    row("Applications", () => formatCount(applications)),
     row("Seats", ({ seats }) => formatCount(seats)),
     people("Placed", ({ everyone }) => everyone.placed),
     ...rankBands.map((band, b) => people(`at choice ${band}`, ({ everyone }) => everyone.ranks[b])),
     people("No place", ({ everyone }) => everyone.unplaced),
     row("Mean rank of the placed", ({ everyone }) => meanRank(everyone)),
+    row("Sum of their ranks", ({ everyone }) => formatCount(everyone.rankSum)),
     row("Full programs", ({ fullPrograms }) => formatCount(fullPrograms)),
     people("Do better", ({ everyone }) => everyone.change?.winners),
     people("of whom newly placed", ({ everyone }) => everyone.change?.newlyPlaced),
@@ -112,7 +120,7 @@ export function groupTable(summary: StudySummary, policy: PolicySummary): HtmlTa
       return [
         label,
         formatCount(applicants),
-        ...counts.map((count) => countAndShare(count, applicants)),
+        ...counts.map((count) => countOverShare(count, applicants)),
         meanRank(figures),
         ...figures.outcomes.map(predicted),
       ];

@@ -213,9 +213,14 @@ export function plotCutoffs(
   const distinct = [
     ...new Map(pairs.map((pair) => [`${pair.before} ${pair.after}`, pair])).values(),
   ];
-  const ends = [Math.min, Math.max].map((end) =>
-    distinct.reduce((kept, { before }) => end(kept, before), distinct[0].before),
+  const [before, after] = (["before", "after"] as const).map((key) =>
+    distinct.map((pair) => pair[key]).sort((a, b) => a - b),
   );
+  const ends = [
+    Math.max(before[0], after[0]),
+    Math.min(before[before.length - 1], after[after.length - 1]),
+  ];
+  const diagonal = ends[0] < ends[1] ? ends.map((end) => [end, end]) : [];
   const plot: Plot.PlotOptions = {
     width: WIDTH,
     height: 280,
@@ -230,10 +235,7 @@ export function plotCutoffs(
     },
     y: { label: `Cutoff under “${clipped(policy.name)}”`, labelArrow: false, ticks: 5 },
     marks: [
-      Plot.line(
-        ends.map((end) => [end, end]),
-        { stroke: "#8b939e", clip: true },
-      ),
+      Plot.line(diagonal, { stroke: "#8b939e" }),
       Plot.dot(distinct, { x: "before", y: "after", r: 2.5, fill: BETTER, fillOpacity: 0.55 }),
     ],
   };

@@ -34,7 +34,7 @@ function answer(summary: StudySummary): Content {
     html`<p class="note">${scope}</p>`,
     findings(summary).map(
       ([first, ...rest]) =>
-        html`<p class="finding"><strong>${first}</strong> ${rest.join(" ")}</p>`,
+        html`<div class="finding"><p>${first}</p>${rest.length > 0 && html`<ul>${rest.map((text) => html`<li>${text}</li>`)}</ul>`}</div>`,
     ),
     warnings.map(({ text }) => html`<p class="warning">${text}</p>`),
   ];

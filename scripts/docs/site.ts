@@ -1,0 +1,43 @@
+// Builds site/: the manual and the reference with typedoc, and the playground. It fails on a broken
+// link and on an export without a doc comment.
+import { readFileSync } from "node:fs";
+import { Application, Converter, type Context, ReflectionKind } from "typedoc";
+import { entriesOf, PACKAGES } from "../build/packages";
+import { buildPlayground } from "./playground";
+
+const entries = PACKAGES.flatMap(entriesOf).filter((entry) => !entry.endsWith("/tasks"));
+const pages = [...readFileSync("docs/index.md", "utf8").matchAll(/\]\(([\w-]+\.md)\)/g)].map(
+  ([, name]) => `docs/${name}`,
+);
+
+const app = await Application.bootstrap({
+  name: "adm",
+  entryPoints: entries.map((entry) =>
+    entry.replace(/^@adm\/([^/]+)(.*)/, "packages/$1/src$2/index.ts"),
+  ),
+  readme: "docs/index.md",
+  projectDocuments: [...new Set(pages)],
+  sort: ["documents-first", "kind", "alphabetical"],
+  navigationLinks: { Playground: "/playground/index.html" },
+  highlightLanguages: ["typescript", "javascript", "json", "sh", "r", "python", "stata", "csv"],
+  disableSources: true,
+  excludeInternal: true,
+  hideGenerator: true,
+  skipErrorChecking: true,
+  validation: { notDocumented: true, invalidLink: true, notExported: false },
+  requiredToBeDocumented: ["Function", "Class", "Interface", "TypeAlias", "Variable"],
+});
+app.converter.on(Converter.EVENT_RESOLVE_BEGIN, ({ project }: Context) => {
+  for (const module of project.getChildrenByKind(ReflectionKind.Module))
+    module.name = `@adm/${module.name.replace("/src", "")}`;
+  for (const page of project.documents ?? [])
+    page.name = /^# (.*)/.exec(page.content[0].text)?.[1] ?? page.name;
+});
+
+const project = await app.convert();
+if (project) {
+  app.validate(project);
+  await app.generateDocs(project, "site");
+}
+await buildPlayground("site/playground");
+if (!project || app.logger.hasErrors() || app.logger.hasWarnings()) process.exitCode = 1;
