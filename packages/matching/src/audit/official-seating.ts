@@ -2,7 +2,7 @@ import type { Data, Market } from "@adm/core";
 import { faultAt, Faults, matchColumn } from "@adm/core/authoring";
 import { withHeaders } from "../market/market-tables";
 import { lookUpIds, uniqueIds } from "../market/read-ids";
-import type { TieOptions } from "../mechanisms/options";
+import { mechanismOptions, type TieOptions } from "../mechanisms/options";
 import { assignQuotas } from "../results/assign-quotas";
 import type { Seating } from "../stability/standing";
 
@@ -55,4 +55,13 @@ export function readSeating(
   faults.throwIfAny();
   const quota = quotaOf ? stated : assignQuotas(market, { choice, program }, options);
   return { choice, program, quota, absent: applicantIds.length - table.rowCount };
+}
+
+/**
+ * Each applicant's position in `market.programIds` under a table of `applicant` and `program`, or
+ * −1 if the program is blank or the applicant absent. Unknown and repeated ids are errors.
+ */
+export function readAllocation(market: Market, official: Data): Int32Array {
+  const options = mechanismOptions(market, {}, "readAllocation");
+  return readSeating({ ...market, quotas: undefined }, official, options).program;
 }

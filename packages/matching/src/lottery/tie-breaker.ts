@@ -4,6 +4,11 @@ import { choiceNumbers } from "../market/column-values";
 import { requireCommonRanking } from "../market/common-ranking";
 import { outermostCaps } from "../market/pools";
 
+const ID_KEY = 0x2545f491;
+
+/** The hashes of ids that ties have needed so far. Markets under other rules share them. */
+const idHashes = /* @__PURE__ */ new WeakMap<readonly string[], Int32Array>();
+
 /**
  * The lottery, which orders applicants whose scores are equal. A draw is a hash of the seed and the
  * applicant's id, made when a tie first needs it. Programs under one shared cap share their draw.
@@ -11,8 +16,8 @@ import { outermostCaps } from "../market/pools";
 export class TieBreaker {
   private readonly ids: readonly string[];
   private readonly key: number;
-  private readonly spareKey: number;
-  private readonly draws: Int32Array;
+  private readonly secondKey: number;
+  private readonly hashes: Int32Array;
   /** For a lottery at each program, what it mixes into the draws. */
   private readonly programKeys: Int32Array | undefined;
   /** The user's numbers for each choice. Draws settle what ties in them. */
@@ -22,8 +27,9 @@ export class TieBreaker {
     const random = createRandom(seed, "lottery");
     this.ids = market.applicantIds;
     this.key = random.bits();
-    this.spareKey = random.bits();
-    this.draws = new Int32Array(this.ids.length);
+    this.secondKey = random.bits();
+    this.hashes = idHashes.get(this.ids) ?? new Int32Array(this.ids.length);
+    idHashes.set(this.ids, this.hashes);
     if (lottery === "per-program") {
       const key = random.bits();
       this.programKeys = outermostCaps(market).map((cap, p) =>
@@ -39,16 +45,14 @@ export class TieBreaker {
 
   /** Whether applicant `a` with choice `c` goes before `b` with choice `d`, at program `p`. */
   before(a: number, c: number, b: number, d: number, p: number): boolean {
-    const { supplied, draws, ids, programKeys } = this;
+    const { supplied, hashes, ids, programKeys } = this;
     if (supplied !== undefined && supplied[c] !== supplied[d]) return supplied[c] < supplied[d];
-    const x = (draws[a] ||= hashText(ids[a], this.key));
-    const y = (draws[b] ||= hashText(ids[b], this.key));
-    if (x !== y) {
-      if (programKeys === undefined) return x < y;
-      return scramble(x ^ programKeys[p]) < scramble(y ^ programKeys[p]);
-    }
+    const x = (hashes[a] ||= hashText(ids[a], ID_KEY));
+    const y = (hashes[b] ||= hashText(ids[b], ID_KEY));
+    const key = programKeys === undefined ? this.secondKey : programKeys[p];
+    if (x !== y)
+      return scramble(scramble(x ^ this.key) ^ key) < scramble(scramble(y ^ this.key) ^ key);
     // Two ids share 32 bits in most national cohorts, so draw again.
-    const key = this.spareKey ^ (programKeys?.[p] ?? 0);
     const gap = hashText(ids[a], key) - hashText(ids[b], key);
     return gap === 0 ? ids[a] < ids[b] : gap < 0;
   }

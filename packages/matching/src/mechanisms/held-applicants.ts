@@ -11,7 +11,7 @@ export class HeldApplicants {
   /** The applicant of entry `i` is at `2i` and the choice at `2i + 1`. */
   readonly entry: Int32Array;
 
-  /** `room` is the most that each heap will hold, and `program` whose lottery it uses. */
+  /** `room` is the most that each heap will hold, and `program` the program of each choice. */
   constructor(
     room: Int32Array,
     private readonly program: Int32Array,
@@ -40,6 +40,27 @@ export class HeldApplicants {
     this.entry[2 * i + 1] = c;
   }
 
+  /** Adds an entry without keeping the order, which `arrange` must then restore. */
+  append(h: number, s: number, a: number, c: number): void {
+    this.put(this.start[h] + this.size[h]++, s, a, c);
+  }
+
+  /** Makes a heap of appended entries. They came roughly from the highest down, so it turns them around first. */
+  arrange(h: number): void {
+    const { score, entry } = this;
+    const top = this.start[h];
+    const end = top + this.size[h];
+    for (let i = top, j = end - 1; i < j; i++, j--) {
+      const s = score[i];
+      const a = entry[2 * i];
+      const c = entry[2 * i + 1];
+      this.put(i, score[j], entry[2 * j], entry[2 * j + 1]);
+      this.put(j, s, a, c);
+    }
+    for (let i = top + (this.size[h] >> 1) - 1; i >= top; i--)
+      this.sink(top, end, i, score[i], entry[2 * i], entry[2 * i + 1]);
+  }
+
   push(h: number, s: number, a: number, c: number): void {
     const { score, entry } = this;
     const top = this.start[h];
@@ -55,21 +76,8 @@ export class HeldApplicants {
 
   /** Drops the top entry and adds this one. */
   replaceTop(h: number, s: number, a: number, c: number): void {
-    const { score, entry } = this;
     const top = this.start[h];
-    const end = top + this.size[h];
-    let i = top;
-    for (let child = top + 1; child < end; child = 2 * i - top + 1) {
-      if (
-        child + 1 < end &&
-        this.beats(score[child], entry[2 * child], entry[2 * child + 1], child + 1)
-      )
-        child++;
-      if (!this.beats(s, a, c, child)) break;
-      this.put(i, score[child], entry[2 * child], entry[2 * child + 1]);
-      i = child;
-    }
-    this.put(i, s, a, c);
+    this.sink(top, top + this.size[h], top, s, a, c);
   }
 
   /** Drops the top entry and returns its applicant. */
@@ -79,5 +87,26 @@ export class HeldApplicants {
     const last = this.start[h] + --this.size[h];
     this.replaceTop(h, score[last], entry[2 * last], entry[2 * last + 1]);
     return a;
+  }
+
+  /** Puts an entry in place of `i` and moves it down the heap that spans `top` to `end`. */
+  private sink(top: number, end: number, i: number, s: number, a: number, c: number): void {
+    const { score, entry } = this;
+    for (let child = 2 * i - top + 1; child < end; child = 2 * i - top + 1) {
+      if (child + 1 < end) {
+        const left = score[child];
+        const right = score[child + 1];
+        // As a sum, the usual case needs no branch.
+        if (left !== right) child += +(left > right);
+        else if (this.winsTie(entry[2 * child], entry[2 * child + 1], child + 1)) child++;
+      }
+      const lower = score[child];
+      if (s < lower || (s === lower && !this.winsTie(a, c, child))) break;
+      score[i] = lower;
+      entry[2 * i] = entry[2 * child];
+      entry[2 * i + 1] = entry[2 * child + 1];
+      i = child;
+    }
+    this.put(i, s, a, c);
   }
 }

@@ -6,6 +6,8 @@ import { HeldApplicants } from "./held-applicants";
 import type { TieOptions } from "./options";
 import { visitingOrder } from "./visiting-order";
 
+const BATCH = 1024;
+
 /** Each applicant's admitting choice and quota, or −1. */
 export interface Placement {
   readonly choice: Int32Array;
@@ -39,6 +41,8 @@ class Proposals {
   protected readonly seats: Int32Array;
   /** No lower score can enter the pool. */
   protected readonly cutoff: Float64Array;
+  /** 1 for a pool that is kept as a heap. Until it fills, it needs no order. */
+  protected readonly arranged: Uint8Array;
   private readonly passTo: Int32Array;
   private readonly asked: Int32Array;
   /** Under reject-all, the highest score that each pool has turned away. */
@@ -61,40 +65,73 @@ class Proposals {
     this.seats = poolSeats(market);
     this.held = new HeldApplicants(roomOf(market, this.seats, this.K), market.program, lottery);
     this.cutoff = Float64Array.from(this.seats, (seats) => (seats > 0 ? -Infinity : Infinity));
+    this.arranged = new Uint8Array(this.seats.length);
     this.asked = new Int32Array(this.seats.length);
     this.barred = new Float64Array(this.seats.length).fill(-Infinity);
     this.firstExtra = new Int32Array(this.seats.length).fill(-1);
     this.nextExtra = new Int32Array(ties === "admit-all" ? applicants : 0);
-    this.choice = new Int32Array(applicants).fill(-1);
-    this.quota = new Int32Array(applicants).fill(-1);
+    this.choice = market.listStart.slice(0, applicants);
+    this.quota = new Int32Array(market.quotas || market.sharedCaps ? applicants : 0);
   }
 
+  /** Lets the applicants propose in this order, a batch at a time, with those displaced by the last batch. */
   run(order: Int32Array): void {
-    const { waiting, choice, quota } = this;
-    const { listStart } = this.market;
-    for (let i = 0; i < order.length; i++) {
-      this.propose(order[i], listStart[order[i]], 0);
-      while (waiting.length > 0) {
-        const a = waiting.pop() as number;
-        this.propose(a, choice[a], quota[a] + 1);
+    const { choice, quota, K } = this;
+    for (let from = 0; from < order.length || this.waiting.length > 0; from += BATCH) {
+      const displaced = new Int32Array(this.waiting.splice(0));
+      for (let i = 0; i < displaced.length; i++) {
+        const a = displaced[i];
+        if (K === 1 || (quota[a] = (quota[a] + 1) % K) === 0) choice[a]++;
+      }
+      const fresh = order.subarray(from, from + BATCH);
+      for (const batch of [displaced, fresh]) {
+        if (K === 1) this.proposeToPrograms(batch);
+        else this.proposeToQuotas(batch);
       }
     }
   }
 
-  /** Takes applicant `a` down the list from quota `k` of choice `c`, until a pool holds them. */
-  private propose(a: number, c: number, k: number): void {
-    const { K, scores, cutoff } = this;
-    const { program, listStart } = this.market;
-    for (const end = listStart[a + 1]; c < end; c++, k = 0) {
-      for (const first = program[c] * K; k < K; k++) {
-        const s = scores[k][c];
-        if (!(s >= cutoff[first + k])) continue;
-        this.choice[a] = c;
-        this.quota[a] = k;
-        if (this.admit(first + k, k, s, a, c)) return;
-      }
+  /** Takes each applicant down their list from their current choice, until a program holds them. */
+  private proposeToPrograms(batch: Int32Array): void {
+    const { cutoff, choice, held, seats, arranged } = this;
+    const { listStart, program } = this.market;
+    const [score] = this.scores;
+    for (let i = 0; i < batch.length; i++) {
+      const a = batch[i];
+      const end = listStart[a + 1];
+      let c = choice[a];
+      while (c < end && !(score[c] >= cutoff[program[c]])) c++;
+      choice[a] = c < end ? c : -1;
+      if (c === end) continue;
+      const p = program[c];
+      if (arranged[p] === 0 && held.size[p] + 1 < seats[p]) held.append(p, score[c], a, c);
+      else if (!this.admit(p, 0, score[c], a, c)) this.waiting.push(a);
     }
-    this.choice[a] = this.quota[a] = -1;
+  }
+
+  /** The same, trying the quotas of each program in turn. */
+  private proposeToQuotas(batch: Int32Array): void {
+    const { K, scores, cutoff, choice, quota, held, seats, arranged, passTo } = this;
+    const { listStart, program } = this.market;
+    for (let i = 0; i < batch.length; i++) {
+      const a = batch[i];
+      const end = listStart[a + 1];
+      let c = choice[a];
+      let k = quota[a];
+      for (; c < end; c++, k = 0) {
+        const first = program[c] * K;
+        while (k < K && !(scores[k][c] >= cutoff[first + k])) k++;
+        if (k < K) break;
+      }
+      choice[a] = c < end ? c : -1;
+      if (c === end) continue;
+      quota[a] = k;
+      const pool = program[c] * K + k;
+      if (arranged[pool] === 0 && held.size[pool] + 1 < seats[pool]) {
+        held.append(pool, scores[k][c], a, c);
+        if (passTo[k] >= 0) this.claim(pool, k);
+      } else if (!this.admit(pool, k, scores[k][c], a, c)) this.waiting.push(a);
+    }
   }
 
   /** Whether the pool takes the applicant in, who may be among those that it then releases. */
@@ -102,10 +139,11 @@ class Proposals {
     const { held } = this;
     if (s <= this.barred[pool]) return false;
     const top = held.start[pool];
+    this.arrange(pool);
     if (held.size[pool] < this.seats[pool]) {
       held.push(pool, s, a, c);
       this.tighten(pool);
-      if (this.K > 1) this.claim(pool, k);
+      if (this.passTo[k] >= 0) this.claim(pool, k);
     } else if (this.cutoff[pool] === Infinity) return true;
     else if (held.beats(s, a, c, top)) {
       const lowest = held.score[top];
@@ -124,11 +162,18 @@ class Proposals {
     while (passTo[k] >= 0 && asked[pool] <= seats[pool]) {
       pool += passTo[k] - k;
       k = passTo[k];
-      if (held.size[pool] > --seats[pool]) {
+      if (held.size[pool] < --seats[pool]) continue;
+      this.arrange(pool);
+      if (held.size[pool] > seats[pool]) {
         const lowest = held.score[held.start[pool]];
         this.overflow(pool, held.pop(pool), lowest);
       } else this.tighten(pool);
     }
+  }
+
+  private arrange(pool: number): void {
+    if (this.arranged[pool] === 0) this.held.arrange(pool);
+    this.arranged[pool] = 1;
   }
 
   /** Raises the cutoff of a full pool to its lowest score. */
@@ -188,6 +233,7 @@ class CappedProposals extends Proposals {
     const room = Int32Array.from(caps, ({ programs }) =>
       programs.reduce((sum, p) => sum + demand[p] * this.K, 0),
     );
+    this.arranged.fill(1);
     this.free = Int32Array.from(caps, ({ seats }) => seats);
     this.entered = new HeldApplicants(room, market.program, lottery);
     this.heldAt = new Int32Array(market.applicantIds.length).fill(-1);
@@ -241,5 +287,8 @@ export function placeByProposals(market: Market, options: TieOptions): Placement
     ? new CappedProposals(market, lottery)
     : new Proposals(market, options.ties, lottery);
   proposals.run(visitingOrder(market));
-  return { choice: proposals.choice, quota: market.quotas && proposals.quota };
+  const { choice, quota } = proposals;
+  if (!market.quotas) return { choice };
+  for (let a = 0; a < choice.length; a++) quota[a] |= choice[a] >> 31;
+  return { choice, quota };
 }

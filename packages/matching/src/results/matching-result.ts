@@ -12,7 +12,11 @@ import { explainTable } from "./explain";
 /** The program of each choice, with −1 for −1. */
 export function programsOf({ program }: Market, choice: Int32Array): Int32Array {
   const placed = new Int32Array(choice.length);
-  for (let a = 0; a < choice.length; a++) placed[a] = choice[a] < 0 ? -1 : program[choice[a]];
+  for (let a = 0; a < choice.length; a++) {
+    // All ones for the unplaced, which spares a branch that cannot be predicted.
+    const none = choice[a] >> 31;
+    placed[a] = program[choice[a] & ~none] | none;
+  }
   return placed;
 }
 
@@ -41,7 +45,12 @@ export class MatchingResult extends Printable implements Matching {
   }
 
   get rank(): Int32Array {
-    return (this.#rank ??= this.choice.map((c, a) => (c < 0 ? 0 : rankOf(this.market, a, c))));
+    if (this.#rank) return this.#rank;
+    const { market, choice } = this;
+    const rank = new Int32Array(choice.length);
+    for (let a = 0; a < choice.length; a++)
+      if (choice[a] >= 0) rank[a] = rankOf(market, a, choice[a]);
+    return (this.#rank = rank);
   }
 
   private get standing(): Standing {

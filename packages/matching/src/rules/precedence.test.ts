@@ -1,3 +1,4 @@
+import { createRandom } from "@adm/core";
 import { expect, it } from "vitest";
 import { createMarket } from "../market/create-market";
 import { marketFrom, placements, seeds } from "../market/markets.fixture";
@@ -74,25 +75,29 @@ it("can favor a group by filling its seat earlier, among seven people and six ca
 
 // The figures of 2018 are from Nick Arnosti's account of the H-1B lottery; see also Pathak,
 // Rees-Jones and Sönmez, "Immigration Lottery Design".
-it("gives the published effect of reversing the order of the H-1B visa lottery", () => {
+it("gives the published effect of reversing the order of the H-1B visa lotteries", () => {
   const applicant = Int32Array.from(seeds(190_000));
   const ones = applicant.map(() => 1);
+  const degree = applicant.map((a) => Number(a < 96_000));
   const applications = {
     applicant,
     program: ones,
     rank: ones,
-    degree: applicant.map((a) => Number(a < 96_000)),
+    degree,
+    secondDraw: createRandom().permutation(190_000),
   };
   const market = createMarket(
     { programs: [{ program: 1, seats: 85_000 }], applications },
     { scores: "none" },
   );
-  const withDegree = (order) => {
-    const quotas = [{ name: "reserve", seats: 20_000, eligibility: "degree" }];
+  const gap = (expected, score, order) => {
+    const quotas = [{ name: "reserve", seats: 20_000, eligibility: "degree", score }];
     const { choice } = deferredAcceptance(applyRules(market, { quotas, precedence: order }));
-    return choice.subarray(0, 96_000).filter((c) => c >= 0).length;
+    return Math.abs(choice.subarray(0, 96_000).filter((c) => c >= 0).length - expected);
   };
-  // The lottery's standard deviation is about 100.
-  expect(Math.abs(withDegree(["reserve", "open"]) - 49_000)).toBeLessThan(400);
-  expect(Math.abs(withDegree(precedence) - (20_000 + (65_000 * 96) / 190))).toBeLessThan(400);
+  // The standard deviation of each count is about 100.
+  expect(gap(49_000, "secondDraw", ["reserve", "open"])).toBeLessThan(400);
+  expect(gap(20_000 + (65_000 * 96) / 190, "secondDraw", precedence)).toBeLessThan(400);
+  // With one draw for both, a reserve that is filled first changes nothing.
+  expect(gap((85_000 * 96) / 190, undefined, ["reserve", "open"])).toBeLessThan(400);
 });
