@@ -26,7 +26,7 @@ export interface Start {
 
 /** How many rows may change sign between two fits whose difference has the variance of one fit to `n` rows. */
 export function samplingBand({ n, p }: Rows, tau: number): number {
-  return 5 * Math.sqrt(tau * (1 - tau) * p * n) + 4 * p;
+  return 3.5 * Math.sqrt(tau * (1 - tau) * p * n) + 4 * p;
 }
 
 /** Solves quantile regressions on one whitened design, and keeps its buffers from one to the next. */

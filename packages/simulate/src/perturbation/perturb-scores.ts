@@ -16,6 +16,7 @@ import {
   perturbationTask,
   type Setting,
 } from "./replicate";
+import { spreadOf } from "./ranker";
 import { readSample, type Sample } from "./sample";
 import type { Seating } from "./seating";
 import { breakEvenOf, type Outcome, tableOf } from "./tables";
@@ -91,16 +92,16 @@ async function predictionEffects(
   const sorted = sample.predicted.toSorted();
   const figures = (): Float64Array => new Float64Array(sample.subsets.length * FIGURES);
   const means = await new Comparison({ ...input, seating: undefined }).measure(
-    sample.predicted,
     figures(),
+    spreadOf(sample.predicted),
   );
   if (seating) {
     // Predictions spread less than scores, which would shrink their weight in the rule.
     const scaled =
       sorted[0] < sorted[sorted.length - 1]
-        ? sample.predicted.map(matchSpread(sorted, sample.scores))
+        ? sample.predicted.map(matchSpread(sorted, sample.scores.toSorted()))
         : sample.predicted;
-    (await new Comparison(input).measure(scaled, figures())).forEach(
+    (await new Comparison(input).measure(figures(), spreadOf(scaled))).forEach(
       (value, at) => at % FIGURES >= NEW_SEAT && (means[at] = value),
     );
   }

@@ -1,8 +1,8 @@
 // Equation 7 of Arenas, Calsamiglia and Loviglio: a person in group G gets the true score plus a
 // normal draw with mean μ_G and standard deviation σ_G. One replicate draws one standard normal for
 // each person and uses it in every setting, so that curves are smooth and differences are precise.
-import { createRandom, type Matching, type Seed, type Task } from "@adm/core";
-import { ranks, Sorter } from "@adm/core/numeric";
+import { createRandom, type Matching, type Random, type Seed, type Task } from "@adm/core";
+import { Ranker, type Spread, spreadOf } from "./ranker";
 import type { Sample } from "./sample";
 import { matchWith, type Seating } from "./seating";
 
@@ -25,98 +25,97 @@ export interface PerturbationInput {
 
 /** Compares other scores of the same people with the true ones. */
 export class Comparison {
-  private readonly sorter: Sorter;
-  private readonly trueRanks: Float64Array;
-  private readonly newRanks: Float64Array;
+  private readonly ranker: Ranker;
+  private readonly trueRanks: Int32Array;
   private readonly sums: Float64Array;
   private baseline?: Matching;
 
   constructor(private readonly input: Omit<PerturbationInput, "batches">) {
-    const { scores, cellCount } = input.sample;
-    this.sorter = new Sorter(scores.length);
-    this.trueRanks = ranks(scores);
-    this.newRanks = new Float64Array(scores.length);
-    this.sums = new Float64Array(cellCount * FIGURES);
+    const { scores, cellStart } = input.sample;
+    const truth = spreadOf(scores);
+    this.ranker = new Ranker(scores.length);
+    this.trueRanks = this.ranker.rank(truth, truth, 0).doubledRanks();
+    this.sums = new Float64Array((cellStart.length - 1) * FIGURES);
   }
 
-  /** Writes each subset's figures to `out`. */
-  async measure(scores: Float64Array, out: Float64Array): Promise<Float64Array> {
+  /** Writes to `out` each subset's figures for the scores `base + sigma × noise`. */
+  async measure(out: Float64Array, base: Spread, noise = base, sigma = 0): Promise<Float64Array> {
     const { sample, seating, seed } = this.input;
+    const { rows, cellStart, subsets } = sample;
+    this.ranker.rank(base, noise, sigma);
     this.sums.fill(0);
-    this.addRanks(scores);
+    for (let cell = 0; cell + 1 < cellStart.length; cell++)
+      this.sums.set(
+        this.ranker.changes(this.trueRanks, cellStart[cell], cellStart[cell + 1]),
+        cell * FIGURES + SHIFT,
+      );
     if (seating) {
-      this.baseline ??= await matchWith(seating, sample.rows, sample.scores, seed);
-      this.addSeats(this.baseline, await matchWith(seating, sample.rows, scores, seed));
+      this.baseline ??= await matchWith(seating, rows, sample.scores, seed);
+      this.addSeats(this.baseline, await matchWith(seating, rows, this.ranker.scores, seed));
     }
-    sample.subsets.forEach(({ cells, size }, subset) => {
+    subsets.forEach(({ cells, size }, subset) => {
       for (let figure = 0; figure < FIGURES; figure++) {
         let total = 0;
         for (const cell of cells) total += this.sums[cell * FIGURES + figure];
-        out[subset * FIGURES + figure] = total / size / (figure < NEW_SEAT ? scores.length : 1);
+        out[subset * FIGURES + figure] = total / size / (figure < NEW_SEAT ? rows.length : 1);
       }
     });
     return out;
   }
 
-  private addRanks(scores: Float64Array): void {
-    const { sums, trueRanks } = this;
-    const { cells } = this.input.sample;
-    const newRanks = this.sorter.ranks(scores, this.newRanks);
-    for (let i = 0; i < cells.length; i++) {
-      const shift = newRanks[i] - trueRanks[i];
-      const at = cells[i] * FIGURES;
-      sums[at + SHIFT] += shift;
-      sums[at + DEVIATION] += Math.abs(shift);
-    }
-  }
-
   private addSeats(before: Matching, after: Matching): void {
-    const { rows, cells } = this.input.sample;
-    for (let i = 0; i < rows.length; i++) {
+    const { rows, cellStart } = this.input.sample;
+    for (let i = 0, cell = 0; i < rows.length; i++) {
+      while (i >= cellStart[cell + 1]) cell++;
       const a = rows[i];
       if (after.program[a] === before.program[a]) continue;
-      const at = cells[i] * FIGURES;
-      if (after.program[a] >= 0) this.sums[at + NEW_SEAT]++;
-      this.sums[
-        at + ((after.rank[a] || Infinity) < (before.rank[a] || Infinity) ? WINNER : LOSER)
-      ]++;
+      const wins = (after.rank[a] || Infinity) < (before.rank[a] || Infinity);
+      if (after.program[a] >= 0) this.sums[cell * FIGURES + NEW_SEAT]++;
+      this.sums[cell * FIGURES + (wins ? WINNER : LOSER)]++;
     }
   }
 }
 
-function perturb(
-  { scores, levels, scenarios, unit }: Sample,
-  { scenario, biasScale, sigma }: Setting,
-  draws: Float64Array,
-  out: Float64Array,
-): Float64Array {
-  const { bias, noise } = scenarios[scenario];
-  const [shift, spread] = [unit * biasScale, unit * sigma];
-  for (let i = 0; i < out.length; i++)
-    out[i] = scores[i] + shift * bias[levels[i]] + spread * noise[levels[i]] * draws[i];
-  return out;
+/** The biased scores of a setting, and one replicate's noise at a sigma of 1. */
+function disrupt(
+  sample: Sample,
+  { scenario, biasScale }: Setting,
+  random: Random,
+): [base: Spread, noise: Spread] {
+  const { scores, levels, unit, byScore } = sample;
+  const { bias, noise } = sample.scenarios[scenario];
+  const biased = new Float64Array(scores.length);
+  const draws = new Float64Array(scores.length);
+  // Drawing in order of score keeps a person's noise the same whatever the groups and the row order.
+  for (let k = 0; k < byScore.length; k++) {
+    const i = byScore[k];
+    biased[i] = scores[i] + unit * biasScale * bias[levels[i]];
+    draws[i] = unit * noise[levels[i]] * random.normal();
+  }
+  return [spreadOf(biased), spreadOf(draws)];
 }
 
 /** The figures of every subset, for each setting of one batch. */
 export const perturbationTask: Task<PerturbationInput, Float64Array> = (input) => {
   const { sample, batches, seed } = input;
   const comparison = new Comparison(input);
-  const draws = new Float64Array(sample.rows.length);
-  const scores = new Float64Array(sample.rows.length);
   const width = sample.subsets.length * FIGURES;
-  let drawn = -1;
+  let last: { key: string; parts: [Spread, Spread] } | undefined;
   return async (step) => {
     const replicate = Math.floor(step / batches.length);
     const batch = batches[step % batches.length];
     const out = new Float64Array(batch.length * width);
     for (const [k, setting] of batch.entries()) {
-      if (drawn !== replicate) {
-        const random = createRandom(seed, "perturbation", (drawn = replicate));
-        for (let i = 0; i < draws.length; i++) draws[i] = random.normal();
-      }
+      const key = `${replicate} ${setting.scenario} ${setting.biasScale}`;
+      if (last?.key !== key)
+        last = {
+          key,
+          parts: disrupt(sample, setting, createRandom(seed, "perturbation", replicate)),
+        };
       await comparison.measure(
-        perturb(sample, setting, draws, scores),
         out.subarray(k * width, (k + 1) * width),
+        ...last.parts,
+        setting.sigma,
       );
     }
     return out;

@@ -3,6 +3,7 @@ import {
   crossLevels,
   faultAt,
   Faults,
+  groupRows,
   levelsOf,
   numbersOf,
   quote,
@@ -24,7 +25,7 @@ export interface Subset {
   readonly cells: Int32Array;
 }
 
-/** The people with a score, from the lowest to the highest, as plain data. */
+/** The people with a score, as plain data. Those of one cell, a combination of quartile and groups, are together. */
 export interface Sample {
   /** Each person's row in the data. */
   readonly rows: Int32Array;
@@ -32,9 +33,10 @@ export interface Sample {
   readonly predicted?: Float64Array;
   /** What a noise or bias of 1 is in points. */
   readonly unit: number;
-  /** Each person's combination of quartile and groups. */
-  readonly cells: Int32Array;
-  readonly cellCount: number;
+  /** The first person of each cell, and the number of people. */
+  readonly cellStart: Int32Array;
+  /** The people from the lowest score to the highest. */
+  readonly byScore: Int32Array;
   readonly subsets: readonly Subset[];
   /** Each person's level of the first column of groups, and each scenario's bias and noise for each level. */
   readonly levels: Int32Array;
@@ -50,6 +52,10 @@ function finiteOrMissing(table: Table, name: string): Float64Array {
   );
   faults.throwIfAny();
   return values;
+}
+
+function gather(values: Float64Array, rows: Int32Array): Float64Array {
+  return new Float64Array(rows.length).map((_, i) => values[rows[i]]);
 }
 
 function groupsOf(table: Table, name: string, rows: Int32Array): TextColumn {
@@ -96,9 +102,7 @@ export function readSample(
   const all = finiteOrMissing(table, score);
   const guesses = typeof predicted === "string" ? finiteOrMissing(table, predicted) : undefined;
   const rows = argsort(all).filter((row) => !Number.isNaN(all[row] + (guesses?.[row] ?? 0)));
-  const gather = (values: Float64Array): Float64Array =>
-    new Float64Array(rows.length).map((_, i) => values[rows[i]]);
-  const scores = gather(all);
+  const scores = gather(all, rows);
   if (!(scores[0] < scores[rows.length - 1])) {
     const among = guesses ? " among those with a prediction" : "";
     throw new AdmError(
@@ -117,13 +121,17 @@ export function readSample(
     codes: new Int32Array(rows.length),
     labels: [BLANK],
   };
+  const { start: cellStart, rows: order } = groupRows(cells, firstRows.length);
+  const byScore = new Int32Array(rows.length);
+  order.forEach((position, person) => (byScore[position] = person));
+  const ordered = order.map((position) => rows[position]);
   return {
-    rows,
-    scores,
-    predicted: guesses && gather(guesses),
+    rows: ordered,
+    scores: gather(all, ordered),
+    predicted: guesses && gather(guesses, ordered),
     unit: scale === "sd" ? standardDeviation(scores) : 1,
-    cells,
-    cellCount: firstRows.length,
+    cellStart,
+    byScore,
     subsets: [
       { kind: "all", size: rows.length, cells: firstRows.map((_, cell) => cell) },
       ...levelSets(quartiles, firstRows).map((set): Subset => ({
@@ -139,7 +147,7 @@ export function readSample(
         })),
       ),
     ],
-    levels,
+    levels: order.map((position) => levels[position]),
     scenarios: Array.from(scenarios.values(), ({ bias, noise }) => ({
       bias: byLevel(bias, 0, labels, groups[0]),
       noise: byLevel(noise, 1, labels, groups[0]),
