@@ -56,7 +56,7 @@ export interface Nesting {
   /** The shares whose first two choices have the same major, and the same school. */
   readonly sameMajor: number;
   readonly sameSchool: number;
-  /** `dimension` ("major" or "school"), `first`, `second`, and the `share` of that first choice's applicants. */
+  /** `dimension` ("major" or "school"), `first`, `second`, that first choice's `applicants`, and their `share`. */
   readonly secondChoices: Table;
 }
 

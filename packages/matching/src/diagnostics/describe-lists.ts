@@ -15,12 +15,12 @@ import { mean, quantileBands, standardDeviation } from "@adm/core/numeric";
 import * as v from "valibot";
 import type { MarketData } from "../market/create-market";
 import { gather } from "../market/market-tables";
+import { readAllocation } from "../audit/official-seating";
 import { deferredAcceptance } from "../mechanisms/deferred-acceptance";
 import {
   type CohortLists,
   nationalRanks,
   readCohort,
-  readPlacements,
   requireSeats,
 } from "../preferences/design/cohort";
 import { dataOption } from "../preferences/design/menus";
@@ -126,7 +126,7 @@ function characteristic(applicants: Table, name: string): [string, Float64Array]
 }
 
 function placementsOf(cohort: CohortLists, placements?: Data, ranks?: Float64Array): Int32Array {
-  if (placements) return readPlacements(placements, cohort.market);
+  if (placements) return readAllocation(cohort.market, placements);
   requireSeats(cohort, CALLER);
   const hasScores = !cohort.market.lotteryOnly?.every(Boolean);
   return (ranks && !hasScores ? placeByRank(cohort, ranks) : deferredAcceptance(cohort.market))

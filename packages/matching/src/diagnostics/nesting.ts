@@ -49,7 +49,7 @@ function secondChoices(
   { listStart, program }: Market,
   codes: Int32Array,
   labels: readonly string[],
-): { same: number; rows: { first: string; second: string; share: number }[] } {
+): { same: number; rows: { first: string; second: string; applicants: number; share: number }[] } {
   const after = labels.map((): number[] => []);
   for (let a = 0; a + 1 < listStart.length; a++)
     if (listStart[a + 1] - listStart[a] > 1)
@@ -58,7 +58,12 @@ function secondChoices(
     frequencies(seconds).flatMap((count, second) =>
       count < FEWEST
         ? []
-        : { first: labels[first], second: labels[second], share: count / seconds.length },
+        : {
+            first: labels[first],
+            second: labels[second],
+            applicants: seconds.length,
+            share: count / seconds.length,
+          },
     ),
   );
   return {
@@ -102,6 +107,6 @@ export function nestingOf(
     majorsPerSchool: middle(schools),
     sameMajor: byMajor.same,
     sameSchool: bySchool.same,
-    secondChoices: tableOf(rows, ["dimension", "first", "second", "share"]),
+    secondChoices: tableOf(rows, ["dimension", "first", "second", "applicants", "share"]),
   };
 }

@@ -40,7 +40,7 @@ export function holdOutApplicants(
   const { share, seed } = checked(schema, options, "holdOutApplicants");
   const { market, space } = readCohort(cohort);
   const draws = drawsById(market.applicantIds, seed, "held out");
-  const { applicant } = readPairs(cohort.applications, "applications", market, "pairs");
+  const { applicant } = readPairs(cohort.applications, "applications", market);
   const [training, heldOut] = [false, true].map((isHeld) => ({
     applicants: take(
       space.applicants,

@@ -11,8 +11,9 @@ import { levelOption, mean, normalQuantile, quantiles, standardDeviation } from 
 import * as v from "valibot";
 import type { MarketData } from "../market/create-market";
 import { gather } from "../market/market-tables";
+import { readAllocation } from "../audit/official-seating";
 import { deferredAcceptance } from "../mechanisms/deferred-acceptance";
-import { readCohort, readPlacements, requireSeats, sequence } from "../preferences/design/cohort";
+import { readCohort, requireSeats, sequence } from "../preferences/design/cohort";
 import { MeanUtility, type UtilityModel, utilityModelSchema } from "../preferences/utility-model";
 import { welfareUnit } from "../preferences/welfare-unit";
 import { frequencies } from "./list-profiles";
@@ -50,7 +51,7 @@ function utilitiesOf(
   const cohort = readCohort(year, model.pairs);
   if (!year.placements) requireSeats(cohort, CALLER);
   const program = year.placements
-    ? readPlacements(year.placements, cohort.market)
+    ? readAllocation(cohort.market, year.placements)
     : deferredAcceptance(cohort.market).program;
   const placed = sequence(program.length).filter((a) => program[a] >= 0);
   const utility = new MeanUtility(model, cohort.space, CALLER);

@@ -149,7 +149,7 @@ export class ChoiceFit extends ParametricEstimates implements Model, UtilityMode
   private rowsOf(data: Data | MarketData): Data {
     if (!isCohort(data)) return data;
     const { market, space } = readCohort(data, this.pairs);
-    const { applicant, program } = readPairs(data.applications, "applications", market, "pairs");
+    const { applicant, program } = readPairs(data.applications, "applications", market);
     return space.table(this.inputs, applicant, program);
   }
 

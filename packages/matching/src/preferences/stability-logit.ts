@@ -2,6 +2,7 @@ import { AdmError, type Data } from "@adm/core";
 import { checked, numbersOf } from "@adm/core/authoring";
 import * as v from "valibot";
 import type { MarketData } from "../market/create-market";
+import { readAllocation } from "../audit/official-seating";
 import { deferredAcceptance } from "../mechanisms/deferred-acceptance";
 import type { ChoiceFit } from "./choice-fit";
 import type { Choices } from "./design/choices";
@@ -9,7 +10,6 @@ import {
   type CohortLists,
   nationalRanks,
   readCohort,
-  readPlacements,
   requireSeats,
   sequence,
 } from "./design/cohort";
@@ -117,7 +117,7 @@ function findCutoffs(cohort: CohortLists, scores: Scores, options: StabilityLogi
     else score.set(own, listStart[a]);
   });
   const placed = placements
-    ? readPlacements(placements, market)
+    ? readAllocation(market, placements)
     : deferredAcceptance({ ...market, score, lotteryOnly: undefined }).program;
   const cutoff = published ?? lowestAdmitted(seats, placed, scores);
   const tied = new Uint8Array(seats.length);

@@ -11,7 +11,7 @@ import { faultAt, Faults, matchColumn, numbersOf, quote } from "@adm/core/author
 import { ranks } from "@adm/core/numeric";
 import { createMarket, type MarketData } from "../../market/create-market";
 import { withHeaders } from "../../market/market-tables";
-import { lookUpIds, uniqueIds } from "../../market/read-ids";
+import { lookUpIds } from "../../market/read-ids";
 import type { PairColumns } from "./pair-columns";
 import { PairSpace } from "./pair-space";
 
@@ -119,25 +119,22 @@ export function readPairs(
   data: Data,
   name: string,
   market: Market,
-  kind: "placements" | "pairs",
 ): { applicant: Int32Array; program: Int32Array } {
   const faults = new Faults();
   const { table, header } = withHeaders(data, name, ["applicant", "program"], faults);
   faults.throwIfAny();
-  const blanks = kind === "placements";
-  if (blanks) uniqueIds(table, header.applicant, faults);
-  const applicants = { ids: market.applicantIds, where: "the applicants" };
-  const programs = { ids: market.programIds, where: "the programs", blanks };
-  const applicant = lookUpIds(table, header.applicant, applicants, faults);
-  const program = lookUpIds(table, header.program, programs, faults);
+  const applicant = lookUpIds(
+    table,
+    header.applicant,
+    { ids: market.applicantIds, where: "the applicants" },
+    faults,
+  );
+  const program = lookUpIds(
+    table,
+    header.program,
+    { ids: market.programIds, where: "the programs" },
+    faults,
+  );
   faults.throwIfAny();
   return { applicant, program };
-}
-
-/** Each applicant's program in a table of `applicant` and `program`; −1 if it is blank or absent. */
-export function readPlacements(placements: Data, market: Market): Int32Array {
-  const { applicant, program } = readPairs(placements, "placements", market, "placements");
-  const placed = new Int32Array(market.applicantIds.length).fill(-1);
-  applicant.forEach((a, row) => (placed[a] = program[row]));
-  return placed;
 }

@@ -48,7 +48,7 @@ export function readMenus(
       },
     };
   }
-  const { applicant, program } = readPairs(available, "available", market, "pairs");
+  const { applicant, program } = readPairs(available, "available", market);
   const { start, rows } = groupRows(applicant, market.applicantIds.length);
   return {
     menu: (a) =>

@@ -5,8 +5,8 @@
 import { type Block, type Features, SparseVector, writeUtilities } from "../design/features";
 import { HalfMatrix } from "./half-matrix";
 
-/** A sum of the unlisted options got by subtraction keeps 12 digits while they hold this share. */
-const LEAST_SHARE = 1e-4;
+/** A sum of the unlisted options got by subtraction keeps its square to 10 digits while they hold this share. */
+const LEAST_SHARE = 1e-3;
 /** Below this, `1/D²` nears overflow. */
 const LEAST_TOTAL = 1e-100;
 
@@ -28,6 +28,10 @@ export class ListLikelihood {
   /** Each option's weight on `zz′`, besides `eⱼ × sharedWeight`, which all on the menu have. */
   private readonly weights: Float64Array;
   private sharedWeight = 0;
+  /** `c` of the last list; its sum over the lists against the menu; and what multiplies `menuSum` for them. */
+  private lastSquare = 0;
+  private sharedSquare = 0;
+  private readonly crossSum: SparseVector;
   private menuTotal = 0;
   private readonly menuSum: SparseVector;
   private readonly restSum: SparseVector;
@@ -45,6 +49,7 @@ export class ListLikelihood {
     this.e = new Float64Array(optionCount);
     this.weights = new Float64Array(optionCount);
     this.menuSum = new SparseVector(featureCount);
+    this.crossSum = new SparseVector(featureCount);
     this.restSum = new SparseVector(featureCount);
     this.laterSum = new SparseVector(featureCount);
     this.listSum = new SparseVector(featureCount);
@@ -68,18 +73,25 @@ export class ListLikelihood {
     }
     this.menuTotal = total;
     this.sharedWeight = 0;
+    this.sharedSquare = 0;
     this.menuSum.clear();
+    this.crossSum.clear();
   }
 
   /** Ends the open menu. Its features must not change before this. */
   close(): void {
     if (!this.wantsInformation) return;
-    const { menu, e, weights, sharedWeight } = this;
+    const { menu, e, weights, sharedWeight, information } = this;
     for (let k = 0; k < menu.length; k++) weights[menu[k]] += sharedWeight * e[menu[k]];
-    this.information.addOptions(this.blocks, menu, weights, this.squares);
+    information.addOptions(this.blocks, menu, weights, this.squares);
+    information.addProduct(this.crossSum, this.menuSum, -1);
+    information.addSquare(this.menuSum, -this.sharedSquare);
   }
 
-  /** Adds a list whose options, in order, beat every other on the menu. */
+  /**
+   * Adds a list whose options, in order, beat every other on the menu. The unlisted are the menu less
+   * the list, and what involves the whole menu waits for `close`, so the work goes by the list's length.
+   */
   addAgainstMenu(list: Int32Array, weight: number): void {
     const { blocks, e, menuSum, restSum } = this;
     let rest = this.menuTotal;
@@ -87,11 +99,15 @@ export class ListLikelihood {
     if (rest < LEAST_SHARE * this.menuTotal) return this.add(list, this.unlisted(list), weight);
     if (menuSum.count === 0) menuSum.addOptions(blocks, this.menu, e);
     restSum.clear();
-    restSum.addVector(menuSum, 1);
     for (let t = 0; t < list.length; t++) restSum.addOption(blocks, list[t], -e[list[t]]);
     const reach = this.addStages(list, rest, weight);
+    this.score.addVector(menuSum, -reach);
+    if (!this.wantsInformation) return;
     this.sharedWeight += reach;
     for (let t = 0; t < list.length; t++) this.weights[list[t]] -= reach * e[list[t]];
+    this.sharedSquare += this.lastSquare;
+    this.crossSum.addVector(this.listSum, 1);
+    this.crossSum.addVector(restSum, this.lastSquare);
   }
 
   /** Adds a list whose options, in order, beat those of `beaten`. */
@@ -177,6 +193,7 @@ export class ListLikelihood {
     }
     information.addProduct(listSum, restSum, -1);
     information.addSquare(restSum, -c);
+    this.lastSquare = c;
     return a;
   }
 }
