@@ -139,7 +139,7 @@ try {
     );
     console.log(`@adm/${name} passes publint and attw, and loads alone from its tarball.`);
   }
-  const examples = ["first-study", "extending", "threads"];
+  const examples = ["first-study", "extending", "executors"];
   runExamples(project("tarballs", [...tarballs.values()]), "@adm/", examples);
   console.log("The examples run from the tarballs.");
 

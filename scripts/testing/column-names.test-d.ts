@@ -1,0 +1,53 @@
+import { derive, join, select, summarize } from "@adm/core";
+import { rankOrderedLogit } from "@adm/matching";
+import { quantileRegression } from "@adm/quantile-counts";
+import { auditGroups, lasso, logit, ols } from "@adm/regression";
+import { comparePolicies, perturbScores } from "@adm/simulate";
+import { fitSynthesizer } from "@adm/synth";
+
+interface Pupil {
+  applicant: string;
+  school: string;
+  gpa: number;
+  exam: number;
+}
+declare const rows: Pupil[];
+declare const columns: { school: string[]; gpa: Float64Array };
+
+const fit = ols(rows, "exam ~ gpa", { cluster: ["school", "applicant"], weights: "gpa" });
+select(columns, ["gpa"]);
+derive(rows, { top: (row) => row.gpa });
+void comparePolicies(
+  { applicants: rows, programs: [], applications: [] },
+  { policies: {}, groups: ["school"] },
+);
+
+// @ts-expect-error misspelt
+ols(rows, "exam ~ gpa", { cluster: "shcool" });
+// @ts-expect-error misspelt
+logit(columns, "gpa ~ 1", { weights: "gap" });
+// @ts-expect-error misspelt
+void lasso(rows, "exam ~ gpa", { cluster: "shcool" });
+// @ts-expect-error misspelt
+void auditGroups(fit, rows, { groups: ["shcool"] });
+// @ts-expect-error misspelt
+quantileRegression(rows, "exam ~ gpa", { tau: 0.5, weights: "gap" });
+// @ts-expect-error misspelt
+rankOrderedLogit(rows, "exam ~ gpa", { person: "aplicant" });
+// @ts-expect-error misspelt
+void perturbScores(rows, { score: "exma", sigmas: [1] });
+// @ts-expect-error misspelt
+void comparePolicies(
+  { applicants: rows, programs: [], applications: [] },
+  { policies: {}, groups: ["shcool"] },
+);
+// @ts-expect-error misspelt
+void fitSynthesizer(rows, { privacy: "none", categorical: ["shcool"] });
+// @ts-expect-error misspelt
+select(rows, ["gap"]);
+// @ts-expect-error misspelt
+derive(rows, { top: (row) => row.gap });
+// @ts-expect-error not in both
+join(rows, columns, { by: "exam" });
+// @ts-expect-error misspelt
+summarize(rows, { columns: { mean: ["mean", "gap"] } });
