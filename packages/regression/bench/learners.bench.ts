@@ -2,6 +2,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { filter, parseCsv, type Table } from "@adm/core";
+import { mean } from "@adm/core/numeric";
 import { auditGroups, bootstrap, evaluate, lasso, ols, randomForest } from "@adm/regression";
 import {
   leastSeconds,
@@ -28,10 +29,10 @@ const terms = (count: number): string =>
 function fastest(
   rscript: string,
   workload: string,
-): { name: string; value: number; check: PeerLine["check"] } {
+): { peer: { name: string; value: number }; check: PeerLine["check"] } {
   const lines = runPeer<PeerLine>(rscript, [sharedPath("peers/regression.R"), folder, workload]);
   const { peer, seconds, check } = lines.reduce((a, b) => (b.seconds < a.seconds ? b : a));
-  return { name: peer, value: seconds, check };
+  return { peer: { name: peer, value: seconds }, check };
 }
 
 function recordAccuracy(
@@ -54,26 +55,53 @@ function recordAccuracy(
 }
 
 async function raceLasso(rscript: string): Promise<void> {
-  const peer = fastest(rscript, "cvlasso");
+  const { peer, check } = fastest(rscript, "cvlasso");
   const data = read("lasso-20k");
   const run = (): ReturnType<typeof lasso> =>
     lasso(data, `y ~ ${terms(60)} + factor(school)`, { folds: "fold" });
   recordRace("lasso, 10 folds", "20,000 rows, 500 columns", await leastSeconds(run), peer, 5);
   const mse = Math.min(...((await run()).path.column("mse") as Float64Array));
-  const met = Math.abs(mse / peer.check.cvMse - 1) < 1e-3;
+  const met = Math.abs(mse / check.cvMse - 1) < 1e-3;
   recordAccuracy(
     "lasso, 10 folds",
     "held-out MSE",
     mse,
     peer.name,
-    peer.check.cvMse,
+    check.cvMse,
     "within 0.1%",
     met,
   );
 }
 
+/** One seed moves either program's error by more than they differ, so accuracy is judged over ten. */
+async function compareForestSeeds(rscript: string, training: Table, test: Table): Promise<void> {
+  const script = `d <- read.csv(commandArgs(TRUE)); test <- d[d$test == 1, ]
+    for (seed in 1:10) {
+      fit <- ranger::ranger(y ~ ., d[1:${training.rowCount}, 1:21], num.trees = 150, num.threads = 1, seed = 1013 * seed)
+      cat('{"rmse":', sqrt(mean((predict(fit, test, num.threads = 1)$predictions - test$y)^2)), '}', fill = TRUE)
+    }`;
+  const lines = runPeer<{ rmse: number }>(rscript, ["-e", script, join(folder, "forest-20k.csv")]);
+  const theirs = Float64Array.from(lines, ({ rmse }) => rmse);
+  const ours = new Float64Array(theirs.length);
+  for (let seed = 0; seed < ours.length; seed++)
+    ours[seed] = evaluate(
+      await randomForest(training, `y ~ ${terms(20)}`, { trees: 150, seed }),
+      test,
+    ).rmse;
+  const feature = "randomForest, mean of 10 seeds on 3,000 rows";
+  recordAccuracy(
+    feature,
+    "test RMSE",
+    mean(ours),
+    "ranger::ranger",
+    mean(theirs),
+    "no worse",
+    mean(ours) <= mean(theirs),
+  );
+}
+
 async function raceForest(rscript: string): Promise<void> {
-  const peer = fastest(rscript, "forest");
+  const { peer, check } = fastest(rscript, "forest");
   const data = read("forest-20k");
   const [training, test] = [0, 1].map((part) => filter(data, (row) => row.test === part));
   const began = performance.now();
@@ -86,16 +114,18 @@ async function raceForest(rscript: string): Promise<void> {
     2,
   );
   const { rmse } = evaluate(forest, test);
-  // Either program's test error moves by about 0.1% from one seed to another.
-  const met = rmse <= 1.001 * peer.check.testRmse;
-  recordAccuracy(
-    "randomForest, 500 trees",
-    "test RMSE",
-    rmse,
-    peer.name,
-    peer.check.testRmse,
-    "no worse, to 0.1%",
-    met,
+  const accuracy = { name: peer.name, value: check.testRmse };
+  record({
+    feature: "randomForest, 500 trees",
+    input: "accuracy, one seed",
+    unit: "test RMSE",
+    value: rmse,
+    peer: accuracy,
+  });
+  await compareForestSeeds(
+    rscript,
+    filter(training, (_, row) => row < 3000),
+    test,
   );
   recordRace(
     "forest predict, 500 trees",
@@ -105,7 +135,7 @@ async function raceForest(rscript: string): Promise<void> {
 }
 
 async function raceBootstrap(rscript: string): Promise<void> {
-  const peer = fastest(rscript, "bootstrap");
+  const { peer, check } = fastest(rscript, "bootstrap");
   const data = read("pupils-31k");
   const fit = ols(data, `y ~ ${terms(10)} | school`);
   const run = (): ReturnType<typeof bootstrap> => bootstrap(fit, data, { cluster: "school" });
@@ -118,13 +148,13 @@ async function raceBootstrap(rscript: string): Promise<void> {
   );
   const { x1 } = (await run()).standardErrors;
   // Two runs of 1,000 replicates differ by 3.2%.
-  const met = Math.abs(x1 / peer.check.seX1 - 1) < 0.1;
+  const met = Math.abs(x1 / check.seX1 - 1) < 0.1;
   recordAccuracy(
     "bootstrap, 1,000 refits",
     "standard error",
     x1,
     peer.name,
-    peer.check.seX1,
+    check.seX1,
     "within 10%",
     met,
   );

@@ -16,6 +16,8 @@ export interface RankOptions {
   readonly order?: Int32Array;
   /** Neighbors that differ by no more than this are tied. */
   readonly tolerance?: number;
+  /** An array to write the ranks to. */
+  readonly out?: Float64Array;
 }
 
 /**
@@ -24,9 +26,9 @@ export interface RankOptions {
  */
 export function percentileRanks(
   values: Float64Array,
-  { weights, order = sortedOrder(values), tolerance = 0 }: RankOptions = {},
+  { weights, order = sortedOrder(values), tolerance = 0, out }: RankOptions = {},
 ): Float64Array {
-  const ranks = new Float64Array(values.length);
+  const ranks = out ?? new Float64Array(values.length);
   if (order.length < values.length) ranks.fill(NaN);
   let total = weights ? 0 : order.length;
   if (weights) for (let i = 0; i < order.length; i++) total += weights[order[i]];

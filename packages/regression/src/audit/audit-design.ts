@@ -1,11 +1,18 @@
 // Who is in which group, and what a replicate draws.
-import { AdmError, type Model, select, type Table, take } from "@adm/core";
+import { AdmError, type Data, type Model, select, type Table, take, toTable } from "@adm/core";
 import { codesIn, labelsOf, quote, suggest } from "@adm/core/authoring";
-import { learnerOf } from "../evaluation/cross-validate";
+import { parseFormula } from "@adm/core/formula";
 import { eachRow } from "../evaluation/folds";
 import { ranksWithin } from "../evaluation/group-ranks";
-import { checkModel, gather, predictionsOf, type ScoredRows } from "../evaluation/scored-rows";
+import {
+  checkModel,
+  gather,
+  predictionsOf,
+  type ScoredRows,
+  tableFor,
+} from "../evaluation/scored-rows";
 import { ols } from "../linear/ols";
+import { learnerOf, refitTable } from "../models/learner-of";
 import { limitGroups, type Strata, strataOf, takeStrata } from "../preparation/strata";
 import type { AuditInput } from "./audit-replicate";
 import { classesOf } from "./audit-tables";
@@ -13,6 +20,33 @@ import type { GroupVariable } from "./group-means";
 
 const CALLER = "auditGroups";
 const TERCILES = ["low", "middle", "high"];
+
+/** The test and the training rows as tables. They are one table if they are the same data. */
+export function auditTables(
+  model: Model,
+  data: Data,
+  columns: readonly (string | undefined)[],
+  options: {
+    readonly cluster?: string;
+    readonly training?: Data;
+    readonly background?: string | Model;
+  },
+): { table: Table; training?: Table } {
+  const { cluster, training, background } = options;
+  const formula = typeof background === "string" ? parseFormula(background) : undefined;
+  const more = [...columns, cluster, formula?.outcome.name, ...(formula?.inputs ?? [])];
+  const readsAll = background !== undefined && (!formula || formula.dotted);
+  const table = readsAll
+    ? toTable(data)
+    : training === data
+      ? refitTable(model, data, more)
+      : tableFor([model], data, more);
+  if (training === undefined) return { table };
+  return {
+    table,
+    training: training === data ? table : refitTable(model, training, [cluster], "training"),
+  };
+}
 
 function expectedTerciles(
   background: string | Model,

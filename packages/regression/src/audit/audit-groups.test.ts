@@ -185,6 +185,24 @@ describe("auditGroups", () => {
     expect(text).not.toContain("NaN");
   });
 
+  it("takes row objects with fields that it does not read", async () => {
+    const rows = (table) => table.toRows().map((row) => ({ ...row, address: { city: "Vic" } }));
+    const model = ols(training, formula, {
+      weights: "weight",
+      pool: { school: { minimum: 15, per: "year" } },
+    });
+    const options = {
+      groups: "gender",
+      background: "exam ~ track",
+      cluster: "school",
+      replicates: 5,
+    };
+    const expected = await auditGroups(model, test, { ...options, training });
+    expect(
+      String(await auditGroups(model, rows(test), { ...options, training: rows(training) })),
+    ).toBe(String(expected));
+  });
+
   it("names the cause of bad input", async () => {
     const fails = (model, options, message) =>
       expect(auditGroups(model, test, options)).rejects.toThrow(message);

@@ -1,11 +1,4 @@
-import {
-  type ColumnName,
-  type Data,
-  type Model,
-  type RunOptions,
-  type Seed,
-  toTable,
-} from "@adm/core";
+import { type ColumnName, type Data, type Model, type RunOptions, type Seed } from "@adm/core";
 import {
   checked,
   optionsSchema,
@@ -26,7 +19,7 @@ import {
   type ScoringOptions,
 } from "../evaluation/scored-rows";
 import { type Groups, groupsOption } from "../preparation/describe-groups";
-import { groupVariables, planDraws } from "./audit-design";
+import { auditTables, groupVariables, planDraws } from "./audit-design";
 import { bootstrapErrors, sandwichErrors, spansOf } from "./audit-errors";
 import type { AuditInput } from "./audit-replicate";
 import { estimateRows, transitionRows, type VariableEstimates } from "./audit-tables";
@@ -129,17 +122,9 @@ export async function auditGroups<D extends Data>(
   });
   const settings = checked(schema, options, CALLER);
   const { cluster, replicates, seed } = settings;
-  const table = toTable(data);
-  const training =
-    settings.training === data
-      ? table
-      : settings.training && toTable(settings.training, { name: "training" });
-  const [scored] = scoreRows(
-    [model],
-    table,
-    { ...settings, needed: cluster === undefined ? [] : [cluster] },
-    CALLER,
-  );
+  const columns = [settings.outcome, ...settings.within, ...settings.groups.flat()];
+  const { table, training } = auditTables(model, data, columns, settings);
+  const [scored] = scoreRows([model], table, settings, CALLER);
   const { actual, predicted, start, rows } = scored;
   const variables = groupVariables(table, scored, settings);
   const draws = planDraws(model, table, rows, {

@@ -25,11 +25,12 @@ export const auditReplicate: Task<AuditInput, Float64Array[] | string> = async (
     input.refit && createRefitter(await resolveReference(input.refit.learner), input.refit);
   const byActual = new GroupRanker(start).sort(actual);
   const byPredicted = new GroupRanker(start).sort(input.predicted);
+  const weights = new Float64Array(actual.length);
   const drawn = new Float64Array(actual.length);
   return async (replicate) => {
     const counts = drawCounts(sizes, seed, replicate);
-    const weights = rowCounts(clusters, counts);
-    const fit = await refit?.(counts, `${seed} bootstrap ${replicate}`);
+    rowCounts(clusters, counts, weights);
+    const fit = await refit?.(counts, `${seed} bootstrap ${replicate}`, weights);
     if (typeof fit === "string") return fit;
     const predicted = fit?.predicted ?? input.predicted;
     if (fit) byPredicted.sort(keepDrawn(predicted, weights, drawn));

@@ -23,8 +23,8 @@ import {
 } from "@adm/core/authoring";
 import { levelOption, normalCdf, quantiles, standardDeviation } from "@adm/core/numeric";
 import * as v from "valibot";
-import { learnerOf } from "../evaluation/cross-validate";
 import { eachRow } from "../evaluation/folds";
+import { learnerOf, optionsOf, refitTable } from "../models/learner-of";
 import { strataOf } from "../preparation/strata";
 import { baselinesOf, refitCoefficients } from "./refit-coefficients";
 import { checkClusterCount, checkFailures, describeDraws } from "./resampling";
@@ -90,10 +90,8 @@ export class BootstrapEstimates extends Printable implements Estimates {
 }
 
 /** The cluster that a built-in fit was given. */
-function ownCluster({ learner }: Model): string | undefined {
-  const input = learner?.reference?.input as
-    { options?: { cluster?: string | string[] } } | undefined;
-  const clusters = [input?.options?.cluster ?? []].flat();
+function ownCluster(fit: Model): string | undefined {
+  const clusters = [optionsOf(fit)?.cluster ?? []].flat();
   if (clusters.length < 2) return clusters[0];
   throw new AdmError(
     "invalid-option",
@@ -145,8 +143,8 @@ export async function bootstrap<D extends Data>(
   const terms = Object.keys(fit.coefficients ?? {});
   if (terms.length === 0)
     throw new AdmError("invalid-option", "bootstrap: the fit has no coefficients.");
-  const table = toTable(data);
   const { cluster = ownCluster(fit), seed } = settings;
+  const table = refitTable(fit, data, [cluster]);
   const strata = cluster === undefined ? undefined : strataOf(table, [cluster]);
   const clusters = strata
     ? { codes: strata.codes, count: strata.labels.length }

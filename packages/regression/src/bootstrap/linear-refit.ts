@@ -4,26 +4,27 @@
 //   Σ_c m_c W_c + Σ_cells m_c w_cell (z̄_cell − z̄_level)(z̄_cell − z̄_level)′,
 // where z is a row's terms and outcome, and W_c the cluster's cross-product about its cells' means.
 // The second sum has terms only for levels that span clusters.
-import type { Table } from "@adm/core";
+import type { Column, Table } from "@adm/core";
 import { crossLevels, groupRows } from "@adm/core/authoring";
 import { denseColumns, type Design, encodeRows, INTERCEPT, POOLED } from "@adm/core/formula";
 import {
-  addScaled,
   blockedCrossProduct,
   cholesky,
   combineColumns,
   crossProduct,
-  dot,
   type Grouping,
   groupSums,
+  mean,
   solveCholesky,
   sum,
 } from "@adm/core/numeric";
+import { gather } from "../evaluation/scored-rows";
+import { inputMatrix } from "../trees/tree";
 
 /** Normal equations lose too many digits where a term is this nearly collinear. */
 const LEAST_SHARE = 1e-7;
 
-/** The slopes, and the effect of each level; NaN for a level that the draw leaves without one. */
+/** The slopes, and the effect of each level. A level that the draw leaves without one has the weight 0. */
 export interface LinearDraw {
   readonly slopes: Float64Array;
   readonly effects: Float64Array;
@@ -36,6 +37,45 @@ function asLabels({ codes, count }: Grouping): {
   labels: string[];
 } {
   return { kind: "text", codes, labels: new Array<string>(count) };
+}
+
+function clusterProducts(
+  columns: readonly Float64Array[],
+  weights: Float64Array,
+  { codes, count }: Grouping,
+): [Int32Array, Float64Array] {
+  const { start, rows } = groupRows(codes, count);
+  const clusters = start.map((_, c) => c).filter((c) => c < count && start[c + 1] - start[c] > 1);
+  const size = columns.length;
+  const triangles = new Float64Array((clusters.length * size * (size + 1)) / 2);
+  let at = 0;
+  for (const c of clusters) {
+    const gram = crossProduct(columns, { weights, rows: rows.subarray(start[c], start[c + 1]) });
+    for (let j = 0; j < size; j++)
+      for (let k = 0; k <= j; k++) triangles[at++] = gram[j * size + k];
+  }
+  return [clusters, triangles];
+}
+
+function predictDrawn(
+  matrix: Float64Array,
+  codes: Int32Array,
+  pooled: number,
+  { slopes, effects, levelWeights }: LinearDraw,
+  weights: Float64Array,
+  out: Float64Array,
+): Float64Array {
+  const hasPooled = pooled >= 0 && levelWeights[pooled] > 0;
+  const standIn = hasPooled ? effects[pooled] : mean(effects, levelWeights);
+  const p = slopes.length;
+  out.fill(NaN);
+  for (let row = 0; row < out.length; row++) {
+    if (weights[row] === 0) continue;
+    let value = codes[row] >= 0 && levelWeights[codes[row]] > 0 ? effects[codes[row]] : standIn;
+    for (let j = 0, at = row * p; j < p; j++) value += matrix[at + j] * slopes[j];
+    out[row] = value;
+  }
+  return out;
 }
 
 export class LinearRefit {
@@ -52,7 +92,9 @@ export class LinearRefit {
   private readonly cellMeans: Float64Array[];
   /** The cells of levels that span clusters. */
   private readonly spanning: Int32Array;
-  private readonly within: { cluster: number; gram: Float64Array }[] = [];
+  /** The clusters of several rows, and the lower triangles of their W_c one after another. */
+  private readonly withinClusters: Int32Array;
+  private readonly within: Float64Array;
   /** The diagonal of the cross-product when each cluster is drawn once. */
   private scale?: Float64Array;
 
@@ -91,12 +133,7 @@ export class LinearRefit {
     const deviations = columns.map((column, j) =>
       column.map((value, row) => value - this.cellMeans[j][codes[row]]),
     );
-    const members = groupRows(clusters.codes, clusters.count);
-    for (let cluster = 0; cluster < clusters.count; cluster++) {
-      if (members.start[cluster + 1] - members.start[cluster] < 2) continue;
-      const rows = members.rows.subarray(members.start[cluster], members.start[cluster + 1]);
-      this.within.push({ cluster, gram: crossProduct(deviations, { weights, rows }) });
-    }
+    [this.withinClusters, this.within] = clusterProducts(deviations, weights, clusters);
     this.fit(new Float64Array(clusters.count).fill(1));
   }
 
@@ -111,63 +148,71 @@ export class LinearRefit {
       levelWeights[cell.level[k]] += drawn[k];
       if (drawn[k] > 0) levelRows[cell.level[k]] += cell.rows[k];
     }
-    const levelMeans = cellMeans.map((means) => {
-      const totals = groupSums(means, { codes: cell.level, count: this.levelCount }, drawn);
-      for (let level = 0; level < totals.length; level++) totals[level] /= levelWeights[level];
-      return totals;
-    });
-    const gram = this.between(drawn, levelMeans);
-    for (const { cluster, gram: own } of this.within)
-      if (counts[cluster] > 0) addScaled(gram, own, counts[cluster]);
+    const gram = this.between(drawn, levelWeights);
+    this.addWithin(gram, counts);
     const slopes = this.solve(gram);
     if (!slopes) return undefined;
-    const outcome = levelMeans.pop() as Float64Array;
-    const effects = combineColumns(
-      levelMeans,
-      slopes.map((slope) => -slope),
-      outcome,
+    const residuals = combineColumns(
+      cellMeans,
+      [...slopes.map((slope) => -slope), 1],
+      new Float64Array(drawn.length),
     );
-    for (let level = 0; level < effects.length; level++)
-      if (levelRows[level] < this.fewestRows) [effects[level], levelWeights[level]] = [NaN, 0];
+    const effects = groupSums(residuals, { codes: cell.level, count: this.levelCount }, drawn);
+    for (let level = 0; level < effects.length; level++) {
+      if (levelRows[level] < this.fewestRows) effects[level] = levelWeights[level] = 0;
+      else effects[level] /= levelWeights[level];
+    }
     return sum(levelWeights) > 0 ? { slopes, effects, levelWeights } : undefined;
   }
 
-  /** A function that predicts some rows, none with a missing input, as `ols` would after each draw. */
-  predictor(table: Table): (draw: LinearDraw) => Float64Array {
+  /**
+   * A function that predicts some rows, none with a missing input, as `ols` would after a draw. It
+   * gives NaN to those of weight 0, and its next call overwrites the result.
+   */
+  predictor(table: Table): (draw: LinearDraw, weights: Float64Array) => Float64Array {
     const encoded = encodeRows(this.design.encoding, table);
     const all = denseColumns(encoded);
-    const columns = this.kept.map((j) => all[j]);
+    const columns = this.kept.map((j): Column => ({ kind: "number", values: all[j] }));
+    const matrix = inputMatrix(columns, table.rowCount);
     const codes = encoded.effects[0]?.codes ?? new Int32Array(table.rowCount);
     const pooled = encoded.effects[0]?.levels.indexOf(POOLED) ?? -1;
-    return ({ slopes, effects, levelWeights }) => {
-      const average =
-        dot(
-          effects.map((effect) => effect || 0),
-          levelWeights,
-        ) / sum(levelWeights);
-      const standIn = levelWeights[pooled] > 0 ? effects[pooled] : average;
-      const out = new Float64Array(codes.length);
-      for (let row = 0; row < out.length; row++)
-        out[row] = codes[row] >= 0 && levelWeights[codes[row]] > 0 ? effects[codes[row]] : standIn;
-      return combineColumns(columns, slopes, out);
-    };
+    const out = new Float64Array(table.rowCount);
+    return (draw, weights) => predictDrawn(matrix, codes, pooled, draw, weights, out);
   }
 
-  private between(drawn: Float64Array, levelMeans: readonly Float64Array[]): Float64Array {
-    const { cellMeans } = this;
+  /** The cross-product of the drawn cells' means about their levels'. */
+  private between(drawn: Float64Array, levelWeights: Float64Array): Float64Array {
+    const { cellMeans, spanning } = this;
     const { level } = this.cell;
-    const cells = this.spanning.filter((k) => drawn[k] > 0);
-    const roots = new Float64Array(cells.length);
-    for (let i = 0; i < cells.length; i++) roots[i] = Math.sqrt(drawn[cells[i]]);
+    if (spanning.length === 0) return new Float64Array(cellMeans.length ** 2);
+    const cells = spanning.filter((k) => drawn[k] > 0);
+    const roots = gather(drawn, cells).map(Math.sqrt);
+    const totals = cellMeans.map((means) =>
+      groupSums(means, { codes: level, count: this.levelCount }, drawn),
+    );
     return blockedCrossProduct(cellMeans.length, cells.length, (block, from, length) => {
       for (let j = 0; j < cellMeans.length; j++) {
-        const [out, own, common] = [block[j], cellMeans[j], levelMeans[j]];
+        const [out, own, total] = [block[j], cellMeans[j], totals[j]];
         for (let i = 0; i < length; i++) {
           const k = cells[from + i];
-          out[i] = roots[from + i] * (own[k] - common[level[k]]);
+          out[i] = roots[from + i] * (own[k] - total[level[k]] / levelWeights[level[k]]);
         }
       }
     });
+  }
+
+  /** Adds Σ m_c W_c to the lower triangle. */
+  private addWithin(gram: Float64Array, counts: Float64Array): void {
+    const { within, withinClusters } = this;
+    const size = this.cellMeans.length;
+    const sums = new Float64Array((size * (size + 1)) / 2);
+    for (let i = 0; i < withinClusters.length; i++) {
+      const count = counts[withinClusters[i]];
+      if (count === 0) continue;
+      for (let k = 0, at = i * sums.length; k < sums.length; k++) sums[k] += count * within[at + k];
+    }
+    for (let j = 0, at = 0; j < size; j++)
+      for (let k = 0; k <= j; k++) gram[j * size + k] += sums[at++];
   }
 
   private solve(gram: Float64Array): Float64Array | undefined {

@@ -43,8 +43,15 @@ export interface RefitInput {
   readonly test?: Table;
 }
 
-/** Refits with cluster c counted `counts[c]` times. A draw that cannot be fitted gives the reason. */
-export type Refitter = (counts: Float64Array, seed: Seed) => Refit | Promise<Refit | string>;
+/**
+ * Refits with cluster c counted `counts[c]` times. A draw that cannot be fitted gives the reason.
+ * Test rows of weight 0 need get no prediction.
+ */
+export type Refitter = (
+  counts: Float64Array,
+  seed: Seed,
+  testWeights?: Float64Array,
+) => Refit | Promise<Refit | string>;
 
 /** The specification behind a learner that is `ols`. */
 function olsSpecification({ reference }: Learner): Specification | undefined {
@@ -76,11 +83,13 @@ function linearRefitOf(
 }
 
 /** Each row's count, given its cluster's. */
-export function rowCounts(codes: Int32Array, counts: Float64Array): Float64Array {
-  const weights = new Float64Array(codes.length);
-  for (let row = 0; row < codes.length; row++)
-    if (codes[row] >= 0) weights[row] = counts[codes[row]];
-  return weights;
+export function rowCounts(
+  codes: Int32Array,
+  counts: Float64Array,
+  out: Float64Array = new Float64Array(codes.length),
+): Float64Array {
+  for (let row = 0; row < codes.length; row++) out[row] = codes[row] < 0 ? 0 : counts[codes[row]];
+  return out;
 }
 
 /**
@@ -108,13 +117,13 @@ export function createRefitter(learner: Learner, input: RefitInput): Refitter {
   const linear = linearRefitOf(learner, input);
   if (!linear) return throughLearner;
   const predict = test && linear.predictor(test);
-  return (counts, seed) => {
+  return (counts, seed, testWeights) => {
     const draw = linear.fit(counts);
     if (!draw) return throughLearner(counts, seed);
     const coefficients = new Map(linear.terms.map((term, j) => [term, draw.slopes[j]]));
     return {
       coefficients: coefficients.set(INTERCEPT, draw.effects[0]),
-      predicted: predict?.(draw),
+      predicted: testWeights && predict?.(draw, testWeights),
     };
   };
 }

@@ -1,5 +1,4 @@
 import {
-  AdmError,
   type ColumnName,
   type Data,
   type Learner,
@@ -10,17 +9,16 @@ import {
   type Table,
   take,
   type Task,
-  toTable,
 } from "@adm/core";
 import {
   checked,
-  isReference,
   optionsSchema,
   resolveReference,
   runEntries,
   runReplicates,
   seedOption,
 } from "@adm/core/authoring";
+import { learnerOf, refitTable } from "../models/learner-of";
 import { strataOf } from "../preparation/strata";
 import { Evaluation } from "./evaluate";
 import { eachRow, foldColumn, foldEntries, type FoldOptions, splitFolds } from "./folds";
@@ -75,19 +73,6 @@ export const heldOutFold: Task<
   };
 };
 
-/** The learner of a model, or the learner or reference itself. */
-export function learnerOf(
-  subject: Model | Learner | Reference,
-  caller: string,
-): Learner | Reference {
-  if (isReference(subject)) return subject;
-  const learner = (subject as Model | undefined)?.learner ?? (subject as Learner | undefined);
-  if (typeof learner?.fit === "function") return learner;
-  const hint =
-    subject instanceof Promise ? "await the fit first" : "it needs a model with a learner";
-  throw new AdmError("invalid-option", `${caller}: there is nothing to refit with: ${hint}.`);
-}
-
 /**
  * The out-of-sample fit of any specification where no later year is at hand: each fold of the rows
  * is predicted by a refit on the others.
@@ -108,14 +93,19 @@ export async function crossValidate<D extends Data>(
     seed: seedOption(),
   });
   const settings = checked(schema, options, caller);
-  const table = toTable(data);
+  const learner = learnerOf(subject, caller);
   const by = foldColumn(settings, caller);
+  const table = refitTable(subject as Partial<Model>, data, [
+    by,
+    settings.outcome,
+    ...settings.within,
+  ]);
   const strata = by === undefined ? undefined : strataOf(table, [by]);
   const units = strata
     ? { codes: strata.codes, count: strata.labels.length }
     : eachRow(table.rowCount);
   const folds = splitFolds(units, settings, caller);
-  const input = { learner: learnerOf(subject, caller), table, folds, seed: settings.seed };
+  const input = { learner, table, folds, seed: settings.seed };
   const predictions = new Float64Array(table.rowCount).fill(NaN);
   let outcome: string | undefined;
   const reference = { module: "@adm/regression/tasks", export: "heldOutFold" };

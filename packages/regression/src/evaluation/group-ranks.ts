@@ -7,9 +7,11 @@ const TIED = 1e-11;
 export class GroupRanker {
   private readonly sorters: Sorter[];
   private readonly orders: Int32Array[] = [];
+  private readonly out: Float64Array;
   private values: Float64Array = new Float64Array(0);
 
   constructor(private readonly start: Int32Array) {
+    this.out = new Float64Array(start[start.length - 1]);
     this.sorters = Array.from(start.subarray(1), (end, group) => new Sorter(end - start[group]));
   }
 
@@ -25,20 +27,18 @@ export class GroupRanker {
     return this;
   }
 
-  /** Each value's rank within its stretch, with each row counted as often as its weight. */
+  /** Each value's rank within its stretch, with rows counted as often as their weights. The next call overwrites it. */
   ranks(weights?: Float64Array): Float64Array {
-    const parts = this.orders.map((order, group) => {
+    this.orders.forEach((order, group) => {
       const { keys } = this.sorters[group];
-      return percentileRanks(this.stretch(this.values, group), {
+      percentileRanks(this.stretch(this.values, group), {
         order,
         weights: weights && this.stretch(weights, group),
         tolerance: TIED * (keys[order.length - 1] - keys[0]),
+        out: this.stretch(this.out, group),
       });
     });
-    if (parts.length === 1) return parts[0];
-    const ranks = new Float64Array(this.values.length);
-    parts.forEach((part, group) => ranks.set(part, this.start[group]));
-    return ranks;
+    return this.out;
   }
 
   private stretch(values: Float64Array, group: number): Float64Array {

@@ -1,5 +1,5 @@
 import { AdmError, type Data, type Model, type Table, toTable } from "@adm/core";
-import { groupRows, labelsOf, oneOrMany, quote } from "@adm/core/authoring";
+import { groupRows, labelsOf, oneOrMany, quote, type RowGroups } from "@adm/core/authoring";
 import {
   evaluateOutcome,
   type LeftOut,
@@ -90,15 +90,30 @@ function countUnseen(model: Model, table: Table, omissions: Omissions): number {
   return new Set(found?.flatMap(({ rows }) => rows.filter((row) => !omissions.marks[row]))).size;
 }
 
-/** Scores models on the rows that all of them predict, and where `within` and `needed` are not blank. */
+interface RowOptions {
+  readonly outcome?: string;
+  readonly within: readonly string[];
+  readonly cluster?: string;
+}
+
+/** The rows in use by ranking group. A cluster's rows stay together, which makes a bootstrap's branches predictable. */
+function orderRows(table: Table, omitted: Uint16Array, { within, cluster }: RowOptions): RowGroups {
+  const clusters = strataOf(table, cluster === undefined ? [] : [cluster]);
+  const used = clusters.codes.map((code, row) => (omitted[row] ? -1 : code));
+  const byCluster = groupRows(used, clusters.labels.length).rows;
+  const { codes, labels } = strataOf(table, within);
+  const { rows, start } = groupRows(
+    byCluster.map((row) => codes[row]),
+    labels.length,
+  );
+  return { rows: rows.map((at) => byCluster[at]), start };
+}
+
+/** Scores models on the rows that all of them predict, and where `within` and `cluster` are not blank. */
 export function scoreRows(
   models: readonly Model[],
   table: Table,
-  options: {
-    readonly outcome?: string;
-    readonly within: readonly string[];
-    readonly needed?: readonly string[];
-  },
+  options: RowOptions,
   caller: string,
 ): ScoredRows[] {
   const omissions = new Omissions(table.rowCount);
@@ -115,7 +130,10 @@ export function scoreRows(
       predicted: omitUnknown(predictionsOf(model, table, caller), "without a prediction"),
     };
   });
-  for (const name of [...options.within, ...(options.needed ?? [])])
+  for (const name of [
+    ...options.within,
+    ...(options.cluster === undefined ? [] : [options.cluster]),
+  ])
     labelsOf(table, name).codes.forEach(
       (code, row) => code < 0 && omissions.add(row, `missing ${name}`),
     );
@@ -125,11 +143,7 @@ export function scoreRows(
       "invalid-data",
       `${caller}: no row is left to score. ${describeLeftOut(leftOut)}`.trimEnd(),
     );
-  const { codes, labels } = strataOf(table, options.within);
-  const { rows, start } = groupRows(
-    codes.map((code, row) => (omissions.marks[row] ? -1 : code)),
-    labels.length,
-  );
+  const { rows, start } = orderRows(table, omissions.marks, options);
   return values.map(({ actual, predicted }, j) => ({
     rows,
     start,

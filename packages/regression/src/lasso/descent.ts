@@ -9,7 +9,8 @@ import { Preconditioner } from "./preconditioner";
 const MOST_GRADIENT_STEPS = 100;
 /** Conjugate gradients stop early by this factor, as the next sweep may change the active set. */
 const FORCING = 1e-3;
-const FLAT = 1e-8;
+/** No step is more than this many times the size of the coefficients and the outcome. */
+const LONGEST_STEP = 10;
 
 /**
  * Coordinate descent (Friedman, Hastie and Tibshirani, "Regularization Paths for Generalized Linear
@@ -66,12 +67,13 @@ export class Descent {
   solve(precision: number, maxIterations: number): void {
     for (let round = 0; round < maxIterations; round++) {
       const moved = this.sweep();
+      if (!Number.isFinite(this.fitted[OUTCOME])) break;
       if (moved <= precision) return;
       while (!this.solveActive(Math.max(precision / 4, moved * FORCING)));
     }
     throw new AdmError(
       "not-converged",
-      `The lasso did not converge in ${maxIterations} iterations. Raise maxIterations or tolerance.`,
+      `The lasso did not converge in ${maxIterations} iterations. Drop unpenalized terms that nearly repeat others, or raise maxIterations or tolerance.`,
     );
   }
 
@@ -146,6 +148,15 @@ export class Descent {
     return sum;
   }
 
+  /** The length of a vector of active terms, each in its own standard deviations. */
+  private sizeOf(vector: Float64Array, count: number): number {
+    const { active, variance } = this;
+    let sum = 0;
+    for (let i = 0; i < count; i++)
+      sum += variance[active[i]] * vector[active[i]] * vector[active[i]];
+    return Math.sqrt(sum);
+  }
+
   /** Leaves the step in the first work vector, and returns the number of iterations. */
   private conjugateGradients(count: number, precision: number): number {
     const { mean, variance, l2, total } = this;
@@ -154,6 +165,7 @@ export class Descent {
     for (const vector of [step, direction, residual]) vector.fill(0);
     for (let i = 0; i < count; i++) residual[active[i]] = slope[active[i]];
     const mostSteps = Math.min(2 * count, MOST_GRADIENT_STEPS);
+    const radius = LONGEST_STEP * (Math.sqrt(variance[OUTCOME]) + this.sizeOf(this.beta, count));
     let previous = Infinity;
     for (let steps = 0; steps < mostSteps; steps++) {
       let most = 0;
@@ -167,15 +179,17 @@ export class Descent {
         direction[active[i]] = guide[active[i]] + (norm / previous) * direction[active[i]];
       multiply(this.gram, direction, product);
       const curvature = this.curvature(direction, count);
-      const length = norm / Math.max(curvature, FLAT * norm);
+      // Collinear terms have no minimum while their signs hold; a long step takes one of them to 0.
+      const longest = radius / this.sizeOf(direction, count);
+      const isCut = !(norm < curvature * longest);
+      const length = isCut ? longest : norm / curvature;
       for (let i = 0; i < count; i++) {
         const j = active[i];
         step[j] += length * direction[j];
         residual[j] -=
           length * ((product[j] - mean[j] * product[ONES]) / total + l2[j] * direction[j]);
       }
-      // Where the active terms are collinear, the long step just taken carries one of them to 0.
-      if (curvature <= FLAT * norm) return steps + 1;
+      if (isCut) return steps + 1;
       previous = norm;
     }
     return mostSteps;

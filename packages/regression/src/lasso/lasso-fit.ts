@@ -1,4 +1,13 @@
-import { AdmError, type Data, type LassoResult, type Saved, type Table, toTable } from "@adm/core";
+import {
+  AdmError,
+  type Data,
+  type Estimates,
+  type LassoResult,
+  type Saved,
+  select,
+  type Table,
+  toTable,
+} from "@adm/core";
 import { checked, formatNumber, formatTable, plural, restore } from "@adm/core/authoring";
 import { encodeRows, INTERCEPT, linearPredictor } from "@adm/core/formula";
 import * as v from "valibot";
@@ -45,7 +54,7 @@ function estimatesAt({ lambdas, estimates }: LassoParts, lambda: number): Float6
  * A lasso at its chosen penalty, with its whole path. Shrunken and selected coefficients have no
  * standard errors by formula; `bootstrap` shows how much they vary.
  */
-export class LassoFit extends FormulaModel<LassoParts, LassoFit> implements LassoResult {
+export class LassoFit extends FormulaModel<LassoParts, LassoFit> implements Estimates, LassoResult {
   readonly kind = "lasso";
   readonly lambda: number;
   /** The penalty of least cross-validated error. There is none if the penalty was given. */
@@ -54,6 +63,10 @@ export class LassoFit extends FormulaModel<LassoParts, LassoFit> implements Lass
   readonly lambda1se?: number;
   /** The estimate of every term, 0 for those left out. */
   readonly coefficients: Readonly<Record<string, number>>;
+  /** Empty: the usual formulas do not hold after shrinking and selection. */
+  readonly standardErrors: Readonly<Record<string, number>> = Object.freeze({});
+  /** What a table of this fit should say. */
+  readonly notes: readonly string[] = ["Penalized coefficients have no standard errors."];
   /** The terms that are not 0, besides the intercept. */
   readonly selected: readonly string[];
   private readonly terms: readonly string[];
@@ -103,19 +116,26 @@ export class LassoFit extends FormulaModel<LassoParts, LassoFit> implements Lass
     return rows.length > 0 ? toTable(rows) : toTable({ lambda: [], term: [], estimate: [] });
   }
 
-  /** `term` and `estimate` for the intercept and the selected terms. */
+  /** The intercept and the selected terms, in the columns of any `tidy`; all but `term` and `estimate` are blank. */
   tidy(): Table {
     const term = this.terms.filter((each, j) => each === INTERCEPT || this.estimates[j] !== 0);
-    return toTable({ term, estimate: term.map((each) => this.coefficients[each]) });
+    const blank = new Float64Array(term.length).fill(NaN);
+    const estimate = term.map((each) => this.coefficients[each]);
+    return toTable({
+      term,
+      estimate,
+      standardError: blank,
+      statistic: blank,
+      pValue: blank,
+      lower: blank,
+      upper: blank,
+    });
   }
 
   override toString(): string {
     const { settings, validation, lambdas } = this.parts;
-    const name = settings.postLasso
-      ? "Post-lasso OLS"
-      : settings.alpha < 1
-        ? "Elastic net"
-        : "Lasso";
+    const mix = settings.alpha === 1 ? "Lasso" : settings.alpha === 0 ? "Ridge" : "Elastic net";
+    const name = settings.postLasso ? "Post-lasso OLS" : mix;
     const mse = validation?.mse[lambdas.indexOf(this.lambda)];
     const error = mse === undefined ? "" : `; cross-validated RMSE ${formatNumber(Math.sqrt(mse))}`;
     const candidates = this.terms.filter((term) => term !== INTERCEPT).length;
@@ -123,7 +143,7 @@ export class LassoFit extends FormulaModel<LassoParts, LassoFit> implements Lass
     return this.describe(
       name,
       `Penalty ${formatNumber(this.lambda)}: ${kept}${error}`,
-      formatTable(this.tidy()),
+      formatTable(select(this.tidy(), ["term", "estimate"])),
     );
   }
 

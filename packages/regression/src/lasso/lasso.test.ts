@@ -73,6 +73,20 @@ describe("lasso", () => {
     },
   );
 
+  it("fits unpenalized terms that are collinear with each other and with penalized ones", async () => {
+    const level = (row) => Math.sqrt(Number(row.school.slice(1)));
+    const rows = derive(data, {
+      level,
+      centered: (row) => row.gpa - level(row),
+      large: (row) => level(row) > 2,
+    });
+    const loadings = { school: 0, level: 0, large: 0 };
+    const fit = await lasso(rows, "exam ~ gpa + level + centered + large + school", { loadings });
+    const plain = await lasso(rows, "exam ~ gpa + school", { loadings: { school: 0 } });
+    expectClose(fit.predict(rows), plain.predict(rows), 0.01);
+    expect(Math.max(...Object.values(fit.coefficients).map(Math.abs))).toBeLessThan(10);
+  });
+
   it("post-lasso is OLS on the selected terms", async () => {
     const fit = await lasso(data, "exam ~ gpa + noise + weight + year", {
       postLasso: true,
@@ -128,7 +142,7 @@ describe("lasso", () => {
 
   it("counts rows left out, and gives an unseen school the average effect", async () => {
     const gappy = derive(data, { school: (row, i) => (i < 3 ? null : row.school) });
-    const fit = await lasso(gappy, "exam ~ school", { loadings: { school: 0 } });
+    const fit = await lasso(gappy, "exam ~ school", { loadings: { "factor(school)": 0 } });
     expect(String(fit)).toContain("3 rows left out: 3 missing school");
     const mean = ols(
       filter(gappy, (row) => row.school),

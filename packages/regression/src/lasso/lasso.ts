@@ -17,7 +17,8 @@ function loadingsOf(
   given: LassoSettings["loadings"],
   isRefit: boolean,
 ): Float64Array {
-  const named = new Map(Object.entries(given));
+  const bare = (name: string): string => name.replace(/\bfactor\(([^(),]*)\)/g, "$1");
+  const named = new Map(Object.entries(given).map(([name, loading]) => [bare(name), loading]));
   const known = [...blocks.map((block) => block.name), ...terms].filter(
     (name) => name !== INTERCEPT,
   );

@@ -56,14 +56,14 @@ export class Path {
   largestLambda(): number {
     const { descent, scale, variance, penalty } = this;
     descent.l1.set(penalty.loadings.map((loading) => (loading > 0 ? Infinity : 0)));
-    descent.solve(1e-12 * this.spread, penalty.maxIterations);
+    descent.solve(penalty.tolerance * this.spread, penalty.maxIterations);
     let largest = 0;
     for (let j = FIRST_TERM; j < scale.length; j++) {
       const pull = Math.abs(descent.gradient(j));
       if (
         penalty.loadings[j] > 0 &&
         variance[j] > 0 &&
-        pull > 1e-10 * this.spread * Math.sqrt(variance[j])
+        pull > penalty.tolerance * this.spread * Math.sqrt(variance[j])
       )
         largest = Math.max(largest, pull / (scale[j] * penalty.loadings[j]));
     }

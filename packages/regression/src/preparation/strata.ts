@@ -1,5 +1,5 @@
 import { AdmError, type Table } from "@adm/core";
-import { codesIn, crossLevels, levelsOf, plural, quote } from "@adm/core/authoring";
+import { crossLevels, levelsOf, plural, quote } from "@adm/core/authoring";
 
 /** Rows divided by the labels of some columns. */
 export interface Strata {
@@ -45,9 +45,9 @@ export function limitGroups(strata: Strata, columns: readonly string[], caller: 
 export function takeStrata({ codes, labels }: Strata, rows: Int32Array): Strata {
   const used = new Uint8Array(labels.length);
   for (const row of rows) if (codes[row] >= 0) used[codes[row]] = 1;
-  const kept = labels.filter((_, code) => used[code]);
-  return {
-    codes: codesIn({ kind: "text", codes: rows.map((row) => codes[row]), labels }, kept),
-    labels: kept,
-  };
+  const kept: string[] = [];
+  const position = Int32Array.from(labels, (label, code) =>
+    used[code] ? kept.push(label) - 1 : -1,
+  );
+  return { codes: rows.map((row) => (codes[row] < 0 ? -1 : position[codes[row]])), labels: kept };
 }
