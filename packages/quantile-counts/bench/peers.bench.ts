@@ -25,6 +25,8 @@ interface Line {
 /** Every method but the simplex on many rows, where it is the slowest by far. */
 const METHODS = "n1000-|fn|loop|flexmix";
 
+const NINE_SLOPES = "y ~ x1 + x2 + x3 + x4 + x5 + x6 + x7 + x8 + x9";
+
 function agree(holds: boolean, workload: string): void {
   if (!holds) throw new Error(`adm and R disagree on ${workload}.`);
 }
@@ -48,11 +50,14 @@ async function race(lines: readonly Line[], folder: string): Promise<void> {
     const calls = size === 1000 ? 50 : 1;
     const seconds = await leastSeconds(
       () =>
-        Array.from({ length: calls }, () => quantileRegression(data, "y ~ .").at(0.5).coefficients),
+        Array.from(
+          { length: calls },
+          () => quantileRegression(data, NINE_SLOPES).at(0.5).coefficients,
+        ),
       size === 1000 ? 20 : 5,
     );
     agree(
-      quantileRegression(data, "y ~ .").at(0.5).objective <= best.objective * (1 + 1e-10),
+      quantileRegression(data, NINE_SLOPES).at(0.5).objective <= best.objective * (1 + 1e-10),
       best.workload,
     );
     recordRace("quantileRegression", `${rows(size)}, 10 terms`, seconds / calls, peer, 2);

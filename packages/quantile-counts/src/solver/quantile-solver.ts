@@ -8,7 +8,7 @@ import { Simplex } from "./simplex";
 
 const SAMPLED_ROWS = 256;
 /** The rough fit of a cold start uses one row in this many. */
-const THINNING = 5;
+const THINNING = 8;
 
 /** A minimum of Σ wᵢ ρ(yᵢ − xᵢ·β). */
 export interface Solution {
