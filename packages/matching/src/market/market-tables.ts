@@ -42,6 +42,19 @@ export function applicantOfChoices({ listStart, program }: Market): Int32Array {
   return applicant;
 }
 
+/** Writes each applicant's value to all of their choices. */
+export function spreadOverChoices<Out extends Float64Array | Uint8Array>(
+  { listStart }: Market,
+  values: Float64Array,
+  out: Out,
+): Out {
+  for (let a = 0; a < values.length; a++) {
+    const value = values[a];
+    for (let c = listStart[a], end = listStart[a + 1]; c < end; c++) out[c] = value;
+  }
+  return out;
+}
+
 /** The rank that applicant `a` gave to choice `c`. */
 export function rankOf(market: Market, a: number, c: number): number {
   return market.rank ? market.rank[c] : c - market.listStart[a] + 1;

@@ -2,29 +2,38 @@ import type { Table } from "@adm/core";
 import type { Standing } from "../stability/standing";
 import { labelColumn, numberColumn, quotaColumn, tableOf, textColumn } from "./columns";
 
-/** For each pool, how many it admitted with a score that someone else lost the lottery with. */
-export function lotteryWinners(standing: Standing): Int32Array {
-  const { market, seating, quotas, lowest } = standing;
+/** 1 for each pool whose lowest score someone lost a lottery with, there or under its shared cap. */
+function contestedPools(standing: Standing): Uint8Array {
+  const { market, quotas, admitted, seats, lowest } = standing;
   const K = quotas.length;
-  const cutoff = lowest.map((_, pool) => standing.cutoff(pool));
-  const contested = new Uint8Array(lowest.length);
-  const contestedCaps = new Set<number>();
-  for (let k = 0; k < K; k++) {
-    const { score } = quotas[k];
-    for (let a = 0; a < seating.choice.length; a++) {
-      for (let c = market.listStart[a], end = standing.preferredEnd(a); c < end; c++) {
-        const pool = market.program[c] * K + k;
-        if (score[c] !== cutoff[pool] || standing.refusal(a, c, k) !== "lottery") continue;
-        if (standing.admitted[pool] >= standing.seats[pool]) contested[pool] = 1;
-        else contestedCaps.add(standing.fullCap(a, market.program[c]));
+  const contested = standing.tiedAtLowest.map((tied, pool) =>
+    Number(
+      tied && admitted[pool] >= seats[pool] && standing.tiesAt(Math.floor(pool / K)) === "lottery",
+    ),
+  );
+  if (!market.sharedCaps) return contested;
+  const caps = new Set<number>();
+  for (let a = 0; a < market.applicantIds.length; a++) {
+    for (let c = market.listStart[a], end = standing.preferredEnd(a); c < end; c++) {
+      const p = market.program[c];
+      for (let k = 0; k < K; k++) {
+        if (admitted[p * K + k] < seats[p * K + k] && standing.refusal(a, c, k) === "lottery")
+          caps.add(standing.fullCap(a, p));
       }
     }
   }
-  for (const cap of contestedCaps) {
-    for (const p of market.sharedCaps![cap].programs)
+  for (const cap of caps) {
+    for (const p of market.sharedCaps[cap].programs)
       for (let pool = p * K; pool < (p + 1) * K; pool++)
         if (lowest[pool] === standing.capLowest[cap]) contested[pool] = 1;
   }
+  return contested;
+}
+
+/** For each pool, how many it admitted with a score that someone else lost the lottery with. */
+export function lotteryWinners(standing: Standing): Int32Array {
+  const { seating, lowest } = standing;
+  const contested = contestedPools(standing);
   const winners = new Int32Array(lowest.length);
   for (let a = 0; a < seating.choice.length; a++) {
     if (seating.program[a] < 0) continue;

@@ -1,6 +1,6 @@
 import { toTable } from "@adm/core";
 import { quote } from "@adm/core/authoring";
-import { compileRule } from "@adm/core/rules";
+import { compileRule, type Rule } from "@adm/core/rules";
 import type { RuleContext } from "./rule-context";
 import type { Ranking } from "./rule-set";
 
@@ -36,7 +36,7 @@ function scoreWithBonuses(
 ): Float64Array {
   const given =
     score === undefined ? [{ name: "given", table: toTable({ "given score": base }) }] : [];
-  const scope = context.choices(open, given);
+  const evaluate = (rule: Rule): Float64Array => context.perChoice(rule, open, given);
   const parts = [
     { text: score ?? 'given["given score"]', name: `the score${within}` },
     ...bonuses.map(({ name, points, when }, i) => {
@@ -49,14 +49,12 @@ function scoreWithBonuses(
       };
     }),
   ].map(({ text, name }) => compileRule(text, { name: context.nameOf(name) }));
-  if (parts.length === 1) return parts[0].evaluate(scope);
+  if (parts.length === 1) return evaluate(parts[0]);
   try {
     const sum = parts.map(({ text }) => `(${text})`).join(" + ");
-    return compileRule(sum, { name: context.nameOf(`the score and bonuses${within}`) }).evaluate(
-      scope,
-    );
+    return evaluate(compileRule(sum, { name: context.nameOf(`the score and bonuses${within}`) }));
   } catch (error) {
-    for (const part of parts) part.evaluate(scope);
+    parts.forEach(evaluate);
     throw error;
   }
 }
@@ -76,7 +74,7 @@ export function rankChoices(
   if (score === undefined && bonuses.length > 0) open = ranked(base, open);
   if (eligibility !== undefined) {
     const rule = compileRule(eligibility, { name: context.nameOf(`the eligibility${within}`) });
-    const eligible = rule.test(context.choices(open));
+    const eligible = context.holds(rule, open);
     if (open) for (let c = 0; c < eligible.length; c++) eligible[c] &= open[c];
     open = eligible;
   }

@@ -1,13 +1,25 @@
 import { AdmError, type Market, type MarketTable, Table, toTable } from "@adm/core";
-import { matchColumn, quote, suggest } from "@adm/core/authoring";
-import { compileRule, type RuleScope, type RuleSource } from "@adm/core/rules";
-import { applicantOfChoices, describeChoice, openTable, rowsAt } from "../market/market-tables";
+import { Faults, matchColumn, quote, suggest } from "@adm/core/authoring";
+import {
+  type ColumnReference,
+  compileRule,
+  type Rule,
+  type RuleScope,
+  type RuleSource,
+} from "@adm/core/rules";
+import {
+  applicantOfChoices,
+  describeChoice,
+  openTable,
+  rowsAt,
+  spreadOverChoices,
+} from "../market/market-tables";
 import { isWhole } from "../market/read-ids";
 import type { Programs, Seats } from "./rule-set";
 
 /** Evaluates rules on a market's choices and programs, and words their errors. */
 export class RuleContext {
-  private readonly sources: RuleSource[] = [];
+  private sources?: RuleSource[];
   private readonly programs: Table;
   private programNumbers?: Map<string, number>;
 
@@ -16,16 +28,11 @@ export class RuleContext {
     readonly market: Market,
     private readonly owner: string | undefined,
   ) {
-    const { applicants, applications, programs } = market.tables ?? {};
+    const programs = market.tables?.programs;
     const given = programs ? openTable(programs) : toTable({ program: market.programIds });
     const seats = matchColumn(given, "seats") ?? "seats";
     const columns = new Map(given.columns).set(seats, { kind: "number", values: market.seats });
     this.programs = new Table(columns, given.source);
-    const add = (name: string, table: MarketTable, rows?: Int32Array): number =>
-      this.sources.push({ name, table: openTable(table), rows });
-    if (applicants) add("applicant", applicants, rowsAt(applicants, applicantOfChoices(market)));
-    if (applications) add("application", applications, applications.rows);
-    add("program", this.programs, market.program);
   }
 
   /** What errors call one part of the rules. */
@@ -37,9 +44,51 @@ export class RuleContext {
     return new AdmError("invalid-rule", `In ${this.nameOf(part)}: ${cause}`);
   }
 
-  /** The scope of the market's choices, of which `where` marks those that need a value. */
-  choices(where?: Uint8Array, more: readonly RuleSource[] = []): RuleScope {
+  /** A rule's value for each choice, of which `where` marks those that need one. `more` are further tables. */
+  perChoice(rule: Rule, where?: Uint8Array, more: readonly RuleSource[] = []): Float64Array {
     const { market } = this;
+    const own = this.perApplicant(rule);
+    if (own) return spreadOverChoices(market, own, new Float64Array(market.program.length));
+    return rule.evaluate(this.choiceScope(where, more));
+  }
+
+  /** 1 for each choice for which a rule holds. */
+  holds(rule: Rule, where?: Uint8Array): Uint8Array {
+    const { market } = this;
+    const own = this.perApplicant(rule)?.map((value) => Number(value !== 0));
+    if (own) return spreadOverChoices(market, own, new Uint8Array(market.program.length));
+    return rule.test(this.choiceScope(where, []));
+  }
+
+  /** The values of a rule that reads the applicants alone, if it has one for each. This spares most of the work. */
+  private perApplicant(rule: Rule): Float64Array | undefined {
+    const { applicants, applications } = this.market.tables ?? {};
+    const others = [this.programs, ...(applications ? [openTable(applications)] : [])];
+    const isOwn = ({ source, name }: ColumnReference): boolean =>
+      source === "applicant" || (!source && others.every((table) => !matchColumn(table, name)));
+    if (!applicants || !rule.columns.every(isOwn)) return undefined;
+    const sources = [{ name: "applicant", table: openTable(applicants), rows: applicants.rows }];
+    // A fault counts only at a choice that needs the value, which the full evaluation decides.
+    return new Faults().attempt(() =>
+      rule.evaluate({ rowCount: this.market.applicantIds.length, sources }),
+    );
+  }
+
+  private choiceScope(where: Uint8Array | undefined, more: readonly RuleSource[]): RuleScope {
+    const { market } = this;
+    const { applicants, applications } = market.tables ?? {};
+    const source = (name: string, table: MarketTable, rows?: Int32Array): RuleSource => ({
+      name,
+      table: openTable(table),
+      rows,
+    });
+    this.sources ??= [
+      ...(applicants
+        ? [source("applicant", applicants, rowsAt(applicants, applicantOfChoices(market)))]
+        : []),
+      ...(applications ? [source("application", applications, applications.rows)] : []),
+      source("program", this.programs, market.program),
+    ];
     const describeRow = (c: number): string => describeChoice(market, c);
     return {
       rowCount: market.program.length,

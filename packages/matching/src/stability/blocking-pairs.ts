@@ -12,9 +12,12 @@ export function listBlockingPairs(standing: Standing): Table {
   const choice: number[] = [];
   const quota: number[] = [];
   const reason: number[] = [];
-  for (let a = 0; a < market.applicantIds.length; a++) {
+  const suspect = standing.seats.map((_, pool) => Number(standing.mayBlock(pool)));
+  const examined = suspect.includes(1) ? market.applicantIds.length : 0;
+  for (let a = 0; a < examined; a++) {
     for (let c = market.listStart[a], end = standing.preferredEnd(a); c < end; c++) {
       for (let k = 0; k < quotas.length; k++) {
+        if (!suspect[market.program[c] * quotas.length + k]) continue;
         const refusal = standing.refusal(a, c, k);
         if (refusal !== "empty seat" && refusal !== "passed over") continue;
         applicant.push(a);

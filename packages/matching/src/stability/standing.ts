@@ -34,6 +34,8 @@ export class Standing {
   readonly refused: Int32Array;
   /** The lowest score admitted; −∞ where someone with no score was. */
   readonly lowest: Float64Array;
+  /** 1 where the pool refused someone with its lowest score. */
+  readonly tiedAtLowest: Uint8Array;
   readonly capAdmitted: Int32Array;
   readonly capLowest: Float64Array;
   private readonly bestRefused: Float64Array;
@@ -55,10 +57,10 @@ export class Standing {
     this.bestRefused = new Float64Array(pools).fill(-Infinity);
     this.capAdmitted = new Int32Array(this.tree.outer.length);
     this.capLowest = new Float64Array(this.tree.outer.length).fill(Infinity);
-    for (let a = 0; a < seating.choice.length; a++) {
+    this.tiedAtLowest = new Uint8Array(pools);
+    for (let a = 0; a < seating.choice.length; a++)
       if (seating.program[a] >= 0) this.countAdmitted(a);
-      this.countRefusals(a);
-    }
+    for (let k = 0; k < this.quotas.length; k++) this.countRefusals(k);
     // Seats that reject-all leaves empty were asked for, so they do not pass on.
     const asked = this.admitted.map((count, pool) =>
       ties === "reject-all" ? count + this.refused[pool] : count,
@@ -96,25 +98,33 @@ export class Standing {
     }
   }
 
-  private countRefusals(a: number): void {
-    const { quotas, bestRefused, tiedForBest, refused } = this;
+  private countRefusals(k: number): void {
+    const { bestRefused, tiedForBest, refused, lowest, tiedAtLowest } = this;
     const { listStart, program } = this.market;
-    const K = quotas.length;
-    const { withdrawn } = this.seating;
-    const preferred = this.preferredEnd(a);
-    const admittedBy = this.seating.choice[a] < 0 ? 0 : (this.seating.quota?.[a] ?? 0);
-    for (let k = 0; k < K; k++) {
-      const { score } = quotas[k];
-      for (let c = listStart[a], end = preferred + Number(k < admittedBy); c < end; c++) {
+    const { choice, quota, withdrawn } = this.seating;
+    const K = this.quotas.length;
+    const { score } = this.quotas[k];
+    for (let a = 0; a < choice.length; a++) {
+      const admittedLater = quota !== undefined && k < quota[a];
+      const end = choice[a] < 0 ? listStart[a + 1] : choice[a] + Number(admittedLater);
+      for (let c = listStart[a]; c < end; c++) {
         const s = score[c];
-        if (Number.isNaN(s) || withdrawn?.[c]) continue;
+        if (Number.isNaN(s) || (withdrawn !== undefined && withdrawn[c] === 1)) continue;
         const pool = program[c] * K + k;
         refused[pool]++;
+        if (s === lowest[pool]) tiedAtLowest[pool] = 1;
         if (s < bestRefused[pool]) continue;
         tiedForBest[pool] = s === bestRefused[pool] ? tiedForBest[pool] + 1 : 1;
         bestRefused[pool] = s;
       }
     }
+  }
+
+  /** False if the pool is surely in no blocking pair: it refused nobody, or is full of better scores. */
+  mayBlock(pool: number): boolean {
+    const [best, lowest] = [this.bestRefused[pool], this.lowest[pool]];
+    const outranked = best > lowest || (best === lowest && this.ties !== "lottery");
+    return this.refused[pool] > 0 && (outranked || this.admitted[pool] < this.seats[pool]);
   }
 
   /** The innermost full cap that admitting `a` to program `p` would overfill, or −1. */
