@@ -4,6 +4,7 @@ import { groupRows, pacer, plural, type RowGroups } from "@adm/core/authoring";
 import type { Field } from "../layout/layout";
 import { runningTotals } from "../synthesizer/generator";
 import { backpropagate, relax, softmax } from "./activation";
+import { calibrate } from "./calibrate";
 import { CriticNetwork } from "./critic-network";
 import { type Dense, drawNoise, GeneratorNetwork } from "./generator-network";
 import { aligned, loadProducts, type Matrix, type Products, rowRange, zeros } from "./matrices";
@@ -15,15 +16,15 @@ export interface CtganOptions {
   readonly epochs?: number;
   /** Rows in a step, drawn with replacement and rounded up to whole packs. 500 by default. */
   readonly batchSize?: number;
-  /** Rows that the critic sees together. 10 by default. */
+  /** Rows that the critic sees together. 2 by default. */
   readonly pack?: number;
-  /** The width of the generator's noise. 64 by default. */
+  /** The width of the generator's noise. 32 by default. */
   readonly noise?: number;
   /** The widths of the generator's hidden layers. `[128, 128]` by default. */
   readonly generatorLayers?: readonly number[];
   /** The widths of the critic's hidden layers. `[128, 128]` by default. */
   readonly criticLayers?: readonly number[];
-  /** 0.0002 by default. */
+  /** 0.001 by default. */
   readonly learningRate?: number;
 }
 
@@ -154,7 +155,8 @@ export async function trainCtgan(
     throw new AdmError("limit-exceeded", message);
   }
 
-  const training = new Training(columns, shape, options, await loadProducts(), random);
+  const products = await loadProducts();
+  const training = new Training(columns, shape, options, products, random);
   const steps = Math.max(1, Math.floor(cells[0].length / options.batchSize));
   const report = pacer(options, "epoch", options.epochs);
   const rest = pacer({ signal: options.signal }, "batch", steps);
@@ -169,5 +171,7 @@ export async function trainCtgan(
     }
     await report(epoch);
   }
-  return { modes, layers: training.freeze() };
+  const layers = training.freeze();
+  calibrate(layers, modes, products, random);
+  return { modes, layers };
 }

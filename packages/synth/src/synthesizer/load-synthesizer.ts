@@ -4,8 +4,18 @@ import * as v from "valibot";
 import { ctganGenerator, ctganSchema } from "../ctgan/ctgan-generator";
 import { freeFields, layoutSchema } from "../layout/layout";
 import { marginalGenerator, marginalSchema } from "../marginal/marginal-generator";
+import type { Guarantee } from "../privacy/noise-budget";
 import { stagesSchema, treeGenerator } from "../trees/tree-generator";
 import { SAVED_KIND, TableSynthesizer } from "./table-synthesizer";
+
+/** The schema of a saved guarantee. */
+export function guaranteeSchema(): v.GenericSchema<Guarantee> {
+  return v.object({
+    epsilon: finiteNumber(0),
+    delta: finiteNumber(0, 1),
+    steps: v.instance(Table),
+  });
+}
 
 /**
  * Opens a saved synthesizer, given as the result of `toJSON()` or its JSON text. It samples the same
@@ -15,14 +25,9 @@ import { SAVED_KIND, TableSynthesizer } from "./table-synthesizer";
  * const synthesizer = await loadSynthesizer(await readFile("synthesizer.json", "utf8"));
  */
 export async function loadSynthesizer(saved: unknown): Promise<TableSynthesizer> {
-  const guarantee = v.object({
-    epsilon: finiteNumber(0),
-    delta: finiteNumber(0, 1),
-    steps: v.instance(Table),
-  });
   const content = v.object({
     method: v.picklist(["trees", "ctgan", "marginal"]),
-    privacy: v.union([v.literal("none"), guarantee]),
+    privacy: v.union([v.literal("none"), guaranteeSchema()]),
     layout: layoutSchema(),
     model: v.unknown(),
   });

@@ -79,11 +79,11 @@ function ctganOptionsSchema(): v.GenericSchema<CtganOptions, Required<CtganOptio
   return optionsSchema({
     epochs: v.optional(wholeNumber(1), 300),
     batchSize: v.optional(wholeNumber(2, 20_000), 500),
-    pack: v.optional(wholeNumber(1, 100), 10),
-    noise: v.optional(wholeNumber(1, 2048), 64),
+    pack: v.optional(wholeNumber(1, 100), 2),
+    noise: v.optional(wholeNumber(1, 2048), 32),
     generatorLayers: layers,
     criticLayers: layers,
-    learningRate: v.optional(v.pipe(finiteNumber(0, 1), v.gtValue(0)), 2e-4),
+    learningRate: v.optional(v.pipe(finiteNumber(0, 1), v.gtValue(0)), 1e-3),
   }) as v.GenericSchema<CtganOptions, Required<CtganOptions>>;
 }
 

@@ -1,0 +1,38 @@
+import { AdmError } from "@adm/core";
+import { readFileSync } from "node:fs";
+import { describe, expect, it } from "vitest";
+import { expectOnlyAdmErrors } from "../../../../scripts/testing/damage.fixture";
+import { loadSynthesizer } from "./load-synthesizer";
+
+describe.each([
+  [
+    "trees",
+    "generated-1,male,school 2,west,3.7,2,39,,20,0,2004-12-30 | generated-2,male,school 3,north,3.58,4,39.8,,50,30,2006-05-03",
+  ],
+  ["ctgan", "generated-1,female,4.38,52 | generated-2,female,4.09,40"],
+  ["marginal", "generated-1,male,school 0,north,3.4 | generated-2,female,school 9,north,4.5"],
+])("a saved %s synthesizer of format 1, fitted to generated pupils", (method, rows) => {
+  const text = readFileSync(new URL(`fixtures/${method}-1.json`, import.meta.url), "utf8");
+
+  it("opens to the rows that it gave when it was saved, and saves as it was", async () => {
+    const synthesizer = await loadSynthesizer(text);
+    expect(
+      synthesizer
+        .sample(2)
+        .toRows()
+        .map((row) => Object.values(row).join())
+        .join(" | "),
+    ).toBe(rows);
+    expect(synthesizer.toJSON()).toEqual(JSON.parse(text));
+  });
+
+  it("gives only AdmErrors when it is damaged", async () => {
+    const damaged = [];
+    expectOnlyAdmErrors(JSON.parse(text), (copy) => damaged.push(copy), 250);
+    for (const copy of damaged) {
+      await loadSynthesizer(copy)
+        .then((synthesizer) => `${synthesizer}${synthesizer.sample(3)}`)
+        .catch((error) => expect(error, error.stack).toBeInstanceOf(AdmError));
+    }
+  });
+});
