@@ -46,3 +46,23 @@ export {
   assessSynthetic,
 } from "./assessment/assess-synthetic";
 export type { Assessment } from "./assessment/assessment";
+export {
+  factorizationLearner,
+  factorizationMachine,
+  type FactorizationMachine,
+  type FactorizationOptions,
+  loadFactorizationMachine,
+  type SaveMachineOptions,
+} from "./factorization/factorization-machine";
+export { firstYearGrades, type FirstYearOptions } from "./factorization/first-year-grades";
+export type { RankingOptions } from "./ranking/options";
+export {
+  loadRankingMachine,
+  rankingMachine,
+  type RankingMachine,
+  type RankingMachineOptions,
+} from "./ranking/ranking-machine";
+export { fitPopulation, type PopulationOptions } from "./population/fit-population";
+export { loadPopulation } from "./population/load-population";
+export type { Population, PopulationSampleOptions, SampledCohort } from "./population/population";
+export type { PopulationData } from "./population/read-cohort";

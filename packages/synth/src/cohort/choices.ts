@@ -46,7 +46,12 @@ function fieldPull(preset: Preset, supply: Supply): Float64Array[] {
 }
 
 /** Sorts `program` from `from` up to `to` by falling utility; `utility` starts at position 0. */
-function sortByUtility(program: Int32Array, utility: Float64Array, from: number, to: number): void {
+export function sortByUtility(
+  program: Int32Array,
+  utility: Float64Array,
+  from: number,
+  to: number,
+): void {
   for (let next = 1; next < to - from; next++) {
     const value = utility[next];
     const item = program[from + next];

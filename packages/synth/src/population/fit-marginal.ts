@@ -1,0 +1,416 @@
+import {
+  type Column,
+  createRandom,
+  type LongCallOptions,
+  type Random,
+  type Seed,
+  Table,
+  take,
+} from "@adm/core";
+import { matchColumn, numbersOf, pacer } from "@adm/core/authoring";
+import { sum } from "@adm/core/numeric";
+import type { Lists } from "../cohort/choices";
+import { numberColumn } from "../cohort/columns";
+import { encodeFeatures } from "../factorization/features";
+import { tally } from "../layout/layout";
+import type { Inequality } from "../layout/stated-rules";
+import { lengthsOf, type Pairs } from "../lists/read-lists";
+import { boundsOf, type Domain, domainOf } from "../privacy/domain";
+import { NoiseBudget } from "../privacy/noise-budget";
+import { SecureRandom } from "../privacy/secure-random";
+import { fitPrivateSynthesizer, planPrivateFit } from "../synthesizer/fit-private";
+import type { Privacy } from "../synthesizer/options";
+import type { TableSynthesizer } from "../synthesizer/table-synthesizer";
+import { type AdditiveColumn, drawAdditive, fitAdditive, type Levelled } from "./additive-column";
+import { emptyLists, ENROLLED, LIST_LENGTH } from "./generated";
+import { type ChoiceModel, fitChoices, shrunk } from "./marginal-lists";
+import {
+  drawFirst,
+  drawLater,
+  type MarginalModel,
+  normals,
+  pairTerms,
+  takeTerms,
+} from "./marginal-model";
+import { applicantFeatures, programTerms, selectivity, withinDomain } from "./private-terms";
+import {
+  type Headed,
+  KEYS,
+  otherColumns,
+  readCohort,
+  type ReadCohort,
+  readPrograms,
+} from "./read-cohort";
+
+/** The models are fitted on this many generated applicants. */
+const GENERATED = 30_000;
+/** The relative claims on the budget. */
+const CLAIMS = {
+  size: 0.2,
+  applicants: 36,
+  score: 10,
+  demand: 12,
+  selectivity: 6,
+  tables: 8,
+  column: 4,
+};
+
+/** How a population is learned under differential privacy. */
+export interface MarginalSettings extends LongCallOptions {
+  readonly ids: readonly string[];
+  readonly categorical: readonly string[];
+  readonly inequalities: readonly Inequality[];
+  readonly dependencies: Readonly<Record<string, string>>;
+  readonly seed: Seed;
+}
+
+/** What follows from column names and the domain alone. */
+interface Plan {
+  readonly longest: number;
+  readonly domain: Domain;
+  readonly described: readonly string[];
+  readonly score?: string;
+  readonly applications: readonly string[];
+  readonly outcomes: readonly string[];
+}
+
+/** Checks the settings, so that a mistake in them throws before anything is spent. */
+function plan(tables: Headed, given: Domain, settings: MarginalSettings): Plan {
+  const programs = readPrograms(tables.programs).ids.length;
+  const longest = Math.max(
+    1,
+    Math.min(Math.floor(boundsOf(given, matchColumn(tables.applications, "rank")!).max), programs),
+  );
+  const domain = {
+    ...given,
+    [LIST_LENGTH]: { min: 0, max: longest, decimals: 0 },
+    [ENROLLED]: [0, 1],
+  };
+  const attributes = otherColumns(tables.applicants, KEYS.applicants);
+  planPrivateFit([...attributes, LIST_LENGTH, ENROLLED], { ...settings, domain });
+  const score = matchColumn(tables.applications, "score");
+  const columns = otherColumns(tables.applications, KEYS.applications);
+  const outcomes = tables.outcomes ? otherColumns(tables.outcomes, KEYS.outcomes) : [];
+  for (const name of [...columns, ...outcomes]) domainOf(domain, name);
+  const described = [...attributes.filter((name) => !settings.ids.includes(name)), LIST_LENGTH];
+  return {
+    longest,
+    domain,
+    described,
+    score,
+    applications: columns.filter((name) => name !== score),
+    outcomes,
+  };
+}
+
+function applicantTable({ attributes, lists, outcomes, size }: ReadCohort): Table {
+  const columns: [string, Column][] = [
+    ...attributes.columns,
+    [LIST_LENGTH, numberColumn(lengthsOf(lists))],
+  ];
+  return new Table(
+    outcomes ? [...columns, [ENROLLED, numberColumn(tally(outcomes.applicant, size))]] : columns,
+  );
+}
+
+/** One choice of each person who has more than `skipped`, picked by `below` among those after them. */
+function oneChoice(
+  { start, program }: Lists,
+  skipped: number,
+  below: (bound: number) => number,
+): Omit<Pairs, "position"> & { at: Int32Array } {
+  const applicant = start
+    .subarray(1)
+    .map((end, i) => (end - start[i] > skipped ? i : -1))
+    .filter((i) => i >= 0);
+  const at = applicant.map((i) => start[i] + skipped + below(start[i + 1] - start[i] - skipped));
+  return { applicant, at, program: at.map((c) => program[c]) };
+}
+
+/** A private fit in progress, with real and generated people side by side. */
+class PrivateFit {
+  private readonly secure = new SecureRandom();
+  readonly programs: Levelled[];
+  private readonly drawn: Lists;
+
+  constructor(
+    private readonly cohort: ReadCohort,
+    private readonly plan: Plan,
+    private readonly people: {
+      readonly real: Levelled[];
+      readonly generated: Levelled[];
+      readonly table: Table;
+    },
+    private readonly context: {
+      programs: Levelled[];
+      seats: Float64Array;
+      claim: (weight: number) => NoiseBudget;
+      rest: () => Promise<void>;
+      random: Random;
+    },
+  ) {
+    this.programs = context.programs;
+    this.drawn = emptyLists(people.table, context.seats.length);
+  }
+
+  /** Fits the score at each person's first choice, whose band then joins their terms. */
+  score(name: string): AdditiveColumn {
+    const { cohort, people, context } = this;
+    const { start, rows } = cohort.lists;
+    const table = take(
+      cohort.choices.table,
+      start.subarray(1).map((end, i) => (end > start[i] ? rows[start[i]] : -1)),
+    );
+    const source = { table, name, domain: domainOf(this.plan.domain, name) };
+    const { column, bands } = fitAdditive(
+      source,
+      { ...people, count: GENERATED },
+      context.claim(CLAIMS.score),
+      context.random,
+    );
+    people.generated.push(
+      drawAdditive(column, people.generated, normals(GENERATED, context.random), context.random)
+        .bands,
+    );
+    people.real.push(bands);
+    return column;
+  }
+
+  /** Each program's noisy number of first and of later choices. */
+  private demand(): [first: Float64Array, later: Float64Array] {
+    const { choices } = this.cohort;
+    const { seats, claim } = this.context;
+    const measure = (
+      step: string,
+      program: Int32Array,
+      most: number,
+      guess: Float64Array,
+    ): Float64Array => {
+      const noisy = claim(CLAIMS.demand / 2).measure(step, tally(program, seats.length), 1, {
+        l1: most,
+        l2: Math.sqrt(most),
+      });
+      const scale = Math.max(sum(noisy.values), 1) / sum(guess);
+      return shrunk(
+        noisy,
+        guess.map((weight) => weight * scale),
+      );
+    };
+    const later = measure(
+      "later choices by program",
+      choices.program.filter((_, c) => choices.position[c] > 0),
+      Math.max(this.plan.longest - 1, 1),
+      seats.map((count) => count + 1),
+    );
+    const guess = later.map(
+      (count, j) => count / sum(later) + (0.3 * (seats[j] + 1)) / (sum(seats) + seats.length),
+    );
+    return [
+      measure(
+        "first choices by program",
+        choices.program.filter((_, c) => choices.position[c] === 0),
+        1,
+        guess,
+      ),
+      later,
+    ];
+  }
+
+  /** Fits the first and the later choices, and draws lists for the generated people. */
+  async lists(): Promise<Pick<MarginalModel, "first" | "later">> {
+    const { cohort, people, programs } = this;
+    const { claim, rest, random } = this.context;
+    const { start, program } = cohort.lists;
+    const demand = this.demand();
+    if (this.plan.score !== undefined) {
+      const listings = demand[0].map((count, j) => count + demand[1][j]);
+      programs.push(
+        selectivity(
+          cohort.lists,
+          people.real[people.real.length - 1],
+          listings,
+          this.plan.longest,
+          claim(CLAIMS.selectivity),
+        ),
+      );
+    }
+    const fit = async (
+      stage: string,
+      real: Parameters<typeof fitChoices>[1],
+      wanted: Float64Array,
+      generated: Levelled[],
+    ): Promise<ChoiceModel> => {
+      let model: ChoiceModel | undefined;
+      for (model of fitChoices(
+        stage,
+        real,
+        { wanted, people: generated, programs },
+        claim(CLAIMS.tables),
+        random,
+      ))
+        await rest();
+      return model!;
+    };
+    const top = oneChoice(cohort.lists, 0, () => 0);
+    const first = await fit(
+      "first choices",
+      { terms: takeTerms(people.real, top.applicant), program: top.program },
+      demand[0],
+      people.generated,
+    );
+    const firsts = drawFirst(first, people.generated, programs, GENERATED, random);
+    const next = oneChoice(cohort.lists, 1, (bound) => this.secure.index(bound));
+    const terms = pairTerms(people.real, programs, {
+      applicant: next.applicant,
+      program: next.applicant.map((i) => program[start[i]]),
+    });
+    const later = await fit("later choices", { terms, program: next.program }, demand[1], [
+      ...people.generated,
+      ...takeTerms(programs, firsts),
+    ]);
+    drawLater(this.drawn, firsts, later, people.generated, programs, random);
+    return { first, later };
+  }
+
+  /** The other columns of the applications, from one choice of each person. */
+  applications(): Promise<AdditiveColumn[]> {
+    const { choices, lists } = this.cohort;
+    const picked = oneChoice(lists, 0, (bound) => this.secure.index(bound));
+    return this.chain(
+      this.plan.applications,
+      take(
+        choices.table,
+        picked.at.map((c) => choices.rows[c]),
+      ),
+      picked,
+      () => true,
+    );
+  }
+
+  /** The outcomes, fitted on the generated people who are said to have enrolled. */
+  async outcomes(): Promise<AdditiveColumn[]> {
+    const { outcomes } = this.cohort;
+    if (!outcomes) return [];
+    const enrolled = numbersOf(this.people.table, ENROLLED);
+    return this.chain(
+      this.plan.outcomes,
+      take(outcomes.table, outcomes.rows),
+      outcomes,
+      (i) => enrolled[i] === 1,
+    );
+  }
+
+  private async chain(
+    names: readonly string[],
+    table: Table,
+    pairs: Omit<Pairs, "position">,
+    counts: (i: number) => boolean,
+  ): Promise<AdditiveColumn[]> {
+    const { claim, rest, random } = this.context;
+    const picked = oneChoice(this.drawn, 0, (bound) => random.integer(bound));
+    let some = {
+      applicant: picked.applicant.filter(counts),
+      program: picked.program.filter((_, k) => counts(picked.applicant[k])),
+    };
+    if (some.applicant.length === 0)
+      some = { applicant: Int32Array.of(0), program: Int32Array.of(0) };
+    const terms = {
+      real: pairTerms(this.people.real, this.programs, pairs),
+      generated: pairTerms(this.people.generated, this.programs, some),
+      count: some.applicant.length,
+    };
+    const columns: AdditiveColumn[] = [];
+    for (const name of names) {
+      const { column, bands } = fitAdditive(
+        { table, name, domain: domainOf(this.plan.domain, name) },
+        terms,
+        claim(CLAIMS.column),
+        random,
+      );
+      terms.generated.push(
+        drawAdditive(column, terms.generated, normals(terms.count, random), random).bands,
+      );
+      terms.real.push(bands);
+      columns.push(column);
+      await rest();
+    }
+    return columns;
+  }
+}
+
+/**
+ * Learns a population from noisy marginals, on one budget. The unit is the applicant, with their row,
+ * their list up to the domain's greatest `rank`, and one row of outcomes.
+ */
+export async function fitMarginal(
+  tables: Headed,
+  privacy: Privacy,
+  settings: MarginalSettings,
+): Promise<{
+  model: MarginalModel;
+  synthesizer: TableSynthesizer;
+  size: number;
+  budget: NoiseBudget;
+}> {
+  const planned = plan(tables, privacy.domain, settings);
+  const { domain, described, score } = planned;
+  const budget = NoiseBudget.open(privacy, "fitPopulation");
+  const columns = planned.applications.length + planned.outcomes.length;
+  const total =
+    CLAIMS.size +
+    CLAIMS.applicants +
+    CLAIMS.demand +
+    2 * CLAIMS.tables +
+    columns * CLAIMS.column +
+    (score === undefined ? 0 : CLAIMS.score + CLAIMS.selectivity);
+  const claim = (weight: number): NoiseBudget => budget.part(weight / total);
+
+  const cohort = readCohort(tables, planned.longest);
+  const real = applicantTable(cohort);
+  const size = Math.max(
+    1,
+    claim(CLAIMS.size).measure("number of applicants", [cohort.size], 1).values[0],
+  );
+  const synthesizer = await fitPrivateSynthesizer(
+    real,
+    { ...settings, domain },
+    claim(CLAIMS.applicants),
+  );
+  const table = synthesizer.sample(GENERATED, { seed: settings.seed });
+  const features = applicantFeatures(table, described, domain);
+  const [realTerms, generated] = [
+    withinDomain(new Table(described.map((name) => [name, real.columns.get(name)!])), domain),
+    table,
+  ].map((each) => encodeFeatures(features, each) as Levelled[]);
+  const step = pacer(settings, "private lists and outcomes", 3);
+  let done = 0;
+  const fit = new PrivateFit(
+    cohort,
+    planned,
+    { real: realTerms, generated, table },
+    {
+      programs: programTerms(tables.programs, settings.categorical),
+      seats: readPrograms(tables.programs).seats,
+      claim,
+      rest: () => step(done),
+      random: createRandom(settings.seed, "private population"),
+    },
+  );
+  const scored = score === undefined ? undefined : fit.score(score);
+  const lists = await fit.lists();
+  await step(++done);
+  const applications = await fit.applications();
+  await step(++done);
+  const outcomes = await fit.outcomes();
+  await step(++done);
+  const model: MarginalModel = {
+    kind: "marginal",
+    applicantFeatures: features,
+    programTerms: fit.programs,
+    score: scored,
+    ...lists,
+    applications,
+    outcomes,
+  };
+  return { model, synthesizer, size, budget };
+}

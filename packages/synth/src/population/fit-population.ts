@@ -1,0 +1,132 @@
+import { AdmError, type Table } from "@adm/core";
+import {
+  checked,
+  oneOrMany,
+  optionsSchema,
+  plural,
+  quote,
+  throwIfCancelled,
+  wholeNumber,
+} from "@adm/core/authoring";
+import * as v from "valibot";
+import { personWeights, roleOf } from "../layout/roles";
+import { rankingEntries, type RankingOptions } from "../ranking/options";
+import { fitSynthesizer } from "../synthesizer/fit-synthesizer";
+import { type Settings, synthesizerEntries, type SynthesizerOptions } from "../synthesizer/options";
+import { fitLatent } from "./fit-latent";
+import { fitMarginal } from "./fit-marginal";
+import { CLUSTER } from "./generated";
+import { Population } from "./population";
+import { type Headed, openTables, type PopulationData, readCohort } from "./read-cohort";
+
+const MOST_PROGRAMS = 100_000;
+/** The fewest applicants with a list, as a multiple of `minCount`. */
+const FEWEST_APPLICANTS = 10;
+
+/**
+ * Options of {@link fitPopulation}. Those of `fitSynthesizer` apply to the applicants' attributes,
+ * and `categorical` to the programs' too. A private fit's `domain` needs `rank` (its `max` is the
+ * longest list) and every column that is generated, of all three confidential tables.
+ */
+export interface PopulationOptions extends Omit<SynthesizerOptions, "person" | "maxRows"> {
+  /** Without privacy: how the ranking machine trains. */
+  readonly ranking?: RankingOptions;
+  /** Without privacy: the numbers of Gaussian components from which BIC chooses. 1, 2, 4, 8, 12 and 16 by default. */
+  readonly clusters?: number | readonly number[];
+}
+
+type Given = Omit<Settings, "person" | "maxRows"> & {
+  readonly ranking: RankingOptions;
+  readonly clusters: readonly number[];
+};
+
+async function fitPlainly(
+  tables: Headed,
+  { ranking, clusters, ...settings }: Given,
+): Promise<Population> {
+  if (settings.method === "marginal")
+    throw new AdmError(
+      "privacy",
+      'fitPopulation: the "marginal" method needs privacy: { epsilon, delta, domain }.',
+    );
+  const cohort = readCohort(tables);
+  const { attributes } = cohort;
+  const listing = new Set(cohort.choices.applicant).size;
+  if (listing < FEWEST_APPLICANTS * settings.minCount)
+    throw new AdmError(
+      "invalid-data",
+      `fitPopulation needs at least ${plural(FEWEST_APPLICANTS * settings.minCount, "applicant")} with a list, but got ${listing}.`,
+    );
+  const weights = personWeights(attributes, undefined);
+  const described = attributes.columnNames.filter(
+    (name) => roleOf(attributes, name, settings, weights, settings.minCount).kind !== "id",
+  );
+  const { model, applicants } = await fitLatent(cohort, tables.programs, {
+    ...settings,
+    ranking,
+    clusters,
+    described,
+  });
+  const ofPrograms = (name: string): boolean =>
+    tables.programs.columns.has(name) && !attributes.columns.has(name);
+  const categorical = [...settings.categorical.filter((name) => !ofPrograms(name)), CLUSTER];
+  const synthesizer = await fitSynthesizer<Table>(applicants, { ...settings, categorical });
+  return new Population({
+    synthesizer,
+    model,
+    programs: tables.programs,
+    size: cohort.size,
+    privacy: "none",
+  });
+}
+
+/**
+ * Learns from one year's confidential applications to generate whole cohorts on which policy studies
+ * give about the same answers: applicants, their ranked lists, scores, and outcomes.
+ *
+ * With `privacy: "none"` it follows the design of the Norwegian admissions simulator: a ranking machine,
+ * factorization machines for outcomes, a Gaussian mixture over the latent vectors, and a synthesizer
+ * of attributes and cluster. That has no formal guarantee. With `{ epsilon, delta, domain }` all of it
+ * comes from noisy marginals, and is differentially private for each applicant.
+ *
+ * @example
+ * const population = await fitPopulation({ applicants, programs, applications, outcomes }, { privacy: "none" });
+ * const cohort = population.sample(180_000);
+ */
+export async function fitPopulation(
+  data: PopulationData,
+  options: PopulationOptions,
+): Promise<Population> {
+  const schema = v.omit(
+    optionsSchema({
+      ...synthesizerEntries(),
+      ranking: v.optional(optionsSchema(rankingEntries()), {}),
+      clusters: v.optional(
+        v.pipe(oneOrMany(wholeNumber(1, 200)), v.minLength(1)),
+        [1, 2, 4, 8, 12, 16],
+      ),
+    }),
+    ["person", "maxRows"],
+  );
+  const given = checked(
+    schema,
+    { privacy: undefined, ...(options as object) },
+    "fitPopulation",
+  ) as Given;
+  const { privacy, method = "marginal" } = given;
+  throwIfCancelled(given.signal);
+  if (privacy !== "none" && method !== "marginal")
+    throw new AdmError(
+      "privacy",
+      `fitPopulation: ${quote(method)} cannot give differential privacy. Use the "marginal" method, or privacy "none".`,
+    );
+  const tables = openTables(data, privacy !== "none");
+  if (tables.programs.rowCount > MOST_PROGRAMS)
+    throw new AdmError(
+      "limit-exceeded",
+      `fitPopulation takes at most ${plural(MOST_PROGRAMS, "program")}, but got ${tables.programs.rowCount}.`,
+    );
+  if (privacy === "none") return fitPlainly(tables, given);
+  const { budget, ...parts } = await fitMarginal(tables, privacy, given);
+  return new Population({ ...parts, programs: tables.programs, privacy: budget.guarantee });
+}

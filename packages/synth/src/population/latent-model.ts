@@ -1,0 +1,163 @@
+import { codesIn, labelsOf } from "@adm/core/authoring";
+import type { Column, Random, Table } from "@adm/core";
+import * as v from "valibot";
+import { numbered } from "../cohort/columns";
+import {
+  encodeFeatures,
+  type Feature,
+  featuresSchema,
+  type Term,
+  widthOf,
+} from "../factorization/features";
+import { pairsOf } from "../lists/read-lists";
+import { type Component, Gaussian } from "../mixture/component";
+import { componentsSchema, finiteArray } from "../mixture/saved-components";
+import { fitsRanker, rankerSchema } from "../ranking/options";
+import { featureVectors, type Ranker } from "../ranking/train-ranker";
+import { factorColumns } from "../ranking/utilities";
+import {
+  type ColumnModel,
+  columnModelSchema,
+  drawColumn,
+  fitsSides,
+  type Sides,
+} from "./column-model";
+import { CLUSTER, emptyLists, type Generated } from "./generated";
+import { drawLists, type Order, ORDER_SLOPES } from "./latent-lists";
+
+/** A population learned without formal privacy. Nothing in it belongs to one person. */
+export interface LatentModel {
+  readonly kind: "latent";
+  readonly applicantFeatures: readonly Feature[];
+  readonly programFeatures: readonly Feature[];
+  readonly ranker: Ranker;
+  readonly order: Order;
+  /** The mixture over a person's own taste vector, joined by their luck in each outcome. */
+  readonly components: readonly Component[];
+  readonly applications: readonly ColumnModel[];
+  readonly outcomes: readonly ColumnModel[];
+}
+
+export function clusterLabels(count: number): string[] {
+  return numbered("cluster ", count);
+}
+
+/** A draw from each person's component: their taste vectors, and a column for each other dimension. */
+export function drawLatents(
+  components: readonly Component[],
+  cluster: Int32Array,
+  factors: number,
+  random: Random,
+): { own: Float64Array; luck: Float64Array[] } {
+  const gaussians = components.map((component) => new Gaussian(component));
+  const point = components[0].mean.slice();
+  const own = new Float64Array(cluster.length * factors);
+  const luck = Array.from(point.subarray(factors), () => new Float64Array(cluster.length));
+  for (let i = 0; i < cluster.length; i++) {
+    gaussians[Math.max(cluster[i], 0)].draw(random, point);
+    for (let f = 0; f < factors; f++) own[i * factors + f] = point[f];
+    for (let k = 0; k < luck.length; k++) luck[k][i] = point[factors + k];
+  }
+  return { own, luck };
+}
+
+/** Outcomes also depend on the ranking machine's vectors, of the applicant and of the program. */
+export function withTastes(sides: Sides, { factors, vectors }: Ranker, own: Float64Array): Sides {
+  const terms = (all: Float64Array): Term[] =>
+    factorColumns(all, factors).map((values) => ({ width: 1, values }));
+  return {
+    ...sides,
+    applicants: [...sides.applicants, ...terms(own)],
+    programs: [...sides.programs, ...terms(vectors)],
+  };
+}
+
+export function sidesOf(
+  model: Pick<LatentModel, "applicantFeatures" | "programFeatures">,
+  applicants: Table,
+  programs: Table,
+): Sides {
+  return {
+    applicants: encodeFeatures(model.applicantFeatures, applicants),
+    programs: encodeFeatures(model.programFeatures, programs),
+    applicantCount: applicants.rowCount,
+    programCount: programs.rowCount,
+  };
+}
+
+/** The lists and columns of generated applicants, each of whom came with a cluster and a list length. */
+export function generateLatent(
+  model: LatentModel,
+  applicants: Table,
+  programs: Table,
+  random: Random,
+): Generated {
+  const { ranker, components } = model;
+  const sides = sidesOf(model, applicants, programs);
+  const cluster = codesIn(labelsOf(applicants, CLUSTER), clusterLabels(components.length));
+  const { own, luck } = drawLatents(components, cluster, ranker.factors, random);
+  const lists = emptyLists(applicants, programs.rowCount);
+  drawLists(
+    lists,
+    ranker,
+    model.order,
+    { explained: featureVectors(ranker, sides.applicants, applicants.rowCount), own },
+    random,
+  );
+  const pairs = pairsOf(lists);
+  const tasteful = withTastes(sides, ranker, own);
+  return {
+    lists,
+    applications: model.applications.map((column): [string, Column] => [
+      column.name,
+      drawColumn(column, sides, pairs, random),
+    ]),
+    outcomes: model.outcomes.map((column, k): [string, Column] => [
+      column.name,
+      drawColumn(column, tasteful, pairs, random, luck[k]),
+    ]),
+  };
+}
+
+export function latentSchema(programs: number): v.GenericSchema<LatentModel> {
+  const model = v.object({
+    kind: v.literal("latent"),
+    applicantFeatures: featuresSchema(),
+    programFeatures: featuresSchema(),
+    ranker: rankerSchema(),
+    order: finiteArray(),
+    components: componentsSchema(),
+    applications: v.array(columnModelSchema()),
+    outcomes: v.array(columnModelSchema()),
+  });
+  const isCoherent = ({
+    applicantFeatures,
+    programFeatures,
+    ranker,
+    order,
+    components,
+    applications,
+    outcomes,
+  }: LatentModel): boolean => {
+    const widths = (tastes: number[]): number[] => [
+      ...applicantFeatures.map(widthOf),
+      ...tastes,
+      ...programFeatures.map(widthOf),
+      ...tastes,
+      programs,
+    ];
+    return (
+      fitsRanker(ranker, applicantFeatures, programs) &&
+      order.length === programs + ORDER_SLOPES &&
+      components[0].mean.length === ranker.factors + outcomes.length &&
+      applications.every((column) => fitsSides(column, widths([]))) &&
+      outcomes.every((column) =>
+        fitsSides(column, widths(new Array<number>(ranker.factors).fill(1))),
+      )
+    );
+  };
+  return v.pipe(
+    model as v.GenericSchema<LatentModel>,
+    v.check(isCoherent, "its parts do not fit each other."),
+  );
+}

@@ -1,0 +1,148 @@
+import { type Column, createRandom, type SampleOptions, type Saved, Table } from "@adm/core";
+import {
+  checked,
+  optionsSchema,
+  plural,
+  Printable,
+  save,
+  seedOption,
+  wholeNumber,
+} from "@adm/core/authoring";
+import * as v from "valibot";
+import type { Cohort } from "../cohort/cohort";
+import { numberColumn, numbered, runningTotals, textColumn } from "../cohort/columns";
+import { ID_PREFIX } from "../layout/roles";
+import { pairsOf } from "../lists/read-lists";
+import { describeLoss } from "../privacy/accountant";
+import type { Guarantee } from "../privacy/noise-budget";
+import type { TableSynthesizer } from "../synthesizer/table-synthesizer";
+import { CLUSTER, ENROLLED, LIST_LENGTH } from "./generated";
+import { generateLatent, type LatentModel } from "./latent-model";
+import { generateMarginal, type MarginalModel } from "./marginal-model";
+import { readPrograms } from "./read-cohort";
+
+export const SAVED_KIND = "population";
+const MOST_APPLICANTS = 5_000_000;
+
+/** Options of {@link Population.sample}. `where` is a condition on the applicants' attributes. */
+export interface PopulationSampleOptions extends SampleOptions {
+  /** `"scaled"`, the default, gives the programs as many seats per applicant as they had; `"same"` keeps their seats. */
+  readonly seats?: "scaled" | "same";
+}
+
+/** A generated cohort, ready for `createMarket` and `comparePolicies`. */
+export interface SampledCohort extends Cohort {
+  /**
+   * If outcomes were fitted, a row for every application: `applicant`, `program`, and how they would
+   * fare there. Any placement's outcomes can be looked up in it.
+   */
+  readonly outcomes?: Table;
+}
+
+/** What a population is made of. */
+export interface PopulationParts {
+  readonly synthesizer: TableSynthesizer;
+  readonly model: LatentModel | MarginalModel;
+  readonly programs: Table;
+  readonly size: number;
+  readonly privacy: Guarantee | "none";
+}
+
+/** A fitted generator of whole cohorts. Make one with `fitPopulation` or `loadPopulation`. */
+export class Population extends Printable {
+  /** The guarantee and what it was spent on, or `"none"`: there is no formal guarantee. */
+  readonly privacy: Guarantee | "none";
+  /** The number of applicants fitted, with noise where the fit is private. */
+  readonly size: number;
+
+  constructor(private readonly parts: PopulationParts) {
+    super();
+    this.privacy = parts.privacy;
+    this.size = parts.size;
+  }
+
+  /**
+   * Generates `n` applicants with new ids, their ranked lists, and their outcomes. It holds one
+   * applicant's utilities at a time, and spends no privacy budget.
+   *
+   * @example
+   * const market = createMarket(population.sample(180_000, { seed: 7 }));
+   */
+  sample(n: number, options: PopulationSampleOptions = {}): SampledCohort {
+    checked(wholeNumber(0, MOST_APPLICANTS), n, "sample, n");
+    const schema = optionsSchema({
+      seed: seedOption(),
+      where: v.optional(v.unknown()),
+      seats: v.optional(v.picklist(["scaled", "same"]), "scaled"),
+    });
+    const { seed, seats } = checked(schema, options, "sample");
+    const { synthesizer, model, programs } = this.parts;
+    const drawn = synthesizer.sample(n, { seed, where: options.where });
+    const random = createRandom(seed, "population sample");
+    const generated =
+      model.kind === "latent"
+        ? generateLatent(model, drawn, programs, random)
+        : generateMarginal(model, drawn, random);
+
+    const ids = numbered(ID_PREFIX, n);
+    const { applicant, program, position } = pairsOf(generated.lists);
+    const keys: [string, Column][] = [
+      ["applicant", textColumn(applicant, ids)],
+      ["program", textColumn(program, readPrograms(programs).ids)],
+    ];
+    const attributes = [...drawn.columns].filter(
+      ([name]) => ![LIST_LENGTH, CLUSTER, ENROLLED].includes(name),
+    );
+    return {
+      applicants: new Table(
+        [["applicant", textColumn(Int32Array.from(ids.keys()), ids)], ...attributes],
+        { name: "applicants" },
+      ),
+      programs: seats === "same" ? programs : withScaledSeats(programs, n / this.size),
+      applications: new Table(
+        [...keys, ["rank", numberColumn(position.map((at) => at + 1))], ...generated.applications],
+        { name: "applications" },
+      ),
+      ...(generated.outcomes.length > 0 && {
+        outcomes: new Table([...keys, ...generated.outcomes], { name: "outcomes" }),
+      }),
+    };
+  }
+
+  /** Plain JSON for `loadPopulation`. It holds the programs, and no id, row or vector of any applicant. */
+  toJSON(): Saved {
+    return save(SAVED_KIND, 1, { ...this.parts, synthesizer: this.parts.synthesizer.toJSON() });
+  }
+
+  override toString(): string {
+    const { model, programs, synthesizer, privacy } = this.parts;
+    const promise =
+      privacy === "none"
+        ? "no formal privacy guarantee"
+        : `differentially private at ${describeLoss(privacy)}`;
+    const names = (columns: readonly { name: string }[]): string =>
+      columns.map(({ name }) => name).join(", ") || "none";
+    return [
+      `Population of ${privacy === "none" ? "" : "about "}${plural(this.size, "applicant")} and ${plural(programs.rowCount, "program")}, ${promise}`,
+      `Applicants: ${synthesizer.method}`,
+      model.kind === "latent"
+        ? `Lists: ranking machine with ${plural(model.ranker.factors, "factor")}, in ${plural(model.components.length, "cluster")}`
+        : "Lists: noisy marginals",
+      `Columns of applications: ${names(model.kind === "marginal" && model.score ? [model.score, ...model.applications] : model.applications)}`,
+      `Outcomes: ${names(model.outcomes)}`,
+    ].join("\n");
+  }
+}
+
+/** Rounding running totals keeps the sum right, where rounding each small program would not. */
+function withScaledSeats(programs: Table, scale: number): Table {
+  const { seats, seatsColumn } = readPrograms(programs);
+  const upTo = runningTotals(seats).map((total) => Math.round(total * scale));
+  return new Table(
+    new Map(programs.columns).set(
+      seatsColumn,
+      numberColumn(upTo.map((total, j) => total - (upTo[j - 1] ?? 0))),
+    ),
+    programs.source,
+  );
+}

@@ -1,0 +1,97 @@
+import { type Column, Table } from "@adm/core";
+import { columnOf, levelsOf, numbersOf } from "@adm/core/authoring";
+import { quantiles, ranks } from "@adm/core/numeric";
+import { numberColumn, textColumn } from "../cohort/columns";
+import { encodeFeatures, type Feature } from "../factorization/features";
+import type { Lists } from "../cohort/choices";
+import { pairsOf } from "../lists/read-lists";
+import { tally } from "../layout/layout";
+import { type Domain, domainOf } from "../privacy/domain";
+import type { NoiseBudget } from "../privacy/noise-budget";
+import { clampedNumbers, levelCodes } from "../privacy/private-rows";
+import { BANDS, type Levelled } from "./additive-column";
+import { KEYS, otherColumns } from "./read-cohort";
+
+/** A column with more levels than this would drown in noise when crossed with another. */
+const MOST_LEVELS = 40;
+
+/** Confidential columns as their domain allows them, so that reading them cannot fail. */
+export function withinDomain(table: Table, domain: Domain): Table {
+  return new Table(
+    table.columnNames.map((name): [string, Column] => {
+      const own = domainOf(domain, name);
+      return [
+        name,
+        "levels" in own
+          ? textColumn(levelCodes(table, name, own), own.levels.map(String))
+          : numberColumn(clampedNumbers(table, name, own)),
+      ];
+    }),
+  );
+}
+
+function banded(table: Table, column: string): Feature {
+  const shares = Array.from({ length: BANDS - 1 }, (_, k) => (k + 1) / BANDS);
+  const known = numbersOf(table, column).filter(Number.isFinite);
+  const [top] = quantiles(known, [1]);
+  const edges = [...new Set(quantiles(known, [0, ...shares]))].filter(
+    (edge, k, all) => edge < top && (k > 0 || all.length < BANDS),
+  );
+  return { column, center: 0, scale: 1, edges };
+}
+
+/** Features of the applicants, from the domain and from generated ones alone. */
+export function applicantFeatures(
+  generated: Table,
+  columns: readonly string[],
+  domain: Domain,
+): Feature[] {
+  return columns.flatMap((column): Feature[] => {
+    const own = domainOf(domain, column);
+    if (!("levels" in own)) return [banded(generated, column)];
+    return own.levels.length > MOST_LEVELS ? [] : [{ column, levels: own.levels.map(String) }];
+  });
+}
+
+/** The programs' public attributes as terms, with a level for the blanks. */
+export function programTerms(programs: Table, categorical: readonly string[]): Levelled[] {
+  const features = otherColumns(programs, KEYS.programs).flatMap((column): Feature[] => {
+    if (columnOf(programs, column).kind === "number" && !categorical.includes(column))
+      return [banded(programs, column)];
+    const levels = levelsOf(programs, column).labels;
+    return levels.length > MOST_LEVELS ? [] : [{ column, levels }];
+  });
+  return (encodeFeatures(features, programs) as Levelled[]).map(({ width, codes }) =>
+    codes.includes(-1)
+      ? { width: width + 1, codes: codes.map((code) => (code < 0 ? width : code)) }
+      : { width, codes },
+  );
+}
+
+/** Bands of the programs by the noisy mean score band of those who list them, whose number is about `demand`. */
+export function selectivity(
+  lists: Lists,
+  standing: Levelled,
+  demand: Float64Array,
+  longest: number,
+  budget: NoiseBudget,
+): Levelled {
+  const most = BANDS - 1;
+  const centered = new Float64Array(pairsOf(lists).applicant).map((i) =>
+    standing.codes[i] < 0 ? 0 : 2 * standing.codes[i] - most,
+  );
+  const sensitivity = { l1: most * longest, l2: most * Math.sqrt(longest) };
+  const { values, deviation } = budget.measure(
+    "scores by program",
+    tally(lists.program, demand.length, centered),
+    1,
+    sensitivity,
+  );
+  const order = ranks(
+    values.map((total, j) => (total * demand[j]) / (demand[j] ** 2 + (deviation / 3) ** 2)),
+  );
+  return {
+    width: BANDS,
+    codes: Int32Array.from(order, (rank) => Math.floor((BANDS * (rank - 1)) / order.length)),
+  };
+}
