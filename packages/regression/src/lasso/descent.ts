@@ -106,10 +106,8 @@ export class Descent {
       active[count++] = j;
       slope[j] = this.gradient(j) - Math.sign(beta[j]) * l1[j] - l2[j] * beta[j];
     }
-    this.preconditioner.record(
-      this.conjugateGradients(count, precision),
-      active.subarray(0, count),
-    );
+    const { steps, isCut } = this.conjugateGradients(count, precision);
+    this.preconditioner.record(steps, active.subarray(0, count));
 
     // Terms that would change sign stop at 0. If that is no gain, the step ends where the first does.
     const [, , trial, , product] = this.work;
@@ -125,7 +123,7 @@ export class Descent {
       gain += slope[j] * trial[j];
     }
     multiply(this.gram, trial, product);
-    const stopsShort = first >= 0 && !(gain > this.curvature(trial, count) / 2);
+    const stopsShort = first >= 0 && (isCut || !(gain > this.curvature(trial, count) / 2));
     if (stopsShort) {
       for (let i = 0; i < count; i++) trial[active[i]] = reach * step[active[i]];
       trial[first] = -beta[first];
@@ -157,8 +155,8 @@ export class Descent {
     return Math.sqrt(sum);
   }
 
-  /** Leaves the step in the first work vector, and returns the number of iterations. */
-  private conjugateGradients(count: number, precision: number): number {
+  /** Leaves the step in the first work vector, and says in how many iterations, and whether the last was cut. */
+  private conjugateGradients(count: number, precision: number): { steps: number; isCut: boolean } {
     const { mean, variance, l2, total } = this;
     const active = this.active.subarray(0, count);
     const [step, slope, direction, residual, product, guide] = this.work;
@@ -169,15 +167,18 @@ export class Descent {
     let previous = Infinity;
     for (let steps = 0; steps < mostSteps; steps++) {
       let most = 0;
-      for (let i = 0; i < count; i++)
-        most = Math.max(most, residual[active[i]] ** 2 / (variance[active[i]] + l2[active[i]]));
-      if (most <= precision * precision) return steps;
+      for (let i = 0; i < count; i++) {
+        const j = active[i];
+        const square = (residual[j] * residual[j]) / (variance[j] + l2[j]);
+        if (square > most) most = square;
+      }
+      if (most <= precision * precision) return { steps, isCut: false };
       this.preconditioner.apply(residual, active, guide);
       let norm = 0;
       for (let i = 0; i < count; i++) norm += residual[active[i]] * guide[active[i]];
       for (let i = 0; i < count; i++)
         direction[active[i]] = guide[active[i]] + (norm / previous) * direction[active[i]];
-      multiply(this.gram, direction, product);
+      multiply(this.gram, direction, product, this.beta);
       const curvature = this.curvature(direction, count);
       // Collinear terms have no minimum while their signs hold; a long step takes one of them to 0.
       const longest = radius / this.sizeOf(direction, count);
@@ -189,9 +190,9 @@ export class Descent {
         residual[j] -=
           length * ((product[j] - mean[j] * product[ONES]) / total + l2[j] * direction[j]);
       }
-      if (isCut) return steps + 1;
+      if (isCut) return { steps: steps + 1, isCut };
       previous = norm;
     }
-    return mostSteps;
+    return { steps: mostSteps, isCut: false };
   }
 }

@@ -64,14 +64,14 @@ export function rowProduct(gram: Gram, j: number, x: Float64Array): number {
   return sum + sparseProduct(gram, j, x);
 }
 
-/** Writes Gx to `out`, at the dense columns and wherever x is not 0. It takes three rows at a time. */
-export function multiply(gram: Gram, x: Float64Array, out: Float64Array): void {
+/** Writes Gx to `out`, at the dense columns and wherever x or `also` is not 0, three rows at a time. */
+export function multiply(gram: Gram, x: Float64Array, out: Float64Array, also = x): void {
   const { size, dense, block } = gram;
   out.fill(0, 0, dense);
   let a = -1;
   let b = -1;
   for (let c = 0; c < size; c++) {
-    if (x[c] === 0) continue;
+    if (x[c] === 0 && (c < dense || also[c] === 0)) continue;
     if (a < 0) a = c;
     else if (b < 0) b = c;
     else {
