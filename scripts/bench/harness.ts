@@ -4,6 +4,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { hasShared } from "../testing/shared";
 
+export { leastSeconds } from "./least-seconds";
+
 /** One line of the benchmarks page. */
 export interface Measurement {
   readonly feature: string;
@@ -34,17 +36,6 @@ export function recordRace(
   const target =
     peer && times ? { aim: `${times}×`, met: peer.value / seconds >= times } : undefined;
   record({ feature, input, value: seconds, peer, target });
-}
-
-/** The least wall time of `rounds` calls, in seconds, which is how the peers' scripts time. */
-export async function leastSeconds(run: () => unknown, rounds = 5): Promise<number> {
-  let least = Infinity;
-  for (let round = 0; round < rounds; round++) {
-    const began = performance.now();
-    await run();
-    least = Math.min(least, (performance.now() - began) / 1000);
-  }
-  return least;
 }
 
 /** A folder for a benchmark's generated inputs, outside the checkout. */

@@ -57,6 +57,6 @@ async function main(): Promise<void> {
 
 main().catch((error: Error) => {
   // Faults in the input, the arguments or the file system have a code. Anything else is a bug.
-  console.error("code" in error ? `\n${error.message}\nNothing was written.` : error);
+  console.error("code" in error ? `\nNothing was written. ${error.message}` : error);
   process.exitCode = 1;
 });

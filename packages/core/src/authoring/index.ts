@@ -24,6 +24,7 @@ export {
   labelsOf,
   levelsOf,
   numbersOf,
+  relabel,
   type RowGroups,
 } from "../table/roles";
 export { columnOf, faultAt, matchColumn, rowNumber } from "../table/table";

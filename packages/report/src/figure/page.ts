@@ -10,18 +10,18 @@ h2{font-size:1.3rem;margin:2.4rem 0 .8rem;padding-top:.9rem;border-top:2px solid
 h3{font-size:1rem;margin:1.8rem 0 .3rem}
 p,ul{max-width:46rem;margin:.6rem 0}
 ul{padding-left:1.2rem}
-.note,figcaption span{color:var(--soft);font-size:.875rem}
+.note,figcaption span{color:var(--soft);font-size:.875em}
 .warning{max-width:none;padding:.5rem .8rem;background:#fff4dc;border-left:4px solid #e69f00}
 .finding{max-width:none;margin:1rem 0;padding:.1rem 0 .1rem .9rem;border-left:4px solid var(--accent)}
 .finding p{max-width:none;margin:0;font-size:1.08rem;font-weight:700}
 .finding ul{max-width:none;margin:.2rem 0 0}
-td small{display:block;color:var(--soft);font-size:.8rem}
+td small{display:block;color:var(--soft);font-size:.9em}
 .figures{display:grid;grid-template-columns:repeat(auto-fill,minmax(min(20rem,100%),1fr));gap:1.8rem 2.4rem}
 figure{margin:0;min-width:0}
 figure>svg{width:100%}
 figcaption{margin-bottom:.4rem;line-height:1.35}
 figcaption span{display:block}
-.scroll{overflow-x:auto}
+.scroll{overflow-x:auto;background:linear-gradient(#fff,#fff) right/2rem 100% no-repeat local,linear-gradient(90deg,#fff0,#0003) right/1rem 100% no-repeat}
 table{border-collapse:collapse;width:100%;font-size:.875rem;font-variant-numeric:tabular-nums}
 th,td{padding:.3rem .5rem;border-bottom:1px solid var(--line);text-align:right;vertical-align:top}
 td{white-space:nowrap}
@@ -29,12 +29,13 @@ thead th{vertical-align:bottom;border-bottom:1px solid var(--ink)}
 tbody th{font-weight:400;min-width:8rem}
 .words{text-align:left;white-space:normal}
 summary{cursor:pointer;color:#005a8c;font-size:.875rem}
-dl{display:grid;grid-template-columns:minmax(5rem,max-content) minmax(0,1fr);gap:.15rem 1rem;margin:.3rem 0;font-size:.875rem}
+dl{display:grid;grid-template-columns:minmax(5rem,max-content) minmax(0,1fr);gap:.15rem 1rem;margin:.3rem 0;font-size:.875em}
 dt{color:var(--soft)}dd{margin:0}
+@media (max-width:30rem){table{font-size:.75rem}th,td{padding:.25rem}td{white-space:normal;min-width:3.6rem}tbody th{min-width:5.5rem}}
 @page{margin:16mm}
 @media print{
 body{font-size:10pt;print-color-adjust:exact}main{max-width:none;padding:0}
-.figures{grid-template-columns:1fr 1fr;gap:1rem}.scroll{overflow:visible}
+.figures{grid-template-columns:1fr 1fr;gap:1rem}.scroll{overflow:visible;background:none}
 table{font-size:8pt}th,td{padding:.15rem .3rem;white-space:normal}tbody th{min-width:0}
 h2,h3,h3+.note{break-after:avoid}figure,tr,.finding,dl{break-inside:avoid}
 details:not([open]).short::details-content{content-visibility:visible}.short>summary{display:none}

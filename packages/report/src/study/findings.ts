@@ -11,7 +11,7 @@ import {
   type StudySummary,
 } from "@adm/core";
 import { formatNumber } from "@adm/core/authoring";
-import { effectsOn, levelName, populationsOf } from "./populations";
+import { effectsOn, groupName, populationsOf } from "./populations";
 import {
   capitalized,
   countAndShare,
@@ -150,9 +150,8 @@ function gapSentences({ groupings, policies: [{ parity }] }: StudySummary): stri
   });
   const [widest] = gaps.sort((a, b) => b.gap - a.gap);
   if (!widest || widest.gap < 0.01) return [];
-  const { name, levels } = widest.grouping;
   const [highest, lowest] = [widest.highest, widest.lowest].map(
-    (level) => `“${name}: ${levelName(levels, level)}”`,
+    (level) => `“${groupName(widest.grouping, level)}”`,
   );
   return [
     `The widest gap in the share placed is ${widest.exact ? "" : "about "}${points(widest.gap)}, in favor of ${highest} over ${lowest}.`,

@@ -156,7 +156,7 @@ export function parityTable({ groupings, policies }: StudySummary): HtmlTable {
     policies.every(({ parity }) => !parity[g])
       ? []
       : measures.map(([key, label]) => [
-          `${name}: ${label}`,
+          `${name.replaceAll("_", " ")}: ${label}`,
           ...policies.map(({ parity }) => {
             const gap = parity[g]?.[key];
             return gap

@@ -1,4 +1,11 @@
-import type { Count, PlacementFigures, PolicySummary, StudyEffect, StudySummary } from "@adm/core";
+import type {
+  Count,
+  PlacementFigures,
+  PolicySummary,
+  StudyEffect,
+  StudyGrouping,
+  StudySummary,
+} from "@adm/core";
 
 /** Everyone, or one group: a row of the report's tables and plots. */
 export interface Population {
@@ -17,11 +24,16 @@ export function levelName(levels: readonly { readonly level: string }[], level: 
   return yesOrNo && level.length === 1 ? (level === "1" ? "yes" : "no") : level;
 }
 
+/** A group's name in the report, such as "low income: yes". */
+export function groupName({ name, levels }: StudyGrouping, level: string): string {
+  return `${name.replaceAll("_", " ")}: ${levelName(levels, level)}`;
+}
+
 /** Everyone, then each group that the study shows. */
 export function populationsOf({ applicants, groupings }: StudySummary): Population[] {
   const groups = groupings.flatMap(({ name, columns, levels }, g) =>
     levels.map(({ level, applicants }, l): Population => ({
-      label: `${name}: ${levelName(levels, level)}`,
+      label: groupName(groupings[g], level),
       group: { grouping: name, level },
       crossed: columns.length > 1,
       applicants,

@@ -8,7 +8,7 @@ import {
 } from "@adm/core";
 import { formatNumber } from "@adm/core/authoring";
 import type { HtmlTable } from "./html-table";
-import { levelName } from "./populations";
+import { groupName } from "./populations";
 import { percent } from "./wording";
 
 function labelOf({ program, name }: ProgramFigures): string {
@@ -78,10 +78,10 @@ export function cutoffTable({ policies }: StudySummary): HtmlTable {
 }
 
 export function representationTable({ groupings, policies }: StudySummary): HtmlTable {
-  const groups = groupings.flatMap(({ name, columns, levels }, g) =>
+  const groups = groupings.flatMap(({ columns, levels }, g) =>
     columns.length > 1
       ? []
-      : levels.map(({ level }, l) => ({ g, l, label: `${name}: ${levelName(levels, level)}` })),
+      : levels.map(({ level }, l) => ({ g, l, label: groupName(groupings[g], level) })),
   );
   const rows = policies[0].programs.flatMap((_, p) =>
     policies.flatMap(({ name, programs }) => {

@@ -10,11 +10,15 @@ export function shareOf(part: Count, whole: Count): number {
   return countMiddle(whole) > 0 ? Math.min(1, countMiddle(part) / countMiddle(whole)) : NaN;
 }
 
-/** "84.2%", or "about 84%" where it rests on a range. */
+/** "84.2%", or where it rests on a range, "about 84%" or "60% to 80%". */
 export function percent(part: Count, whole: Count): string {
   const share = 100 * shareOf(part, whole);
   if (Number.isNaN(share)) return "–";
   if (typeof part === "number" && typeof whole === "number") return `${share.toFixed(1)}%`;
+  const [parts, wholes] = [countRange(part), countRange(whole)];
+  const least = Math.floor((100 * parts.least) / wholes.most);
+  const most = Math.min(100, Math.ceil((100 * parts.most) / wholes.least));
+  if (most - least > 3) return `${least}% to ${most}%`;
   return share < 0.5 ? "under 1%" : `about ${share.toFixed(0)}%`;
 }
 

@@ -32,6 +32,10 @@ describe("an office's own export gives the same placements", () => {
   it.each([
     ["long", LONG],
     [
+      "a group typed in several ways",
+      { ...LONG, "applicants.csv": "applicant,gender\n007,f\n7,m\n8,F\n9,ｍ.\n" },
+    ],
+    [
       "other letter case",
       { ...LONG, "programs.csv": "", "Programs.CSV": "PROGRAM,Seats\n1.1,1\n1.10,1\n" },
     ],
@@ -94,6 +98,10 @@ describe("faults name the office's own file, column and row", () => {
     [
       { "programs.csv": "program,seats\n1.1", "applicants.csv": 'applicant\n"7' },
       /^2 faults(?=[^]*programs.csv)(?=[^]*applicants.csv)/,
+    ],
+    [
+      { "programs.csv": `${LONG["programs.csv"]}Total,2` },
+      /programs.csv, column "program", row 4: .*totals/,
     ],
     [{ "programs.csv": "" }, /programs.csv: the study needs this file/],
     [

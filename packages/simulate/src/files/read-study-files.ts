@@ -4,6 +4,7 @@ import type { MarketData } from "@adm/matching";
 import type { ComparePoliciesOptions } from "../study/compare-policies";
 import { standardTables, stemOf } from "./office-tables";
 import { readSettings, type StudySettings } from "./settings";
+import { tidied } from "./tidy";
 import { likelyGroups, starterFile } from "./starter";
 
 /** A study as its files describe it. */
@@ -61,7 +62,9 @@ export async function readStudyFiles(files: Readonly<Record<string, Blob>>): Pro
       name,
       types: (header) => (isId(header, settings) ? "text" : undefined),
     });
-    return table.catch((error: unknown) => faults.keep(error));
+    return table
+      .then((raw) => tidied(raw, (header) => isId(header, settings)))
+      .catch((error: unknown) => faults.keep(error));
   };
   const [programs, applications, applicants, official] = await Promise.all(
     ["programs", "applications", "applicants", "official"].map(read),
