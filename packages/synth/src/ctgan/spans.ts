@@ -13,7 +13,7 @@ const SPIKE = 0.05;
 /** A number with no more values than this is treated as categories. */
 const FEW_VALUES = 12;
 /** An offset of 1 is this many standard deviations. */
-const REACH = 4;
+export const REACH = 4;
 
 /** A field's modes: first single cells, then Gaussians. */
 export interface Modes {

@@ -4,7 +4,7 @@ import { groupRows, pacer, plural, type RowGroups } from "@adm/core/authoring";
 import type { Field } from "../layout/layout";
 import { runningTotals } from "../synthesizer/generator";
 import { backpropagate, relax, softmax } from "./activation";
-import { calibrate } from "./calibrate";
+import { calibrateShares, calibrateSpreads } from "./calibrate";
 import { CriticNetwork } from "./critic-network";
 import { type Dense, drawNoise, GeneratorNetwork } from "./generator-network";
 import { aligned, loadProducts, type Matrix, type Products, rowRange, zeros } from "./matrices";
@@ -12,7 +12,7 @@ import { type Modes, normalize, type Normalized, type RowShape, rowShape } from 
 
 /** Options of the `"ctgan"` method. Widths are rounded up to a multiple of 4. */
 export interface CtganOptions {
-  /** Passes over the data, each of at least one batch. 300 by default. */
+  /** Passes over the data, each of at least 4 batches. 300 by default. */
   readonly epochs?: number;
   /** Rows in a step, drawn with replacement and rounded up to whole packs. 500 by default. */
   readonly batchSize?: number;
@@ -35,6 +35,8 @@ export interface CtganModel {
 }
 
 const MOST_MODES = 5000;
+/** An epoch has at least this many batches, so that a small table trains too. */
+const LEAST_STEPS = 4;
 /** The batch on which the final normalization is measured. */
 const FREEZING_ROWS = 4000;
 
@@ -157,7 +159,7 @@ export async function trainCtgan(
 
   const products = await loadProducts();
   const training = new Training(columns, shape, options, products, random);
-  const steps = Math.max(1, Math.floor(cells[0].length / options.batchSize));
+  const steps = Math.max(LEAST_STEPS, Math.floor(cells[0].length / options.batchSize));
   const report = pacer(options, "epoch", options.epochs);
   const rest = pacer({ signal: options.signal }, "batch", steps);
   for (let epoch = 1; epoch <= options.epochs; epoch++) {
@@ -172,6 +174,6 @@ export async function trainCtgan(
     await report(epoch);
   }
   const layers = training.freeze();
-  calibrate(layers, modes, products, random);
-  return { modes, layers };
+  calibrateShares(layers, modes, products, random);
+  return { modes: calibrateSpreads(layers, modes, products), layers };
 }

@@ -162,7 +162,7 @@ describe("CTGAN", () => {
       track: row % 2 ? "science" : "arts",
       score: 10 * (row % 2) + random.normal(),
     }));
-    const ctgan = { ...smallCtgan, epochs: 500, batchSize: 100, pack: 3, learningRate: 0.004 };
+    const ctgan = { ...smallCtgan, epochs: 125, batchSize: 100, pack: 3, learningRate: 0.004 };
     const rows = (await fitSynthesizer(few, { method: "ctgan", privacy, ctgan }))
       .sample(1000)
       .toRows();
