@@ -7,7 +7,8 @@
 import { createRandom, type Seed, type Task } from "@adm/core";
 import { cholesky, invertCholesky, sandwich } from "@adm/core/numeric";
 import { clusterMeat, type Problem } from "../solver/problem";
-import { QuantileSolver, samplingBand, type Start } from "../solver/quantile-solver";
+import type { Start } from "../solver/gradient-start";
+import { QuantileSolver, samplingBand } from "../solver/quantile-solver";
 import { addOuterProducts, multiply } from "../solver/rows";
 import { chanceBelow } from "./noise-free";
 

@@ -37,7 +37,7 @@ export function unknownErrors(size: number, problem: string): Errors {
 /** Why the rows are too few to tell the errors, if they are. */
 export function tooFewRows({ rows: { n, p } }: Problem): string | undefined {
   if (n >= p + Math.max(5, p + 1)) return undefined;
-  return `${plural(n, "row")} are too few for ${plural(p, "term")}`;
+  return `${plural(n, "row")} ${n === 1 ? "is" : "are"} too few for ${plural(p, "term")}`;
 }
 
 /** A warning where the clusters are too few to trust. */

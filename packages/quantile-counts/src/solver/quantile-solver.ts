@@ -3,6 +3,7 @@
 // rest enter as one constant gradient. Their signs are checked afterwards, so the result is exact.
 import { AdmError } from "@adm/core";
 import { scramble } from "@adm/core/authoring";
+import { gradientStart, type Start } from "./gradient-start";
 import { addRows, dotAt, multiply, norm, type Rows } from "./rows";
 import { Simplex } from "./simplex";
 
@@ -15,13 +16,6 @@ export interface Solution {
   readonly beta: Float64Array;
   /** Whether other coefficients may reach the same loss. */
   readonly flat: boolean;
-}
-
-/** A rough fit to start from. */
-export interface Start {
-  readonly beta: Float64Array;
-  /** About how many rows lie between it and the minimum. A wrong guess costs time only. */
-  readonly band: number;
 }
 
 /** How many rows may change sign between two fits whose difference has the variance of one fit to `n` rows. */
@@ -87,11 +81,15 @@ export class QuantileSolver {
     return addRows({ x: edges, n: p, p }, misses, new Float64Array(p));
   }
 
-  /** The exact fit to a fraction of the rows, which is found the same way in turn. */
+  /** Gradient steps where the rows are few, and else the exact fit to a fraction of them, found the same way. */
   private roughFit(y: Float64Array, w: Float64Array, tau: number): Start {
     const { x, n, p } = this.rows;
     const band = Math.sqrt(THINNING - 1) * samplingBand(this.rows, tau);
     const m = Math.floor(n / THINNING);
+    if (m < 50 * p) {
+      const start = gradientStart(this.rows, y, w, tau, this.pulls);
+      if (start.band < Math.min(band, 0.7 * n)) return start;
+    }
     if (band > 0.7 * n) return { beta: new Float64Array(p), band: n };
     const few = { x: new Float64Array(m * p), y: new Float64Array(m), w: new Float64Array(m) };
     for (let k = 0; k < m; k++) {
