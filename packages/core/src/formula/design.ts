@@ -89,17 +89,6 @@ class UsedRows {
   }
 }
 
-function rangeOf(values: Float64Array): { min: number; max: number } {
-  let min = Infinity;
-  let max = -Infinity;
-  for (let i = 0; i < values.length; i++) {
-    const value = values[i];
-    if (value < min) min = value;
-    if (value > max) max = value;
-  }
-  return { min, max };
-}
-
 function levelTotals({ codes, labels }: TextColumn, weights?: Float64Array): Float64Array {
   const totals = new Float64Array(labels.length);
   for (let i = 0; i < codes.length; i++) totals[codes[i]] += weights ? weights[i] : 1;
@@ -111,7 +100,7 @@ function comparedColumns(node: Syntax): string[] {
   return test ? [test.column] : node.kind === "call" ? node.args.flatMap(comparedColumns) : [];
 }
 
-function supportOf({ table, formula, variables }: Frame, used: UsedRows): Support {
+function supportOf({ table, formula, variables, ranges }: Frame, used: UsedRows): Support {
   const categorical = new Set(formula.effects.flat());
   formula.variables.forEach(({ expression }, j) => {
     if (expression.kind === "name" && "codes" in variables[j]) categorical.add(expression.text);
@@ -122,7 +111,7 @@ function supportOf({ table, formula, variables }: Frame, used: UsedRows): Suppor
       name,
       categorical.has(name)
         ? { levels: used.category(name).levels }
-        : rangeOf(used.numbers(numbersOf(table, name))),
+        : ranges.of(used.numbers(numbersOf(table, name))),
     ]),
   );
 }

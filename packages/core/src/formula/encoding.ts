@@ -9,10 +9,11 @@ import { Table } from "../table/table";
 import { type Block, type FactorValues, layOut, UNSEEN, type Variable } from "./blocks";
 import { Categories } from "./categories";
 import { evaluate } from "./expression";
-import { allFinite } from "./frame";
+
 import { type Formula, parseFormula } from "./parse-formula";
 import { applyPolynomial } from "./polynomial";
 import { POOLED } from "./pooling";
+import { Ranges } from "./ranges";
 
 type Levels = Pick<FactorValues, "levels" | "shares">;
 
@@ -99,7 +100,7 @@ export function encodeRows(encoding: Encoding, data: Data): NewRows {
     const known = encoding.variables[j];
     if ("levels" in known) return matchLevels(name, categories.computed(expression), known, found);
     const values = applyPolynomial(evaluate(expression, table), known.constants);
-    if (!allFinite(values))
+    if (!new Ranges().allFinite(values))
       values.forEach((value, row) => (found.missing[row] |= Number.isFinite(value) ? 0 : 1));
     return { kind: "number", name, values };
   });

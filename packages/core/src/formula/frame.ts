@@ -1,7 +1,6 @@
 import { AdmError } from "../errors/adm-error";
 import { Faults, quote } from "../errors/faults";
 import { suggest } from "../errors/suggest";
-import { dot } from "../numeric/matrix";
 import type { TextColumn } from "../table/column";
 import { type Data, toTable } from "../table/data";
 import { numbersOf } from "../table/roles";
@@ -11,6 +10,7 @@ import { evaluate } from "./expression";
 import { Omissions } from "./left-out";
 import { type Formula, type FormulaVariable, parseFormula } from "./parse-formula";
 import { type Pooling, poolLevels } from "./pooling";
+import { Ranges } from "./ranges";
 import { columnsIn, formulaError } from "./syntax";
 
 /** What a fit adds to its formula. */
@@ -41,12 +41,8 @@ export interface Frame {
   readonly variables: readonly (Float64Array | TextColumn)[];
   readonly effects: readonly TextColumn[];
   readonly categories: Categories;
+  readonly ranges: Ranges;
   readonly omissions: Omissions;
-}
-
-/** Whether no value is NaN or infinite. A finite sum of squares shows it quickly. */
-export function allFinite(values: Float64Array): boolean {
-  return dot(values, values) < Infinity || values.every(Number.isFinite);
 }
 
 function readWeights(
@@ -81,7 +77,6 @@ function omitNonFinite(
   values: Float64Array,
   omissions: Omissions,
 ): void {
-  if (allFinite(values)) return;
   const faults = new Faults();
   for (const input of columnsIn(expression)) {
     const column = columnOf(table, input);
@@ -158,9 +153,11 @@ export function readFrame(data: Data, text: string, options: FrameOptions): Fram
   const { table, formula, others } = readTable(data, text, options);
   const omissions = new Omissions(table.rowCount);
   const categories = new Categories(table);
+  const ranges = new Ranges();
   const weights = readWeights(table, options, omissions);
   const y = evaluate(formula.outcome.expression, table);
-  if (!options.keepMissingOutcome) omitNonFinite(table, formula.outcome, y, omissions);
+  if (!options.keepMissingOutcome && !ranges.allFinite(y))
+    omitNonFinite(table, formula.outcome, y, omissions);
 
   const variables = formula.variables.map((variable) => {
     const { name, expression, role } = variable;
@@ -170,12 +167,23 @@ export function readFrame(data: Data, text: string, options: FrameOptions): Fram
     if (role === "factor" || (stored && stored.kind === "text"))
       return omitBlank(name, categories.computed(expression), omissions);
     const values = evaluate(expression, table);
-    omitNonFinite(table, variable, values, omissions);
+    if (!ranges.allFinite(values)) omitNonFinite(table, variable, values, omissions);
     return values;
   });
   for (const name of new Set([...formula.effects.flat(), ...(options.groups ?? [])]))
     omitBlank(name, categories.of(name), omissions);
   const effects = formula.effects.map((columns) => categories.crossed(columns));
-  const frame = { table, formula, others, y, weights, variables, effects, categories, omissions };
+  const frame = {
+    table,
+    formula,
+    others,
+    y,
+    weights,
+    variables,
+    effects,
+    categories,
+    ranges,
+    omissions,
+  };
   return withPooling(frame, options);
 }

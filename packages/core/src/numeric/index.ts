@@ -47,6 +47,6 @@ export {
 export { mean, standardDeviation, sum, sumOfSquares } from "./moments";
 export { argsort, quantiles, ranks, sortedQuantile, Sorter } from "./order";
 export { projectQr, type Qr, qr } from "./qr";
-export { type Grouping, groupSums, sandwich, scoreMeat } from "./sandwich";
+export { type Grouping, groupSums, sandwich } from "./sandwich";
 export { incompleteBeta, logBeta, logGamma } from "./special";
 export { quantileBands } from "./bands";

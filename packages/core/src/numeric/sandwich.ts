@@ -1,4 +1,3 @@
-import { crossProduct } from "./cross-product";
 import { multiply, transpose } from "./matrix";
 
 /** The group of each row, from 0 to `count − 1`. */
@@ -17,19 +16,6 @@ export function groupSums(
   if (weights) for (let i = 0; i < codes.length; i++) sums[codes[i]] += values[i] * weights[i];
   else for (let i = 0; i < codes.length; i++) sums[codes[i]] += values[i];
   return sums;
-}
-
-/**
- * The middle of a sandwich covariance, `Σ s s′`, where row `i` has the score `s = xᵢ residualᵢ`.
- * With `cluster`, scores are first summed within each cluster. No small-sample factor is applied.
- */
-export function scoreMeat(
-  columns: readonly Float64Array[],
-  residuals: Float64Array,
-  cluster?: Grouping,
-): Float64Array {
-  if (cluster) return crossProduct(columns.map((column) => groupSums(column, cluster, residuals)));
-  return crossProduct(columns, { weights: residuals.map((residual) => residual * residual) });
 }
 
 /** `B M B′`, where the meat `M` has `size` rows and the bread `B` has `size` columns. */

@@ -1,5 +1,5 @@
 import type { Grouping } from "@adm/core/numeric";
-import { components, groupWeights, linkLevels, type Links } from "./links";
+import { components, groupWeights, Links } from "./links";
 
 /** Two effects by position, and the pairs of their levels that occur. */
 interface Pair {
@@ -13,6 +13,8 @@ export class EffectLayout {
   readonly effects: readonly Grouping[];
   readonly pairs: Pair[] = [];
   readonly size: number;
+  /** Set once the effects have proved thinly connected, so that later solves factor them at once. */
+  thin = false;
   private readonly offsets = [0];
 
   constructor(private readonly given: readonly Grouping[]) {
@@ -20,7 +22,7 @@ export class EffectLayout {
     this.effects.forEach((effect, b) => {
       this.offsets.push(this.offsets[b] + effect.count);
       for (let a = 0; a < b; a++)
-        this.pairs.push({ a, b, links: linkLevels(this.effects[a], effect) });
+        this.pairs.push({ a, b, links: new Links(this.effects[a], effect) });
     });
     this.size = this.offsets[given.length];
   }
@@ -34,11 +36,15 @@ export class EffectLayout {
   /**
    * Splits a solution by effect, in the given order, and settles what the data leave open. Within
    * each connected set the finer effect averages 0, so a new school gets its district's effect;
-   * then the first effect takes the constant, and the others average 0.
+   * then the first effect takes the constant, and the others average 0. `shares` weighs the levels.
    */
-  normalize(solution: Float64Array, constant: number, weights?: Float64Array): Float64Array[] {
+  normalize(
+    solution: Float64Array,
+    constant: number,
+    shares: readonly Float64Array[],
+  ): Float64Array[] {
     const parts = this.effects.map((_, f) => this.part(solution, f).slice());
-    const totals = this.effects.map((effect) => groupWeights(effect, weights));
+    const totals = this.effects.map((effect) => shares[this.given.indexOf(effect)]);
     const center = (f: number, sets: Int32Array, count: number): Float64Array => {
       const grouping = { codes: sets.subarray(0, parts[f].length), count };
       const mass = groupWeights(grouping, totals[f]);

@@ -30,10 +30,11 @@ export class EffectSystem {
     layout.effects.forEach((each, f) =>
       layout.part(this.totals, f).set(groupWeights(each, weights)),
     );
-    this.inverses = this.totals.map((total) => 1 / total);
+    this.inverses = this.totals.map((total) => (total > 0 ? 1 / total : 0));
     this.shared = layout.pairs.map(({ links }) => ({
-      ...links,
-      weights: groupWeights(links, weights),
+      start: links.start,
+      target: links.target,
+      weights: links.totals(weights),
     }));
   }
 
@@ -44,13 +45,13 @@ export class EffectSystem {
     const x = new Float64Array(sums.length);
     const residual = this.imbalance(x, sums, true);
     const goals = squaredLengths.map((square) => TOLERANCE ** 2 * square);
-    if (this.factors || !this.iterate(x, residual, goals, PLAIN_ITERATIONS)) {
-      this.factors ??= layout.pairs.map(
-        ({ b }, at) => new LaplacianFactor(this.shared[at], layout.effects[b].count),
-      );
-      this.iterate(x, residual, goals, MOST_ITERATIONS);
-    }
-    // The iteration's own residual can drift, so the equations are checked afresh.
+    if (!layout.thin && this.iterate(x, residual, goals, PLAIN_ITERATIONS)) return x;
+    layout.thin = true;
+    this.factors ??= layout.pairs.map(
+      ({ b }, at) => new LaplacianFactor(this.shared[at], layout.effects[b].count),
+    );
+    this.iterate(x, residual, goals, MOST_ITERATIONS);
+    // Over many iterations the running residual can drift, so the equations are checked afresh.
     const left = this.imbalance(x, sums);
     if (dotLanes(left, this.divided(left)).every((size, lane) => size <= 100 * goals[lane]))
       return x;

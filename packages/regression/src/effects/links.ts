@@ -1,35 +1,52 @@
-import { groupRows } from "@adm/core/authoring";
 import type { Grouping } from "@adm/core/numeric";
 
 /**
  * The pairs of levels that two groupings have in common rows. Those of the first one's level `a`
  * are numbered `start[a]` up to `start[a + 1]`; as a grouping, it gives each row's pair.
  */
-export interface Links extends Grouping {
+export class Links implements Grouping {
+  readonly count: number;
   readonly start: Int32Array;
   /** The second grouping's level in each pair. */
   readonly target: Int32Array;
-}
+  /** The pair of each row, with the rows sorted by the first grouping. */
+  private readonly sorted: Int32Array;
+  private readonly rowStart: Int32Array;
+  private byRow?: Int32Array;
 
-export function linkLevels(first: Grouping, second: Grouping): Links {
-  const byLevel = groupRows(first.codes, first.count);
-  const { rows } = byLevel;
-  const others = second.codes;
-  const codes = new Int32Array(rows.length);
-  const target = new Int32Array(Math.min(rows.length, first.count * second.count));
-  const start = new Int32Array(first.count + 1);
-  const latest = new Int32Array(second.count).fill(-1);
-  let count = 0;
-  for (let level = 0; level < first.count; level++) {
-    const own = count;
-    for (let at = byLevel.start[level], end = byLevel.start[level + 1]; at < end; at++) {
-      const other = others[rows[at]];
-      if (latest[other] < own) target[(latest[other] = count++)] = other;
-      codes[rows[at]] = latest[other];
+  constructor(
+    private readonly first: Grouping,
+    second: Grouping,
+  ) {
+    const [own, others] = [first.codes, second.codes];
+    const rowStart = (this.rowStart = new Int32Array(first.count + 1));
+    groupWeights(first).forEach((rows, level) => (rowStart[level + 1] = rowStart[level] + rows));
+    const sorted = (this.sorted = new Int32Array(own.length));
+    const next = rowStart.slice();
+    for (let row = 0; row < own.length; row++) sorted[next[own[row]]++] = others[row];
+
+    const target = (this.target = new Int32Array(Math.min(own.length, first.count * second.count)));
+    const start = (this.start = new Int32Array(first.count + 1));
+    const latest = new Int32Array(second.count).fill(-1);
+    for (let level = 0, at = 0, count = 0; level < first.count; start[++level] = count) {
+      for (const earlier = count, end = rowStart[level + 1]; at < end; at++) {
+        const other = sorted[at];
+        if (latest[other] < earlier) target[(latest[other] = count++)] = other;
+        sorted[at] = latest[other];
+      }
     }
-    start[level + 1] = count;
+    this.count = start[first.count];
   }
-  return { codes, count, start, target };
+
+  get codes(): Int32Array {
+    const next = this.rowStart.slice();
+    return (this.byRow ??= this.first.codes.map((level) => this.sorted[next[level]++]));
+  }
+
+  /** The total weight of each pair, or its number of rows. */
+  totals(weights?: Float64Array): Float64Array {
+    return groupWeights({ codes: weights ? this.codes : this.sorted, count: this.count }, weights);
+  }
 }
 
 /** The total weight of each group, or its number of rows. */

@@ -4,15 +4,17 @@ import type { Design } from "@adm/core/formula";
 import {
   addScaled,
   blockedCrossProduct,
+  cholesky,
   crossProduct,
   diagonal,
+  dot,
   type Grouping,
   sandwich,
   solveUpper,
   symmetricEigen,
   transpose,
 } from "@adm/core/numeric";
-import { isNested, linkLevels } from "../effects/links";
+import { isNested, Links } from "../effects/links";
 import type { LeastSquares } from "./least-squares";
 import { groupingOf, type Regressors } from "./specification";
 import type { WithinColumns } from "./within";
@@ -92,7 +94,26 @@ class Sandwich {
     const size = this.kept.length;
     const raw = cluster ? this.clusterMeat(residuals, cluster) : this.rowMeat(residuals);
     const meat = this.solved.solution.delicate ? raw : sandwich(this.rotation, raw, size);
-    return sandwich(this.root, meat, size).map((value) => value * scale);
+    // Rounding can leave a variance of 0 just below it.
+    return sandwich(this.root, meat, size).map(
+      (value, at) => scale * (at % (size + 1) === 0 ? Math.abs(value) : value),
+    );
+  }
+
+  /** A warning about the terms whose robust variance is nothing beside their plain one. */
+  vanishing(covariance: Float64Array, variance: number): string[] {
+    const size = this.kept.length;
+    const terms = this.kept.flatMap((j, at) => {
+      const row = this.root.subarray(at * size, (at + 1) * size);
+      return covariance[at * (size + 1)] < 1e-10 * variance * dot(row, row)
+        ? this.solved.design.terms[j]
+        : [];
+    });
+    const named = terms.length > 3 ? plural(terms.length, "term") : terms.join(", ");
+    const cause = "each rests on single clusters or on rows fitted exactly";
+    return terms.length > 0
+      ? [`The standard errors of ${named} are 0 and mean nothing: ${cause}.`]
+      : [];
   }
 
   /** Replaces nearly dependent columns of scores by uncorrelated ones, before they are squared. */
@@ -111,13 +132,13 @@ class Sandwich {
     const byColumn: Float64Array[] = [];
     return blockedCrossProduct(kept.length, residuals.length, (block, from, length) => {
       kept.forEach((j, at) => (byColumn[j] = block[at]));
-      solved.within.read(from, length, byColumn, residuals.subarray(from, from + length));
+      solved.within.read(from, residuals.subarray(from, from + length), byColumn);
       this.rotate(block);
     });
   }
 
   private clusterMeat(residuals: Float64Array, cluster: Grouping): Float64Array {
-    const sums = this.solved.within.groupSums(cluster, residuals);
+    const sums = this.solved.within.clusterScores(cluster, residuals);
     const scores = this.kept.map((j) => sums[j]);
     this.rotate(scores);
     return crossProduct(scores);
@@ -139,7 +160,8 @@ function repair(
   const scaled = twoWay.map(
     (value, at) => value / (Math.sqrt(larger[at % size] * larger[Math.floor(at / size)]) || 1),
   );
-  if (!symmetricEigen(scaled, size).values.some((value) => value < -1e-10)) return undefined;
+  for (let at = 0; at < scaled.length; at += size + 1) scaled[at] += 1e-10;
+  if (cholesky(scaled, size, 0).dropped.length === 0) return undefined;
   const { values, vectors } = symmetricEigen(twoWay, size);
   const repaired = new Float64Array(size * size);
   vectors.forEach((vector, k) => {
@@ -166,34 +188,46 @@ export function plainCovariance(solved: Solved, variance: number): Covariance {
   return { covariance: new Sandwich(solved).plain(variance), errors: "iid", notes: [] };
 }
 
+/** With `G` clusters in the grouping that has fewest, the sandwich is multiplied by `G / (G − 1)`. */
+function clusteredCovariance(
+  design: Design,
+  robust: (scale: number, cluster: Grouping) => Float64Array,
+): Covariance {
+  const count = clusterCount(design);
+  const scale = count / (count - 1);
+  const errors = `clustered by ${design.groups.map(({ name }) => name).join(" and ")}`;
+  const notes =
+    count < FEW_CLUSTERS
+      ? [`With only ${plural(count, "cluster")}, the standard errors are unreliable.`]
+      : [];
+  const clusters = design.groups.map(groupingOf);
+  const oneWay = clusters.map((cluster) => robust(scale, cluster));
+  if (clusters.length === 1) return { covariance: oneWay[0], errors, notes };
+
+  const shared = robust(scale, new Links(clusters[0], clusters[1]));
+  const twoWay = shared.map((value, at) => oneWay[0][at] + oneWay[1][at] - value);
+  const repaired = repair(twoWay, oneWay, Math.sqrt(twoWay.length));
+  if (repaired)
+    notes.push("The two-way clustered covariance had a negative eigenvalue, and was repaired.");
+  return { covariance: repaired ?? twoWay, errors, notes };
+}
+
 /**
- * The sandwich covariance times `scale`, from each row's weighted residual. With `G` clusters in
- * the grouping that has fewest, it is also multiplied by `G / (G − 1)`.
+ * The sandwich covariance times `scale`, from each row's weighted residual. `variance` is what
+ * `plainCovariance` would take.
  */
 export function robustCovariance(
   solved: Solved,
   residuals: Float64Array,
   scale: number,
+  variance: number,
 ): Covariance {
-  const { groups } = solved.design;
   const maker = new Sandwich(solved);
-  if (groups.length === 0)
-    return { covariance: maker.robust(residuals, scale), errors: "HC1", notes: [] };
-  const count = clusterCount(solved.design);
-  const factor = (scale * count) / (count - 1);
-  const errors = `clustered by ${groups.map(({ name }) => name).join(" and ")}`;
-  const notes =
-    count < FEW_CLUSTERS
-      ? [`With only ${plural(count, "cluster")}, the standard errors are unreliable.`]
-      : [];
-  const clusters = groups.map(groupingOf);
-  const oneWay = clusters.map((cluster) => maker.robust(residuals, factor, cluster));
-  if (groups.length === 1) return { covariance: oneWay[0], errors, notes };
-
-  const shared = maker.robust(residuals, factor, linkLevels(clusters[0], clusters[1]));
-  const twoWay = shared.map((value, at) => oneWay[0][at] + oneWay[1][at] - value);
-  const repaired = repair(twoWay, oneWay, solved.solution.factor.kept.length);
-  if (repaired)
-    notes.push("The two-way clustered covariance had a negative eigenvalue, and was repaired.");
-  return { covariance: repaired ?? twoWay, errors, notes };
+  const found: Covariance =
+    solved.design.groups.length > 0
+      ? clusteredCovariance(solved.design, (more, cluster) =>
+          maker.robust(residuals, scale * more, cluster),
+        )
+      : { covariance: maker.robust(residuals, scale), errors: "HC1", notes: [] };
+  return { ...found, notes: [...found.notes, ...maker.vanishing(found.covariance, variance)] };
 }

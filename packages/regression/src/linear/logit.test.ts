@@ -50,6 +50,14 @@ describe("estimates", () => {
     }
   });
 
+  it("are unmoved by a school whose two pupils the slope already tells apart", () => {
+    const far = [-90, 95].map((gpa) => ({ gpa, passed: +(gpa > 0), school: "far" }));
+    const [withFar, without] = [[...data, ...far], data].map((rows) =>
+      logit(rows, "passed ~ gpa | school"),
+    );
+    expect(withFar.coefficients.gpa).toBeCloseTo(without.coefficients.gpa, 9);
+  });
+
   it("report collinear terms, and take a test as the outcome", () => {
     const fit = logit(data, "exam >= 0 ~ female + I(1 - female) + gpa");
     expect(fit.collinear).toEqual(["I(1 - female)"]);

@@ -108,7 +108,7 @@ function fitLogit(data: Data, specification: Specification, rowWeights?: Float64
   const weighted = weights ? residuals.map((value, i) => value * weights[i]) : residuals;
   const covariance =
     groups.length > 0 || vcov === "hc1"
-      ? robustCovariance(solved, weighted, scale)
+      ? robustCovariance(solved, weighted, scale, 1)
       : plainCovariance(solved, 1);
   const content = contentOf(
     solved,

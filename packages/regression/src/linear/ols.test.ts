@@ -231,6 +231,12 @@ describe("standard errors", () => {
     expect(ols(rows, "y ~ 0 + x", { cluster: ["a", "b"] }).notes.join()).toContain("repaired");
   });
 
+  it("come with a warning where they vanish, as for a dummy of each cluster", () => {
+    const fit = ols(data, "exam ~ school", { cluster: "school" });
+    expect(fit.notes).toEqual([expect.stringContaining("25 terms are 0 and mean nothing")]);
+    expect(Math.max(...Object.values(fit.standardErrors))).toBeLessThan(1e-7);
+  });
+
   it("stay accurate for a polynomial in the year", () => {
     const rows = changed((_, i) => ({ year: 2000 + (i % 11) }));
     for (const options of [{ vcov: "hc1" }, { cluster: "school" }]) {

@@ -108,7 +108,7 @@ function inferenceOf(
     return { ...plainCovariance(solved, residualSd ** 2), degreesOfFreedom };
   const weighted = weights ? residuals.map((value, i) => value * weights[i]) : residuals;
   return {
-    ...robustCovariance(solved, weighted, (clustered ? n - 1 : n) / free),
+    ...robustCovariance(solved, weighted, (clustered ? n - 1 : n) / free, residualSd ** 2),
     degreesOfFreedom,
   };
 }

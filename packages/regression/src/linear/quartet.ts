@@ -4,77 +4,10 @@
 /** Four columns, or four stretches of one block. */
 export type Four = readonly Float64Array[];
 
-/** Adds each centered column's weighted sum by level to `sums`, and returns their sums of squares. */
-export function sumByLevel(
-  [a, b, c, d]: Four,
-  centers: Float64Array,
-  codes: Int32Array,
-  weights: Float64Array | undefined,
-  sums: Float64Array,
-): Float64Array {
-  // prettier-ignore
-  const aCenter = centers[0], bCenter = centers[1], cCenter = centers[2], dCenter = centers[3];
-  // prettier-ignore
-  let aa = 0, bb = 0, cc = 0, dd = 0;
-  for (let i = 0; i < codes.length; i++) {
-    const weight = weights === undefined ? 1 : weights[i];
-    const at = codes[i] << 2;
-    // prettier-ignore
-    const p = a[i] - aCenter, q = b[i] - bCenter, r = c[i] - cCenter, s = d[i] - dCenter;
-    sums[at] += weight * p;
-    sums[at | 1] += weight * q;
-    sums[at | 2] += weight * r;
-    sums[at | 3] += weight * s;
-    aa += weight * p * p;
-    bb += weight * q * q;
-    cc += weight * r * r;
-    dd += weight * s * s;
-  }
-  return Float64Array.of(aa, bb, cc, dd);
-}
-
-/** A fixed effect: each row's level, and each level's value in lanes. */
+/** Each row's level, and each level's value in lanes. */
 export interface Effect {
   readonly codes: Int32Array;
   readonly values: Float64Array;
-}
-
-/** Writes a stretch of the columns, less their centers and up to two effects, to the start of `out`. */
-export function readRows(
-  [a, b, c, d]: Four,
-  centers: Float64Array,
-  first: Effect | undefined,
-  second: Effect | undefined,
-  from: number,
-  length: number,
-  [aOut, bOut, cOut, dOut]: Four,
-): void {
-  // prettier-ignore
-  const aCenter = centers[0], bCenter = centers[1], cCenter = centers[2], dCenter = centers[3];
-  const { codes, values } = first ?? NONE;
-  const { codes: otherCodes, values: others } = second ?? NONE;
-  for (let i = 0, row = from; i < length; i++, row++) {
-    // prettier-ignore
-    let p = a[row] - aCenter, q = b[row] - bCenter, r = c[row] - cCenter, s = d[row] - dCenter;
-    if (first !== undefined) {
-      const at = codes[row] << 2;
-      p -= values[at];
-      q -= values[at | 1];
-      r -= values[at | 2];
-      s -= values[at | 3];
-    }
-    if (second !== undefined) {
-      const at = otherCodes[row] << 2;
-      p -= others[at];
-      q -= others[at | 1];
-      r -= others[at | 2];
-      s -= others[at | 3];
-    }
-    aOut[i] = p;
-    bOut[i] = q;
-    cOut[i] = r;
-    dOut[i] = s;
-  }
 }
 
 const NONE: Effect = {
@@ -82,15 +15,117 @@ const NONE: Effect = {
   values: /* @__PURE__ */ new Float64Array(0),
 };
 
-/** Multiplies each row of a stretch by its factor. */
-export function scaleRows([a, b, c, d]: Four, factors: Float64Array): void {
-  for (let i = 0; i < factors.length; i++) {
-    const factor = factors[i];
-    a[i] *= factor;
-    b[i] *= factor;
-    c[i] *= factor;
-    d[i] *= factor;
+/** Adds the centered columns' weighted sums by level to one or two effects, and returns their sums of squares. */
+export function sumByLevel(
+  [a, b, c, d]: Four,
+  centers: Float64Array,
+  weights: Float64Array | undefined,
+  { codes, values: sums }: Effect,
+  second?: Effect,
+): Float64Array {
+  // prettier-ignore
+  const aCenter = centers[0], bCenter = centers[1], cCenter = centers[2], dCenter = centers[3];
+  const { codes: otherCodes, values: others } = second ?? NONE;
+  // prettier-ignore
+  let aa = 0, bb = 0, cc = 0, dd = 0;
+  for (let i = 0; i < codes.length; i++) {
+    const weight = weights === undefined ? 1 : weights[i];
+    // prettier-ignore
+    let p = a[i] - aCenter, q = b[i] - bCenter, r = c[i] - cCenter, s = d[i] - dCenter;
+    aa += p * (p *= weight);
+    bb += q * (q *= weight);
+    cc += r * (r *= weight);
+    dd += s * (s *= weight);
+    let at = codes[i] << 2;
+    sums[at] += p;
+    sums[at | 1] += q;
+    sums[at | 2] += r;
+    sums[at | 3] += s;
+    if (second === undefined) continue;
+    at = otherCodes[i] << 2;
+    others[at] += p;
+    others[at | 1] += q;
+    others[at | 2] += r;
+    others[at | 3] += s;
   }
+  return Float64Array.of(aa, bb, cc, dd);
+}
+
+/** Subtracts each row's effect, times its factor, from the sums of the row's level. */
+export function subtractByLevel(
+  effect: Effect,
+  factors: Float64Array,
+  { codes, values: sums }: Effect,
+): void {
+  const { codes: own, values } = effect;
+  for (let i = 0; i < codes.length; i++) {
+    const factor = factors[i];
+    const at = codes[i] << 2;
+    const from = own[i] << 2;
+    sums[at] -= factor * values[from];
+    sums[at | 1] -= factor * values[from | 1];
+    sums[at | 2] -= factor * values[from | 2];
+    sums[at | 3] -= factor * values[from | 3];
+  }
+}
+
+/**
+ * Writes a stretch of the columns to the start of `out`: less their centers and any effects, and
+ * times `factors`, which has an entry for each row of the stretch.
+ */
+export function readRows(
+  [a, b, c, d]: Four,
+  centers: Float64Array,
+  effects: readonly Effect[],
+  from: number,
+  factors: Float64Array,
+  [aOut, bOut, cOut, dOut]: Four,
+): void {
+  // prettier-ignore
+  const aCenter = centers[0], bCenter = centers[1], cCenter = centers[2], dCenter = centers[3];
+  const count = effects.length;
+  const { codes, values } = effects[0] ?? NONE;
+  const { codes: otherCodes, values: others } = effects[1] ?? NONE;
+  for (let i = 0; i < factors.length; i++) {
+    const row = (from + i) | 0;
+    // prettier-ignore
+    let p = a[row] - aCenter, q = b[row] - bCenter, r = c[row] - cCenter, s = d[row] - dCenter;
+    if (count > 0) {
+      const at = codes[row] << 2;
+      p -= values[at];
+      q -= values[at | 1];
+      r -= values[at | 2];
+      s -= values[at | 3];
+    }
+    if (count > 1) {
+      const at = otherCodes[row] << 2;
+      p -= others[at];
+      q -= others[at | 1];
+      r -= others[at | 2];
+      s -= others[at | 3];
+    }
+    const factor = factors[i];
+    aOut[i] = factor * p;
+    bOut[i] = factor * q;
+    cOut[i] = factor * r;
+    dOut[i] = factor * s;
+  }
+  for (const further of effects.slice(2)) {
+    [aOut, bOut, cOut, dOut].forEach((out, lane) =>
+      subtractLane(further, lane, from, factors, out),
+    );
+  }
+}
+
+function subtractLane(
+  { codes, values }: Effect,
+  lane: number,
+  from: number,
+  factors: Float64Array,
+  out: Float64Array,
+): void {
+  for (let i = 0; i < factors.length; i++)
+    out[i] -= factors[i] * values[(codes[from + i] << 2) | lane];
 }
 
 /** Adds the centered columns, each times its coefficient, to `out`. */

@@ -71,7 +71,11 @@ export function contentOf(
     ...inference,
     options,
     encoding: design.encoding,
-    effects: regressors.layout.normalize(effects, constant, design.weights),
+    effects: regressors.layout.normalize(
+      effects,
+      constant,
+      design.effects.map(({ shares }) => shares),
+    ),
     collinear: dropped.map((j) => design.terms[j]),
     rowCount: design.rowCount,
     leftOut: design.leftOut,
@@ -79,15 +83,16 @@ export function contentOf(
 }
 
 /** Fitted values and residuals of the design's rows, at their places in the data. */
-export function rowValuesOf({ rows, table, y }: Design, used: Float64Array): RowValues {
-  const whole = rows.length === table.rowCount;
-  const residuals = whole ? used : new Float64Array(table.rowCount).fill(NaN);
-  const fitted = residuals.slice();
-  for (let i = 0; i < rows.length; i++) {
-    residuals[rows[i]] = used[i];
-    fitted[rows[i]] = y[i] - used[i];
-  }
-  return { fitted, residuals };
+export function rowValuesOf({ rows, table, y }: Design, residuals: Float64Array): RowValues {
+  const fitted = new Float64Array(y.length);
+  for (let i = 0; i < y.length; i++) fitted[i] = y[i] - residuals[i];
+  const placed = (values: Float64Array): Float64Array => {
+    if (rows.length === table.rowCount) return values;
+    const all = new Float64Array(table.rowCount).fill(NaN);
+    rows.forEach((row, i) => (all[row] = values[i]));
+    return all;
+  };
+  return { fitted: placed(fitted), residuals: placed(residuals) };
 }
 
 function addEffect(out: Float64Array, { codes, shares }: FactorValues, effect: Float64Array): void {

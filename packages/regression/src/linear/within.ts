@@ -1,8 +1,15 @@
-import { addScaled, blockedCrossProduct, type Grouping } from "@adm/core/numeric";
+import { addScaled, blockedCrossProduct, type Grouping, groupSums } from "@adm/core/numeric";
 import type { EffectLayout } from "../effects/effect-layout";
 import { EffectSystem } from "../effects/effect-system";
-import { laneOf, LANES } from "../effects/lanes";
-import { addColumns, type Effect, type Four, readRows, scaleRows, sumByLevel } from "./quartet";
+import { laneOf, LANES, scaleLevels } from "../effects/lanes";
+import {
+  addColumns,
+  type Effect,
+  type Four,
+  readRows,
+  subtractByLevel,
+  sumByLevel,
+} from "./quartet";
 
 const SAMPLED_ROWS = 512;
 const BLOCK = 512;
@@ -38,7 +45,7 @@ export class WithinColumns {
   readonly rowCount: number;
   private readonly quartets: Quartet[] = [];
   private readonly spare = new Float64Array(BLOCK);
-  private readonly zeros = new Float64Array(LANES);
+  private readonly roots = new Float64Array(BLOCK).fill(1);
 
   constructor(
     readonly columns: readonly Float64Array[],
@@ -53,99 +60,84 @@ export class WithinColumns {
       const four = members.map((j) => columns[j]);
       const middles = Float64Array.from(members, (j) => centers[j]);
       const sums = new Float64Array(layout.size * LANES);
-      const [squares] = layout.effects.map(({ codes }, f) =>
-        sumByLevel(four, middles, codes, weights, layout.part(sums, f)),
-      );
-      this.squares.push(...(squares ?? []));
+      const byEffect = this.split(sums);
+      let squares: Float64Array = new Float64Array(0);
+      for (let f = 0; f < byEffect.length; f += 2)
+        squares = sumByLevel(four, middles, weights, byEffect[f], byEffect[f + 1]);
+      this.squares.push(...squares);
       const solution = system.solve(sums, squares);
-      const effects = layout.effects.map(({ codes }, f) => ({
-        codes,
-        values: layout.part(solution, f),
-      }));
-      this.quartets.push({ first, columns: four, centers: middles, solution, effects });
+      this.quartets.push({
+        first,
+        columns: four,
+        centers: middles,
+        solution,
+        effects: this.split(solution),
+      });
     }
   }
 
-  private readFour(
-    { columns, centers, effects }: Quartet,
-    from: number,
-    length: number,
-    out: Four,
-  ): void {
-    readRows(columns, centers, effects[0], effects[1], from, length, out);
-    for (let f = 2; f < effects.length; f += 2) {
-      const [first, second] = effects
-        .slice(f, f + 2)
-        .map(({ codes, values }) => ({ codes: codes.subarray(from), values }));
-      readRows(out, this.zeros, first, second, 0, length, out);
-    }
+  private split(vector: Float64Array): Effect[] {
+    return this.layout.effects.map(({ codes }, f) => ({
+      codes,
+      values: this.layout.part(vector, f),
+    }));
   }
 
-  /** Writes a stretch of up to 512 rows, each times its factor if there are any, to `block[column]`. */
-  read(
-    from: number,
-    length: number,
-    block: readonly (Float64Array | undefined)[],
-    factors?: Float64Array,
-  ): void {
+  /** Writes up to 512 rows from `from` on, one for each of `factors` and times it, to `block[column]`. */
+  read(from: number, factors: Float64Array, block: readonly (Float64Array | undefined)[]): void {
     const { spare } = this;
-    for (const quartet of this.quartets) {
-      const j = quartet.first;
+    for (const { first: j, columns, centers, effects } of this.quartets) {
       const out = [
         block[j] ?? spare,
         block[j + 1] ?? spare,
         block[j + 2] ?? spare,
         block[j + 3] ?? spare,
       ];
-      this.readFour(quartet, from, length, out);
-      if (factors) scaleRows(out, factors);
+      readRows(columns, centers, effects, from, factors, out);
     }
   }
 
-  private rootWeights(from: number, length: number, out: Float64Array): Float64Array | undefined {
-    const { weights } = this;
-    if (!weights) return undefined;
-    for (let i = 0; i < length; i++) out[i] = Math.sqrt(weights[from + i]);
-    return out.subarray(0, length);
+  private rootWeights(from: number, length: number): Float64Array {
+    const { weights, roots } = this;
+    if (weights) for (let i = 0; i < length; i++) roots[i] = Math.sqrt(weights[from + i]);
+    return roots.subarray(0, length);
   }
 
   /** A copy of the columns, each row times the root of its weight. */
   weighted(): Float64Array[] {
     const { rowCount } = this;
     const copies = this.columns.map(() => new Float64Array(rowCount));
-    const roots = new Float64Array(BLOCK);
     for (let from = 0; from < rowCount; from += BLOCK) {
-      const length = Math.min(BLOCK, rowCount - from);
+      const roots = this.rootWeights(from, Math.min(BLOCK, rowCount - from));
       this.read(
         from,
-        length,
+        roots,
         copies.map((copy) => copy.subarray(from)),
-        this.rootWeights(from, length, roots),
       );
     }
     return copies;
   }
 
   crossProduct(): Float64Array {
-    const roots = new Float64Array(BLOCK);
     return blockedCrossProduct(this.columns.length, this.rowCount, (block, from, length) =>
-      this.read(from, length, block, this.rootWeights(from, length, roots)),
+      this.read(from, this.rootWeights(from, length), block),
     );
   }
 
-  /** For each column, the sum in each group of its rows times their factors. */
-  groupSums({ codes, count }: Grouping, factors: Float64Array): Float64Array[] {
-    const block = Array.from({ length: LANES }, () => new Float64Array(BLOCK));
-    return this.quartets.flatMap((quartet) => {
-      const sums = new Float64Array(count * LANES);
-      if (quartet.effects.length === 0)
-        sumByLevel(quartet.columns, quartet.centers, codes, factors, sums);
-      for (let from = 0; quartet.effects.length > 0 && from < codes.length; from += BLOCK) {
-        const own = codes.subarray(from, from + BLOCK);
-        this.readFour(quartet, from, own.length, block);
-        sumByLevel(block, this.zeros, own, factors.subarray(from), sums);
+  /** For each column, the sum in each cluster of its rows times their weighted residuals. */
+  clusterScores(cluster: Grouping, residuals: Float64Array): Float64Array[] {
+    const { codes, count } = cluster;
+    const absorbed = this.layout.effects.some((effect) => effect.codes === codes);
+    const totals = absorbed ? groupSums(residuals, cluster) : residuals;
+    return this.quartets.flatMap(({ columns, centers, effects }) => {
+      const sums = { codes, values: new Float64Array(count * LANES) };
+      sumByLevel(columns, centers, residuals, sums);
+      for (const effect of effects) {
+        // The cluster's own effect is one number for all its rows.
+        if (effect.codes !== codes) subtractByLevel(effect, residuals, sums);
+        else addScaled(sums.values, scaleLevels(effect.values, totals, effect.values.slice()), -1);
       }
-      return block.map((_, lane) => laneOf(sums, lane));
+      return columns.map((_, lane) => laneOf(sums.values, lane));
     });
   }
 
@@ -166,7 +158,7 @@ export class WithinColumns {
   combine(coefficients: Float64Array, effects: Float64Array, out: Float64Array): Float64Array {
     const { layout } = this;
     for (const { first, columns, centers } of this.quartets) {
-      const own = this.zeros.map((_, lane) => coefficients[first + lane] ?? 0);
+      const own = centers.map((_, lane) => coefficients[first + lane] ?? 0);
       if (own.some(Boolean)) addColumns(columns, centers, own, out);
     }
     layout.effects.forEach(({ codes }, f) => subtractEffect(out, layout.part(effects, f), codes));

@@ -99,6 +99,12 @@ function chosenTerms(
   return chosen ?? known;
 }
 
+/** The kind of standard errors, if all the models have the same. */
+function sharedErrors(models: Named): string | undefined {
+  const kinds = new Set(models.map(([, fit]) => fit.errors));
+  return kinds.size === 1 ? models[0][1].errors : undefined;
+}
+
 function notesOf(models: Named, { stars, below, level }: GridOptions): string[] {
   const marks = stars
     .toSorted((a, b) => b - a)
@@ -111,6 +117,7 @@ function notesOf(models: Named, { stars, below, level }: GridOptions): string[] 
   };
   return [
     [shown[below], marks.join(", ")].join(" ").trim(),
+    ...(sharedErrors(models) ? [`Standard errors are ${sharedErrors(models)}.`] : []),
     ...models.flatMap(([name, fit]) => (fit.notes ?? []).map((note) => `${name}: ${note}`)),
   ];
 }
@@ -142,7 +149,7 @@ export function gridOf(models: Named, options: GridOptions): Grid {
     ),
   );
   const summary = [
-    ...across("Standard errors", (fit) => fit.errors),
+    ...(sharedErrors(models) ? [] : across("Standard errors", (fit) => fit.errors)),
     ...across("Observations", (fit) => fit.rowCount?.toLocaleString("en-US")),
     ...MEASURES.flatMap(([name, key]) => across(name, (fit) => fixed(fit[key], options.digits))),
     ...Object.entries(options.rows).map(([name, values]) =>
