@@ -111,6 +111,7 @@ function withLotteries(
   program: Int32Array,
   programs: number,
 ): Pick<Market, "score" | "lotteryOnly"> {
+  if (!score.includes(NaN)) return { score };
   const [BLANK, SCORED] = [1, 2];
   const seen = new Uint8Array(programs);
   for (let c = 0; c < score.length; c++)

@@ -46,8 +46,10 @@ export function rankedLists(
 ): RankedLists {
   const listStart = startsIfSorted(applicant, rank, applicants);
   if (listStart) return { listStart };
-  for (let row = 0; row < applicant.length; row++) if (Number.isNaN(rank[row])) applicant[row] = -1;
-  const { start, rows } = groupRows(applicant, applicants);
+  const listed = rank.includes(NaN)
+    ? applicant.map((a, row) => (Number.isNaN(rank[row]) ? -1 : a))
+    : applicant;
+  const { start, rows } = groupRows(listed, applicants);
   let slots = new Int32Array(0);
   for (let a = 0; a < applicants; a++) {
     const end = start[a + 1];

@@ -61,7 +61,8 @@ function positionsIn(labels: readonly string[], ids: readonly string[]): Int32Ar
 
 /**
  * Each row's position in `ids`. An unknown id gives −1 and a fault, and so does a blank unless
- * `blanks` allows it. `where` names the list of ids in the message.
+ * `blanks` allows it. `where` names the list of ids in the message. The result may be the column's own
+ * array, so never write to it.
  */
 export function lookUpIds(
   table: Table,
@@ -71,6 +72,7 @@ export function lookUpIds(
 ): Int32Array {
   const { codes, labels } = labelsOf(table, column);
   const positions = positionsIn(labels, ids);
+  if (positions.every((position, code) => position === code) && !codes.includes(-1)) return codes;
   const found = new Int32Array(codes.length);
   for (let row = 0; row < codes.length; row++) {
     const code = codes[row];

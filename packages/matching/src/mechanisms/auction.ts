@@ -60,7 +60,8 @@ class Auction {
   readonly own: Int32Array;
   private readonly price: Float64Array;
   private readonly bids: HeldApplicants;
-  private readonly shortlist: HeldApplicants;
+  /** For each pool, the applicants elsewhere, keyed by minus what they would pay when last asked. */
+  private readonly suitors: HeldApplicants;
   private readonly byPool: RowGroups;
 
   /** `seats` has no more for a pool than it has applicants. */
@@ -70,82 +71,135 @@ class Auction {
     { program }: Market,
     lottery: TieBreaker,
   ) {
-    this.own = new Int32Array(arcs.start.length - 1);
+    this.own = new Int32Array(arcs.start.length - 1).fill(-1);
     this.price = new Float64Array(seats.length);
     this.bids = new HeldApplicants(seats, program, lottery);
-    const most = seats.reduce((x, y) => Math.max(x, y), 0);
-    this.shortlist = new HeldApplicants(Int32Array.of(most + 1), program, lottery);
     this.byPool = groupRows(arcs.pool, seats.length);
+    const { start } = this.byPool;
+    this.suitors = new HeldApplicants(
+      seats.map((_, j) => start[j + 1] - start[j]),
+      program,
+      lottery,
+    );
   }
 
-  /** Applicants bid for seats in turn, from the prices of the last phase, until nobody is outbid. */
-  bid(order: Int32Array, epsilon: number): void {
+  /** The best profit that applicant `a` can get on any arc but `except`, or 0 by staying out. */
+  private bestProfit(a: number, except: number): number {
+    const { price } = this;
+    const { start, pool, value } = this.arcs;
+    let best = 0;
+    for (let e = start[a]; e < start[a + 1]; e++)
+      if (e !== except) best = Math.max(best, value[e] - price[pool[e]]);
+    return best;
+  }
+
+  /** Opens a phase. Those still within ε of their best profit keep their places; the others get 1 in the result. */
+  reopen(epsilon: number): Uint8Array {
+    const { own, price, bids, seats } = this;
+    const { pool, value, choice } = this.arcs;
+    const unsettled = new Uint8Array(own.length);
+    bids.size.fill(0);
+    for (let a = 0; a < own.length; a++) {
+      const e = own[a];
+      const offer = (e < 0 ? 0 : value[e]) - this.bestProfit(a, e) + epsilon;
+      if (offer < (e < 0 ? 0 : price[pool[e]])) unsettled[a] = 1;
+      else if (e >= 0) bids.append(pool[e], offer, a, choice[e]);
+    }
+    for (let j = 0; j < seats.length; j++) {
+      bids.arrange(j);
+      if (bids.size[j] > 0 && bids.size[j] === seats[j]) price[j] = bids.score[bids.start[j]];
+    }
+    return unsettled;
+  }
+
+  /** Applicant `a` bids for their best seat, then whoever is outbid, and so on. */
+  bid(a: number, epsilon: number): void {
     const { own, price, bids, seats } = this;
     const { start, pool, value, choice } = this.arcs;
-    bids.size.fill(0);
-    for (let i = 0; i < order.length; i++) {
-      for (let a = order[i]; a >= 0;) {
-        let best = 0;
-        let second = 0;
-        let arc = -1;
-        for (let e = start[a]; e < start[a + 1]; e++) {
-          const profit = value[e] - price[pool[e]];
-          if (profit <= second) continue;
-          second = Math.min(profit, best);
-          if (profit > best) arc = e;
-          best = Math.max(profit, best);
-        }
-        own[a] = arc;
-        if (arc < 0) break;
-        const j = pool[arc];
-        const outbid = bids.size[j] < seats[j] ? -1 : bids.entry[2 * bids.start[j]];
-        const offer = value[arc] - second + epsilon;
-        if (outbid < 0) bids.push(j, offer, a, choice[arc]);
-        else bids.replaceTop(j, offer, a, choice[arc]);
-        if (bids.size[j] === seats[j]) price[j] = bids.score[bids.start[j]];
-        a = outbid;
+    while (a >= 0) {
+      let best = 0;
+      let arc = -1;
+      for (let e = start[a]; e < start[a + 1]; e++) {
+        const profit = value[e] - price[pool[e]];
+        if (profit <= best) continue;
+        best = profit;
+        arc = e;
       }
+      own[a] = arc;
+      if (arc < 0) return;
+      const j = pool[arc];
+      const outbid = bids.size[j] < seats[j] ? -1 : bids.entry[2 * bids.start[j]];
+      const offer = value[arc] - this.bestProfit(a, arc) + epsilon;
+      if (outbid < 0) bids.push(j, offer, a, choice[arc]);
+      else bids.replaceTop(j, offer, a, choice[arc]);
+      if (bids.size[j] === seats[j]) price[j] = bids.score[bids.start[j]];
+      a = outbid;
     }
   }
 
   /** Pools with empty seats cut their prices in turn, until each is full or free of charge. */
   cutPrices(order: readonly number[], epsilon: number): void {
-    const { own, price, seats, shortlist } = this;
-    const { pool, start } = this.arcs;
+    const { own, price, seats, suitors } = this;
+    const { pool, choice } = this.arcs;
     const filled = this.bids.size;
+    const listed = new Uint8Array(seats.length);
     const cutting = order.filter((j) => filled[j] < seats[j]);
     for (let turn = 0; turn < cutting.length; turn++) {
       const j = cutting[turn];
-      const empty = seats[j] - filled[j];
       if (price[j] === 0) continue;
-      this.listKeenest(j, empty + 1, epsilon);
-      price[j] = shortlist.size[0] > empty ? Math.min(price[j], shortlist.score[0] - epsilon) : 0;
-      if (shortlist.size[0] > empty) shortlist.pop(0);
-      while (shortlist.size[0] > 0) {
-        const a = shortlist.pop(0);
-        const left = own[a] < 0 ? -1 : pool[own[a]];
-        if (left >= 0 && filled[left]-- === seats[left]) cutting.push(left);
-        own[a] = start[a];
-        while (pool[own[a]] !== j) own[a]++;
-        filled[j]++;
+      if (!listed[j]) this.listSuitors(j, epsilon);
+      listed[j] = 1;
+      for (; filled[j] < seats[j] && this.keenest(j, epsilon) > 0; filled[j]++) {
+        const a = suitors.pop(j);
+        const old = own[a];
+        own[a] = this.arcTo(a, j);
+        if (old < 0) continue;
+        const left = pool[old];
+        if (listed[left]) suitors.push(left, -price[left], a, choice[old]);
+        if (filled[left]-- === seats[left]) cutting.push(left);
       }
+      price[j] = Math.min(price[j], Math.max(0, this.keenest(j, epsilon) - epsilon));
     }
   }
 
-  /** Shortlists the applicants elsewhere who would pay the most for pool `j`. */
-  private listKeenest(j: number, count: number, epsilon: number): void {
-    const { own, price, shortlist, byPool } = this;
-    const { applicant, pool, value, choice } = this.arcs;
-    shortlist.size[0] = 0;
+  private arcTo(a: number, j: number): number {
+    let e = this.arcs.start[a];
+    while (this.arcs.pool[e] !== j) e++;
+    return e;
+  }
+
+  /** The most that an applicant would pay to move to arc `e`. While prices are cut, it only falls. */
+  private willingness(e: number): number {
+    const { applicant, pool, value } = this.arcs;
+    const own = this.own[applicant[e]];
+    return own < 0 ? value[e] : value[e] - value[own] + this.price[pool[own]];
+  }
+
+  private listSuitors(j: number, epsilon: number): void {
+    const { own, suitors, byPool } = this;
+    const { applicant, choice } = this.arcs;
+    suitors.size[j] = 0;
     for (let i = byPool.start[j]; i < byPool.start[j + 1]; i++) {
       const e = byPool.rows[i];
-      const a = applicant[e];
-      const limit = own[a] < 0 ? value[e] : value[e] - value[own[a]] + price[pool[own[a]]];
-      if (own[a] === e || limit <= epsilon) continue;
-      if (shortlist.size[0] < count) shortlist.push(0, limit, a, choice[e]);
-      else if (shortlist.beats(limit, a, choice[e], 0))
-        shortlist.replaceTop(0, limit, a, choice[e]);
+      const limit = this.willingness(e);
+      if (own[applicant[e]] !== e && limit > epsilon)
+        suitors.append(j, -limit, applicant[e], choice[e]);
     }
+    suitors.arrange(j);
+  }
+
+  /** Brings the suitor who would pay most for pool `j` to the top, and returns that amount, or 0. */
+  private keenest(j: number, epsilon: number): number {
+    const { suitors } = this;
+    const top = suitors.start[j];
+    while (suitors.size[j] > 0) {
+      const a = suitors.entry[2 * top];
+      const limit = this.willingness(this.arcTo(a, j));
+      if (limit <= epsilon) suitors.pop(j);
+      else if (limit >= -suitors.score[top]) return limit;
+      else suitors.replaceTop(j, -limit, a, suitors.entry[2 * top + 1]);
+    }
+    return 0;
   }
 }
 
@@ -175,7 +229,8 @@ export function placeByAuction(
   const largest = arcs.value.reduce((x, y) => Math.max(x, y), 0) || 1;
   for (let epsilon = largest; epsilon > largest * PRECISION;) {
     epsilon /= SHRINK;
-    auction.bid(applicants, epsilon);
+    const unsettled = auction.reopen(epsilon);
+    for (const a of applicants) if (unsettled[a]) auction.bid(a, epsilon);
     auction.cutPrices(pools, epsilon);
   }
   return {
