@@ -1,20 +1,11 @@
-import { filter, parseCsv } from "@adm/core";
 import { expect, it } from "vitest";
 import { describeShared, readShared } from "../../../../scripts/testing/needs.fixture";
 import { hasShared } from "../../../../scripts/testing/shared";
+import { reference, rowsOf } from "../reference.fixture";
 import { logit } from "./logit";
 import { ols } from "./ols";
-import { runInNewContext } from "node:vm";
 
-const reference = hasShared ? JSON.parse(readShared("reference/regression.json")) : {};
 const nist = hasShared ? JSON.parse(readShared("reference/nist-strd.json")).sets : [];
-const tables = new Map();
-
-function rowsOf(file, where) {
-  if (!tables.has(file)) tables.set(file, parseCsv(readShared(file)));
-  const table = tables.get(file);
-  return where ? filter(table, runInNewContext(`({ row, ses, student }) => ${where}`)) : table;
-}
 
 function expectNear(actual, expected, tolerance, label = "") {
   if (typeof expected === "number")
