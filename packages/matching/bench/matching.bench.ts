@@ -49,8 +49,7 @@ async function raceBaseline(): Promise<void> {
   const applicant = expected.column("applicant");
   const scores = createMarket({ programs, applications });
   const mark = (shift: number): Float64Array =>
-    Float64Array.from(
-      applicant,
+    new Float64Array(applicant.length).map(
       (_, a) => Math.round(10 * scores.score[scores.listStart[a] + shift]) / 100,
     );
   const market = createMarket({
