@@ -1,4 +1,5 @@
 import { crossLevels } from "@adm/core/authoring";
+import { sum } from "@adm/core/numeric";
 import { type ChoiceDesign, coefficientsOf, type Link } from "../design/design";
 import type { SparseVector } from "../design/features";
 import { ListLikelihood } from "./list-likelihood";
@@ -29,6 +30,13 @@ export interface Pass {
 
 /** Receives one term's part of one person's score. */
 type ScoreSink = (person: number, term: number, value: number) => void;
+
+/** Adds by halves. A running total of millions of terms would round away the gain of Newton's last steps. */
+function pairwiseSum(values: Float64Array): number {
+  if (values.length <= 32) return sum(values);
+  const half = values.length >> 1;
+  return pairwiseSum(values.subarray(0, half)) + pairwiseSum(values.subarray(half));
+}
 
 /** The likelihood of everyone's choices. People who see the same utilities are taken together. */
 export class Evidence {
@@ -68,7 +76,7 @@ export class Evidence {
       comparisons: 0,
       people: 0,
     };
-    likelihood.value = 0;
+    const values = new Float64Array(order.length);
     likelihood.wantsInformation = wanted === "information";
     for (let at = 0; at < order.length;) {
       const profile = design.profile[order[at]];
@@ -80,8 +88,10 @@ export class Evidence {
         design.load(first, menu);
         likelihood.open(menu, gamma);
         do {
-          const person = order[at++];
+          const person = order[at];
+          likelihood.value = 0;
           const comparisons = reading.add(person, menu, likelihood, weights[person]);
+          values[at++] = likelihood.value;
           sums.comparisons += comparisons;
           if (comparisons > 0) sums.people++;
           if (wanted === "scores") likelihood.information.addSquare(likelihood.score, 1);
@@ -91,7 +101,7 @@ export class Evidence {
       }
       if (wanted !== "none") this.spreadMatrix(links, sums.matrix, sums.squares);
     }
-    return { ...sums, logLikelihood: likelihood.value };
+    return { ...sums, logLikelihood: pairwiseSum(values) };
   }
 
   /** Moves a person's score from features to terms. */
