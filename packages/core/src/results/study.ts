@@ -63,7 +63,7 @@ export interface PolicySummary {
   readonly lotterySeats: Count;
   /** People admitted through each quota; empty without quotas. */
   readonly quotas: readonly { readonly quota: string; readonly admitted: Count }[];
-  /** The same programs in the same order under every policy; those that admit few are left out. */
+  /** The same programs in the same order under every policy; those that admit few are left out, and most that change by few. */
   readonly programs: readonly ProgramFigures[];
   /** Cutoffs are rounded down to a multiple of this, because each is one person's score. */
   readonly cutoffStep: number;

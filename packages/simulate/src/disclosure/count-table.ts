@@ -15,6 +15,8 @@ export interface Measure {
   readonly weight: number;
   /** Whether a reader would subtract it from the same measure under another policy. */
   readonly compared?: boolean;
+  /** Rare categories whose people could join it at little cost. */
+  readonly nearby?: readonly number[];
   /** A number that the reader knows it cannot exceed, such as a program's seats. */
   readonly ceiling?: number;
 }

@@ -1,6 +1,6 @@
 import type { Random } from "@adm/core";
 import { groupRows, type RowGroups } from "@adm/core/authoring";
-import type { Cell } from "./count-table";
+import type { Cell, CountTable } from "./count-table";
 import type { Ledger } from "./ledger";
 import { PROFILE, programField } from "./records";
 
@@ -55,18 +55,26 @@ export class Pools {
 
   /** Those who count in a cell's measure, in whichever population. */
   holders({ table, measure }: Cell): Pool {
-    const division = this.divide(this.ledger.sheet(table).categories, table.categoryCount);
-    return new Pool(division, table.measures[measure].categories);
+    return this.inCategories(table, table.measures[measure].categories);
   }
 
   /** The pools, none empty, whose people are likely to change these cells at little cost. */
   around(cells: readonly Cell[]): Pool[] {
-    const [{ population, table }, other] = cells;
+    const [{ population, table, measure }, other] = cells;
     const pools = [this.members(0), ...cells.map((cell) => this.holders(cell))];
+    const { nearby } = table.measures[measure];
+    if (nearby) pools.push(this.inCategories(table, nearby));
     if (population > 0) pools.push(this.members(population));
     const [k, j] = [table.policy, other?.table.policy ?? 0];
     if (k !== j) pools.push(this.movers(Math.min(k, j), Math.max(k, j)));
     return pools.filter(({ size }) => size > 0);
+  }
+
+  private inCategories(table: CountTable, categories: readonly number[]): Pool {
+    return new Pool(
+      this.divide(this.ledger.sheet(table).categories, table.categoryCount),
+      categories,
+    );
   }
 
   /** Those whose program differs between two policies. */

@@ -29,16 +29,10 @@ function leaks(read, people, sets) {
   };
 }
 
-/** One policy's count less another's, where it is small and few go the other way. */
+/** One policy's count less another's, without its sign. */
 function smallDifference(people, name, later, earlier) {
-  const [gained, lost] = [
-    [later, earlier],
-    [earlier, later],
-  ].map(([a, b]) => total(people, (p) => a(p) && !b(p)));
-  const sign = Math.sign(gained - lost);
-  return Math.min(gained, lost) < 5
-    ? [[`change in ${name}`, (p) => sign * (later(p) - earlier(p))]]
-    : [];
+  const sign = Math.sign(total(people, later) - total(people, earlier));
+  return [[`change in ${name}`, (p) => sign * (later(p) - earlier(p))]];
 }
 
 function groupSets(people, groups, policies) {

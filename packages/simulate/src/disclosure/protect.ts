@@ -8,8 +8,17 @@ import { WitnessSearch } from "./witness-search";
 
 /** Figures for everyone, and those of the baseline, matter this much more than others. */
 const PROMINENCE = 6;
-/** The moves that a study may try, shared among its secrets, and the limits for one secret. */
-const EFFORT = { total: 600_000, least: 150, most: 3_000, perPerson: 3 };
+
+/**
+ * How many moves a search may try at each step. The secrets share one allowance; a tiny cohort has
+ * few moves to choose from, and in a national one a range of 10 hardly matters.
+ */
+function effortFor(secrets: number, people: number): number {
+  return Math.max(
+    100,
+    Math.min(600_000 / secrets, 100 + 3 * people, 100 + 40_000_000 / people, 3_000),
+  );
+}
 
 function populationSizes(people: People, rows: Rows): number[] {
   const sizes = new Int32Array(rows.profileCount);
@@ -92,12 +101,7 @@ export function protect(people: People, rows: Rows, tables: readonly CountTable[
   padRows(ledger);
   widenCloseSums(ledger, pools);
   for (const secret of secrets) concede(ledger, prices, secret);
-  const allowed = Math.min(
-    EFFORT.most,
-    EFFORT.total / secrets.length,
-    EFFORT.perPerson * ledger.size,
-  );
-  const effort = Math.max(EFFORT.least, allowed);
+  const effort = effortFor(secrets.length, ledger.size);
   const search = new WitnessSearch(ledger, pools, prices, effort);
   for (const secret of secrets) search.cover(secret);
   return ledger;

@@ -1,7 +1,6 @@
-import { type Cell, type CountTable, isSmall, MINIMUM_COUNT } from "./count-table";
+import { type Cell, type CountTable, isSmall } from "./count-table";
 import type { Ledger } from "./ledger";
 import type { Pools } from "./pools";
-import { PROFILE } from "./records";
 
 /** A number that is about a few people: a figure, or one figure less the same under another policy. */
 export interface Secret {
@@ -26,24 +25,6 @@ function smallCells(ledger: Ledger, pools: Pools, sizes: readonly number[]): Sec
   return secrets;
 }
 
-/** Whether fewer than the minimum count in one cell and not in the other. */
-function fewOnlyIn(ledger: Ledger, pools: Pools, cell: Cell, other: Cell): boolean {
-  if (ledger.values[ledger.figure(cell)] < MINIMUM_COUNT) return true;
-  const [inside, outside] = [ledger.sheet(cell.table), ledger.sheet(other.table)];
-  const profiles = ledger.people[PROFILE];
-  const members = pools.members(cell.population);
-  const holders = pools.holders(cell);
-  const found = (members.size < holders.size ? members : holders).find(
-    (person) =>
-      inside.categories[person] !== outside.categories[person] &&
-      inside.measuresOf[inside.categories[person]].includes(cell.measure) &&
-      !outside.measuresOf[outside.categories[person]].includes(cell.measure) &&
-      ledger.populationsOf[profiles[person]].includes(cell.population),
-    MINIMUM_COUNT,
-  );
-  return found.length < MINIMUM_COUNT;
-}
-
 /** Each two tables of one name, the earlier policy's first. */
 export function comparedTables(ledger: Ledger): [CountTable, CountTable][] {
   const tables = [...ledger.sheets.keys()];
@@ -55,11 +36,8 @@ export function comparedTables(ledger: Ledger): [CountTable, CountTable][] {
   );
 }
 
-/**
- * A difference of 2 where 40 come and 38 go describes nobody. Where few go the other way, it is
- * close to a count of the people who changed.
- */
-function smallDifferences(ledger: Ledger, pools: Pools): Secret[] {
+/** A reader takes the same figure under two policies, less each other, for the people who changed. */
+function smallDifferences(ledger: Ledger): Secret[] {
   const secrets: Secret[] = [];
   for (const [earlier, later] of comparedTables(ledger)) {
     later.measures.forEach(({ compared }, measure) => {
@@ -69,8 +47,7 @@ function smallDifferences(ledger: Ledger, pools: Pools): Secret[] {
         const after = { table: later, population, measure };
         const net = ledger.values[ledger.figure(after)] - ledger.values[ledger.figure(before)];
         const [cell, less] = net > 0 ? [after, before] : [before, after];
-        if (isSmall(Math.abs(net)) && fewOnlyIn(ledger, pools, less, cell))
-          secrets.push({ cell, less });
+        if (isSmall(Math.abs(net))) secrets.push({ cell, less });
       }
     });
   }
@@ -79,5 +56,5 @@ function smallDifferences(ledger: Ledger, pools: Pools): Secret[] {
 
 /** Every small number that the tables would show or give away. `sizes` are those of the populations. */
 export function findSecrets(ledger: Ledger, pools: Pools, sizes: readonly number[]): Secret[] {
-  return [...smallCells(ledger, pools, sizes), ...smallDifferences(ledger, pools)];
+  return [...smallCells(ledger, pools, sizes), ...smallDifferences(ledger)];
 }

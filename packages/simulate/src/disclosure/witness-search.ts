@@ -44,10 +44,10 @@ export class WitnessSearch {
   cover(secret: Secret): void {
     const { ledger, witness } = this;
     const figure = ledger.figure(secret.cell);
-    if (!secret.less && witness.reached[figure] >= MINIMUM_COUNT) return;
-    const less = (): number => (secret.less ? witness.value(ledger.figure(secret.less)) : 0);
+    const less = secret.less && ledger.figure(secret.less);
+    if (witness.reached(figure, less) >= MINIMUM_COUNT) return;
     const conceded = new Set<number>();
-    while (witness.value(figure) - less() < MINIMUM_COUNT) {
+    while (witness.value(figure) - (less === undefined ? 0 : witness.value(less)) < MINIMUM_COUNT) {
       this.make(this.cheapestMove(secret) ?? this.copyingMove(secret));
       this.repair(secret, conceded);
     }

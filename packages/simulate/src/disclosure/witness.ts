@@ -12,6 +12,9 @@ export interface Prices {
 const WIDENING = 0.1;
 const UNBELIEVABLE = 1e4;
 
+/** What a witness adds to the figures that it changes. */
+type Shifts = ReadonlyMap<number, number>;
+
 /** Sums by figure, of which few are ever touched. */
 class Sums implements Changes {
   readonly amounts: Float64Array;
@@ -40,21 +43,21 @@ class Sums implements Changes {
  * arithmetic on the figures can tell it from the truth.
  */
 export class Witness {
-  /** The highest value of each figure in any witness so far. */
-  readonly reached: Float64Array;
   /** People whom earlier witnesses changed. Their figures are ranges already, so they come cheap. */
   readonly used: number[] = [];
   /** Takes the changes of a move that is being weighed. */
   readonly trial: Sums;
   private readonly sums: Sums;
   private readonly changed = new Map<number, PersonRecord>();
+  /** For each figure, the changes of the published witnesses that raise it most and lower it most. */
+  private readonly raising = new Map<number, Shifts>();
+  private readonly lowering = new Map<number, Shifts>();
   private readonly scratch: PersonRecord;
 
   constructor(
     private readonly ledger: Ledger,
     private readonly prices: Prices,
   ) {
-    this.reached = ledger.values.slice();
     this.sums = new Sums(ledger.values.length);
     this.trial = new Sums(ledger.values.length);
     this.scratch = new Int32Array(ledger.people.length);
@@ -99,14 +102,26 @@ export class Witness {
     return dearest;
   }
 
+  /** The most that a figure, less another if given, comes to in the published witnesses. */
+  reached(figure: number, less = -1): number {
+    const gain = (shifts?: Shifts): number => (shifts?.get(figure) ?? 0) - (shifts?.get(less) ?? 0);
+    const { values } = this.ledger;
+    const gains = [0, gain(this.raising.get(figure)), gain(this.lowering.get(less))];
+    return values[figure] - (less < 0 ? 0 : values[less]) + Math.max(...gains);
+  }
+
   /** Widens the published ranges to fit this witness, and goes back to the true cohort. */
   publish(): void {
-    for (const figure of this.sums.touched) {
-      this.ledger.widen(figure, this.value(figure));
+    const { ledger, sums } = this;
+    const changed = sums.touched.filter((figure) => sums.amounts[figure] !== 0);
+    const shifts = new Map(changed.map((figure) => [figure, sums.amounts[figure]]));
+    for (const [figure, shift] of shifts) {
+      ledger.widen(figure, ledger.values[figure] + shift);
       // As much room on the other side, for a reader who knows from elsewhere that a count is small.
-      const mirrored = this.ledger.values[figure] - this.sums.amounts[figure];
-      this.ledger.widen(figure, Math.min(mirrored, this.prices.ceilings[figure]));
-      this.reached[figure] = Math.max(this.reached[figure], this.value(figure));
+      ledger.widen(figure, Math.min(ledger.values[figure] - shift, this.prices.ceilings[figure]));
+      const furthest = shift > 0 ? this.raising : this.lowering;
+      if (Math.abs(shift) > Math.abs(furthest.get(figure)?.get(figure) ?? 0))
+        furthest.set(figure, shifts);
     }
     this.used.push(...this.changed.keys());
     this.changed.clear();

@@ -1,5 +1,5 @@
 import { countMiddle, type ProgramFigures, type ProgramFlow } from "@adm/core";
-import { type Measure, MINIMUM_COUNT } from "../disclosure/count-table";
+import { isSmall, type Measure, MINIMUM_COUNT } from "../disclosure/count-table";
 import { programField } from "../disclosure/records";
 import { byProgramId, type Flow, flowsBetween, turnoverBetween } from "../figures/movement";
 import type { Layout, Reader } from "./layout";
@@ -24,15 +24,20 @@ function movementMeasures(ends: number, tracked: number, flows: readonly number[
     kinds.map((from) => from * ends + kind),
     kinds.map((to) => kind * ends + to),
   ]);
+  const staying = (kind: number): number[] => [ends * ends + kind];
+  const moving = (kind: number, weight: number, without: readonly number[]): Measure[] =>
+    moves[kind].map((all) => ({
+      categories: all.filter((c) => !without.includes(c)),
+      weight,
+      nearby: staying(kind),
+    }));
   return [
     ...kinds.flatMap((kind) => [
-      ...moves[kind].map((categories) => ({ categories, weight: kind < tracked ? WEIGHT : 0 })),
-      { categories: [ends * ends + kind], weight: 0 },
+      ...moving(kind, kind < tracked ? WEIGHT : 0, []),
+      { categories: staying(kind), weight: 0 },
     ]),
     ...flows.map((category) => ({ categories: [category], weight: WEIGHT })),
-    ...moves
-      .flat()
-      .map((all) => ({ categories: all.filter((c) => !flows.includes(c)), weight: 0 })),
+    ...kinds.flatMap((kind) => moving(kind, 0, flows)),
   ];
 }
 
@@ -47,14 +52,16 @@ export function layOutMovement(
   const ids = market.programIds;
   const [before, after] = [runs[0].matching.program, runs[policy].matching.program];
   const byId = byProgramId(ids);
-  const shownEnds = new Set([-1, ...listed]);
+  const { entered, left } = turnoverBetween(before, after, ids.length);
+  // Where only a few stay, the turnover would give them away, and hiding that costs other figures dearly.
+  const candidates = listed.filter((p) => !isSmall(runs[0].admitted[p] - left[p]));
+  const shownEnds = new Set([-1, ...candidates]);
   const flows = flowsBetween(before, after, ids, MINIMUM_COUNT)
     .filter(({ from, to }) => shownEnds.has(from) && shownEnds.has(to))
     .slice(0, MOST_FLOWS)
     // An order by the exact counts would undo their ranges.
     .sort((x, y) => byId(x.from, y.from) || byId(x.to, y.to));
-  const { entered, left } = turnoverBetween(before, after, ids.length);
-  const changed = listed
+  const changed = candidates
     .filter((p) => Math.max(entered[p], left[p]) >= MINIMUM_COUNT)
     .sort((p, q) => entered[q] + left[q] - entered[p] - left[p])
     .slice(0, MOST_CHANGED);
@@ -76,6 +83,8 @@ export function layOutMovement(
     name: `movement ${policy}`,
     policy,
     populations: [0],
+    // Each policy tracks its own programs and flows, so ranges keep a reader from comparing them closely.
+    padded: policy > 1 ? [0] : [],
     categoryCount: ends * ends + ends,
     categoryOf: (record) => categoryOf(record[fromField], record[toField]),
     measures: movementMeasures(ends, tracked.length, shown),

@@ -141,7 +141,7 @@ export function noticesOf(summary: Summary, findings: Findings): StudyNotice[] {
     ],
     [
       "disclosure",
-      `No figure is given for fewer than ${summary.minimumCount} people. A count is a range where the exact number would show so few or give them away by subtraction; the smallest groups and programs are left out, and cutoffs and means are rounded.`,
+      `No figure is given for fewer than ${summary.minimumCount} people. A count is a range where the exact number would show so few or give them away by subtraction; the smallest groups, and most programs whose intake is small or changes by only a few, are left out, and cutoffs and means are rounded.`,
     ],
   ];
   return drafts.flatMap(([kind, text]) => (text ? [{ kind, text }] : []));

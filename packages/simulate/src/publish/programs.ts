@@ -13,22 +13,36 @@ import { roundStep, roundTo } from "./rounding";
 
 /** Representation is shown for this many programs, by groupings of at most this many groups. */
 const REPRESENTATION = { programs: 10, levels: 6 };
+const MOST_DELICATE = 12;
+
+/** Whether a program's intake is small under some policy, or differs by a few between two. */
+function isDelicate(runs: readonly PolicyRun[], p: number): boolean {
+  return runs.some(
+    ({ admitted }) =>
+      isSmall(admitted[p]) || runs.some((other) => isSmall(admitted[p] - other.admitted[p])),
+  );
+}
 
 /**
- * The programs that admit enough people under some policy, those with most seats first. If the
- * rest together admit only a few, the smallest join them, so that the total does not give those away.
+ * The programs to show, those with most seats first. Each admits enough people under some policy.
+ * Only the largest delicate ones are shown, since each makes ranges of other figures. If the rest
+ * together admit only a few, the smallest join them, so that the total does not give those away.
  */
 export function listedPrograms({ market, runs }: Findings): number[] {
   const byId = byProgramId(market.programIds);
-  const { admitted } = runs[0];
+  const { admitted, matching } = runs[0];
+  const { seats } = matching.market;
+  const bySeats = (p: number, q: number): number => seats[q] - seats[p] || byId(p, q);
+  let delicate = 0;
   const listed = [...market.programIds.keys()]
     .filter((p) => runs.some((run) => run.admitted[p] >= MINIMUM_COUNT))
-    .sort((p, q) => admitted[q] - admitted[p] || byId(p, q));
+    .sort(bySeats)
+    .filter((p) => !isDelicate(runs, p) || delicate++ < MOST_DELICATE)
+    .sort((p, q) => admitted[q] - admitted[p]);
   while (listed.length > 0 && runs.some((run) => isSmall(admittedElsewhere(run, listed))))
     listed.pop();
   // An order by the exact counts would undo their ranges.
-  const { seats } = runs[0].matching.market;
-  return listed.sort((p, q) => seats[q] - seats[p] || byId(p, q));
+  return listed.sort(bySeats);
 }
 
 function admittedElsewhere({ admitted }: PolicyRun, listed: readonly number[]): number {
@@ -128,7 +142,11 @@ export function layOutPrograms(
   const measureOf = (p?: number): Omit<Measure, "categories"> =>
     p === undefined
       ? { compared: true, weight: 0 }
-      : { compared: true, weight: isFull(run, p) ? 4 : 0.1, ceiling: seats[p] };
+      : {
+          compared: true,
+          weight: isFull(run, p) ? (policy === 0 ? 8 : 3) : 0.1,
+          ceiling: seats[p],
+        };
   const readAdmitted = layout.table({
     ...byProgram(layout, policy, listed, measureOf),
     name: "admitted",

@@ -30,19 +30,45 @@ function shownLevels(profiles: Profiles, populations: readonly Population[]): Se
   return new Set(large.sort((a, b) => sizes[b] - sizes[a]).slice(0, MOST_SHOWN));
 }
 
-/** What is left of each outer group without the shown inner groups that lie wholly in it. */
-function remainders(outer: Grouping, inner: Grouping, shown: ReadonlySet<number>): Population[] {
+/** The level that holds all of a population, or −1. */
+function levelHolding({ levelOf }: Grouping, population: Population): number {
+  const level = levelOf[population[0]];
+  return population.every((profile) => levelOf[profile] === level) ? level : -1;
+}
+
+/** A grouping's populations, and which of them are shown. */
+interface Division {
+  readonly grouping: Grouping;
+  readonly levels: readonly Population[];
+  readonly shown: ReadonlySet<number>;
+}
+
+/** The omitted groups, merged where the same shown groups hold them: a reader gets only their sum. */
+function omitted({ levels, shown }: Division, divisions: readonly Division[]): Population[] {
+  const merged = new Map<string, Population[]>();
+  levels.forEach((population, level) => {
+    if (shown.has(level)) return;
+    const holders = divisions.map((other) => {
+      const holder = levelHolding(other.grouping, population);
+      return other.shown.has(holder) ? holder : -1;
+    });
+    const alike = merged.get(holders.join()) ?? [];
+    merged.set(holders.join(), alike);
+    alike.push(population);
+  });
+  return Array.from(merged.values(), (alike) => alike.flat());
+}
+
+/** What is left of each shown outer group without the shown inner groups that lie wholly in it. */
+function remainders(outer: Division, inner: Division): Population[] {
   const nested = new Set(
-    populationsOf(inner).flatMap((profiles, level) =>
-      shown.has(level) &&
-      profiles.every((each) => outer.levelOf[each] === outer.levelOf[profiles[0]])
-        ? [level]
-        : [],
-    ),
+    [...inner.shown].filter((level) => levelHolding(outer.grouping, inner.levels[level]) >= 0),
   );
-  return populationsOf(outer).flatMap((profiles) => {
-    const rest = profiles.filter((profile) => !nested.has(inner.levelOf[profile]));
-    return rest.length > 0 && rest.length < profiles.length ? [rest] : [];
+  return [...outer.shown].flatMap((level) => {
+    const rest = outer.levels[level].filter(
+      (profile) => !nested.has(inner.grouping.levelOf[profile]),
+    );
+    return rest.length > 0 && rest.length < outer.levels[level].length ? [rest] : [];
   });
 }
 
@@ -51,27 +77,23 @@ function remainders(outer: Grouping, inner: Grouping, shown: ReadonlySet<number>
  * others gives them; so does the rest of a region whose other districts are shown.
  */
 export function chooseRows(profiles: Profiles): ReportRows {
-  const { groupings } = profiles;
-  const populations: Row[] = [{ profiles: everyone(profiles), shown: true, groupings: [] }];
-  const hide = (rows: readonly Population[], from: number[]): void => {
-    for (const row of rows)
-      if (row.length > 0) populations.push({ profiles: row, shown: false, groupings: from });
-  };
-  const levels = groupings.map(populationsOf);
-  const chosen = levels.map((each) => shownLevels(profiles, each));
-  const shown = groupings.map(({ columns }, g) => {
-    const omitted = levels[g].filter((_, level) => !chosen[g].has(level));
-    // The margins of a crossed table can give its hidden cells one by one.
-    hide(columns.length > 1 ? omitted : [omitted.flat()], [g]);
-    return [...chosen[g]]
-      .sort((a, b) => a - b)
-      .map((level) => {
-        const row = populations.push({ profiles: levels[g][level], shown: true, groupings: [g] });
-        return { level, row: row - 1 };
-      });
+  const divisions = profiles.groupings.map((grouping): Division => {
+    const levels = populationsOf(grouping);
+    return { grouping, levels, shown: shownLevels(profiles, levels) };
   });
-  groupings.forEach((outer, g) =>
-    groupings.forEach((inner, h) => g !== h && hide(remainders(outer, inner, chosen[h]), [g, h])),
+  const populations: Row[] = [{ profiles: everyone(profiles), shown: true, groupings: [] }];
+  const add = (population: Population, shown: boolean, groupings: number[]): number =>
+    populations.push({ profiles: population, shown, groupings }) - 1;
+  const shown = divisions.map(({ levels, shown: chosen }, g) =>
+    [...chosen]
+      .sort((a, b) => a - b)
+      .map((level) => ({ level, row: add(levels[level], true, [g]) })),
   );
+  divisions.forEach((outer, g) => {
+    for (const rest of omitted(outer, divisions)) add(rest, false, [g]);
+    divisions.forEach((inner, h) => {
+      for (const rest of g === h ? [] : remainders(outer, inner)) add(rest, false, [g, h]);
+    });
+  });
   return { profileCount: profiles.sizes.length, populations, shown };
 }

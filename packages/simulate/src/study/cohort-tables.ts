@@ -19,19 +19,20 @@ export function marketOf(data: MarketData, listsTrimmed?: boolean): Market {
   return createMarket({ ...data, applications: given }, { scores, listsTrimmed });
 }
 
-/** The tables of a market from `marketOf`. Applicant `a` is row `a` of the applicants. */
+/** One table of a market from `marketOf`. Applicant `a` is row `a` of the applicants. */
+export function tableOf(market: Market, name: keyof CohortTables): Table {
+  const table = market.tables?.[name];
+  if (table) return new Table(table.columns, table.source);
+  const codes = new Int32Array(market.applicantIds.length);
+  for (let a = 0; a < codes.length; a++) codes[a] = a;
+  return new Table([["applicant", { kind: "text", codes, labels: market.applicantIds }]], { name });
+}
+
+/** All three tables of a market from `marketOf`. */
 export function tablesOf(market: Market): CohortTables {
-  const open = (name: keyof CohortTables): Table => {
-    const table = market.tables?.[name];
-    if (table) return new Table(table.columns, table.source);
-    const codes = Int32Array.from(market.applicantIds.keys());
-    return new Table([["applicant", { kind: "text", codes, labels: market.applicantIds }]], {
-      name,
-    });
-  };
   return {
-    applicants: open("applicants"),
-    programs: open("programs"),
-    applications: open("applications"),
+    applicants: tableOf(market, "applicants"),
+    programs: tableOf(market, "programs"),
+    applications: tableOf(market, "applications"),
   };
 }

@@ -57,6 +57,14 @@ describeShared("studies of real markets publish their known figures exactly", ()
       [501, 425, 169],
     ]);
     if (!policies.reserve) return;
+    // The reserve changes these totals by 1 and by 3, which no subtraction may show.
+    const [current, reserved] = study.totals.toRows();
+    expect([reserved.placed - current.placed, reserved.firstChoice - current.firstChoice]).toEqual([
+      -1, 3,
+    ]);
+    const { placed, ranks } = study.summary.policies[1].everyone;
+    expect(placed.least).toBeLessThanOrEqual(4300);
+    expect(ranks[0].most).toBeGreaterThanOrEqual(2194);
     const reserve = study.matching("reserve");
     expect(blockingPairs(reserve.market, reserve).rowCount).toBe(0);
     const lowIncome = study.groups

@@ -3,7 +3,7 @@ import { codesIn, faultError, labelsOf, matchColumn, numbersOf, quote } from "@a
 import { allocate, applyRules, blockingPairs } from "@adm/matching";
 import { admittedBy } from "../figures/movement";
 import { type PredictedColumn, predictColumn } from "../predictions/predicted-scores";
-import { marketOf, tablesOf } from "./cohort-tables";
+import { marketOf, tableOf, tablesOf } from "./cohort-tables";
 import { naming } from "./naming";
 import { allocationOf, openAllocation, type Policy, rulesOf } from "./policy";
 
@@ -100,7 +100,7 @@ async function predictAll(market: Market, policy: Policy): Promise<PredictedColu
   const rules = JSON.stringify(rulesOf(policy)).toLowerCase();
   const columns = Object.entries(policy.predicted ?? {}).map(async ([column, predicted]) => {
     if (rules.includes(JSON.stringify(column).slice(1, -1).toLowerCase()))
-      return predictColumn(tablesOf(market).applicants, column, predicted);
+      return predictColumn(tableOf(market, "applicants"), column, predicted);
     const message = `no rule reads the predicted ${quote(column)}, so it would change nothing. Give the policy a \`score\` that uses it.`;
     throw new AdmError("invalid-rule", message);
   });
@@ -109,7 +109,7 @@ async function predictAll(market: Market, policy: Policy): Promise<PredictedColu
 
 function withColumns(market: Market, predicted: readonly PredictedColumn[]): Market {
   if (predicted.length === 0) return market;
-  const { applicants } = tablesOf(market);
+  const applicants = tableOf(market, "applicants");
   const added = predicted.map(({ column, values }) => [
     matchColumn(applicants, column) ?? column,
     values,
@@ -123,8 +123,8 @@ function withColumns(market: Market, predicted: readonly PredictedColumn[]): Mar
 
 /** A missing column of scores must not turn into a lottery unnoticed. */
 function requireScores(market: Market, policy: Policy, owner: string): void {
-  const { applications } = tablesOf(market);
-  if (policy.score !== undefined || applications.rowCount === 0) return;
+  if (policy.score !== undefined || market.program.length === 0) return;
+  const applications = tableOf(market, "applications");
   if (matchColumn(applications, "score") !== undefined) return;
   const message = `there is no such column, and ${owner} has no \`score\` rule. For a pure lottery, use the rule "0".`;
   throw faultError("unknown-column", [

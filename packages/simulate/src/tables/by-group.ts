@@ -57,14 +57,12 @@ export function totalTable(findings: Findings): Table {
 
 export function groupTable(findings: Findings): Table {
   const outcomes = outcomeNames(findings);
-  const rows = findings
-    .tallies()
-    .flatMap((tally, k) =>
-      groupFigureRows(findings.profiles, tally, outcomes).map((row) => ({
-        policy: findings.names[k],
-        ...row,
-      })),
-    );
+  const rows = findings.tallies().flatMap((tally, k) =>
+    groupFigureRows(findings.profiles, tally, outcomes).map((row) => ({
+      policy: findings.names[k],
+      ...row,
+    })),
+  );
   return tableOfRows([...WHOM, ...Object.keys(FIGURE_COLUMNS), ...outcomes], rows);
 }
 
