@@ -29,14 +29,12 @@ const paper = new Map([
   [100, 0],
   [150, 27],
 ]);
-const beside = study.welfare
-  .toRows()
-  .map(({ cap, change, unplaced }) => ({
-    cap,
-    "km, generated data": Math.round(Number(change)),
-    "km, paper": paper.get(Number(cap)),
-    unplaced,
-  }));
+const beside = study.welfare.toRows().map(({ cap, change, unplaced }) => ({
+  cap,
+  "km, generated data": Math.round(Number(change)),
+  "km, paper": paper.get(Number(cap)),
+  unplaced,
+}));
 console.log(toTable(beside));
 
 // Two generated years, of like applicants who have these tastes. The second has a cap of 150.

@@ -52,5 +52,21 @@ export {
   plotQuantileEffects,
   type QuantileEffectsOptions,
 } from "./quantiles/plot-quantile-effects";
-export { type ListProfileOptions, plotAdmissionChances, plotChoiceReceived, plotListLengths, plotListProfile, plotSecondChoices, plotUnplacedByLength, type SecondChoicesOptions } from "./list-caps/plot-lists";
-export { type GainsByRankOptions, plotGainsByRank, plotPlacementValues, plotWelfareByCap, plotWinnersByRank, type WinnersByRankOptions } from "./list-caps/plot-welfare";
+export {
+  type ListProfileOptions,
+  plotAdmissionChances,
+  plotChoiceReceived,
+  plotListLengths,
+  plotListProfile,
+  plotSecondChoices,
+  plotUnplacedByLength,
+  type SecondChoicesOptions,
+} from "./list-caps/plot-lists";
+export {
+  type GainsByRankOptions,
+  plotGainsByRank,
+  plotPlacementValues,
+  plotWelfareByCap,
+  plotWinnersByRank,
+  type WinnersByRankOptions,
+} from "./list-caps/plot-welfare";

@@ -107,12 +107,10 @@ export function cataloniaRules(options: CataloniaOptions = {}): Rules {
   );
   return {
     score: `0.6 * (${gpa}) + 0.4 * (${exam})`,
-    bonuses: worth
-      .slice(0, 2)
-      .map((_, i) => ({
-        name: `field exam ${i + 1}`,
-        points: `largest(${i + 1}, ${worth.join(", ")})`,
-      })),
+    bonuses: worth.slice(0, 2).map((_, i) => ({
+      name: `field exam ${i + 1}`,
+      points: `largest(${i + 1}, ${worth.join(", ")})`,
+    })),
     eligibility: `(${exam}) >= ${passMark}`,
   };
 }

@@ -1,11 +1,12 @@
 // The model behind detection and train-on-generated accuracy: Friedman's "Stochastic Gradient Boosting".
 import type { Column, Random } from "@adm/core";
+import { takeColumn } from "@adm/core/authoring";
 import { logistic, mean, ranks, sum } from "@adm/core/numeric";
 import { growTree, leavesOf } from "@adm/regression";
 import { tally } from "../layout/layout";
 
-const ROUNDS = 40;
-const RATE = 0.2;
+const ROUNDS = 30;
+const RATE = 0.25;
 const TREE = { maxDepth: 6, minLeafSize: 10 };
 
 /** Inputs, and how many rows they have. */
@@ -36,8 +37,9 @@ export async function boost(
   for (let round = 0; round < ROUNDS; round++) {
     const expected = binary ? fitted.map(logistic) : fitted;
     const values = outcome.map((value, row) => value - expected[row]);
-    const weights = fitted.map((_, row) => Number(row === 0 || random.bits() < 0));
-    const tree = growTree(train.columns, { kind: "number", values }, { ...TREE, weights });
+    const rows = random.permutation(train.count).subarray(0, Math.max(train.count / 3, 1000));
+    const some = (column: Column): Column => takeColumn(column, rows);
+    const tree = growTree(train.columns.map(some), some({ kind: "number", values }), TREE);
     const leaves = leavesOf(tree, train.columns, train.count);
     const curvature = tally(
       leaves,

@@ -41,10 +41,9 @@ function scaledRows(columns: readonly Aligned[], side: number, rows: Int32Array)
   return matrix;
 }
 
-/** The Gower distance from a row to its nearest in the pool. */
-function nearest(query: Float64Array, pool: Float64Array): number {
+/** The least sum of gaps from a row to one in the pool, or `best` if that is less. */
+function nearest(query: Float64Array, pool: Float64Array, best = query.length): number {
   const width = query.length;
-  let best = width;
   for (let base = 0; base < pool.length; base += width) {
     let total = 0;
     for (let j = 0; j < width && total < best; j++) {
@@ -53,7 +52,30 @@ function nearest(query: Float64Array, pool: Float64Array): number {
     }
     if (total < best) best = total;
   }
-  return best / width;
+  return best;
+}
+
+/**
+ * A search for the Gower distance to the nearest row. The first `categories` columns are categories:
+ * a row that differs in one is at least 1 away, so the rows that agree in all are tried first.
+ */
+function searchIn(
+  pool: Float64Array,
+  width: number,
+  categories: number,
+): (query: Float64Array) => number {
+  const lists = new Map<string, number[]>();
+  for (let base = 0; base < pool.length; base += width) {
+    const key = pool.subarray(base, base + categories).join();
+    if (!lists.has(key)) lists.set(key, []);
+    lists.get(key)!.push(...pool.subarray(base, base + width));
+  }
+  const alike = new Map([...lists].map(([key, rows]) => [key, Float64Array.from(rows)]));
+  return (query) => {
+    const rows = alike.get(query.subarray(0, categories).join());
+    const best = rows ? nearest(query, rows) : width;
+    return (best > 1 && rows?.length !== pool.length ? nearest(query, pool, best) : best) / width;
+  };
 }
 
 /** How near the generated rows lie to the real ones. */
@@ -72,17 +94,17 @@ export async function closenessOf(
   const some = (side: number, count: number): Float64Array =>
     scaledRows(ordered, side, random.permutation(parts[side].length).subarray(0, count));
   const size = Math.min(LARGEST_POOL, parts[REAL].length, parts[HOLDOUT].length);
-  const [queries, real, held] = [
-    some(GENERATED, MOST_QUERIES),
-    some(REAL, size),
-    some(HOLDOUT, size),
-  ];
+  const queries = some(GENERATED, MOST_QUERIES);
+  const categories = columns.filter(({ labels }) => labels?.length).length;
+  const [real, held] = [REAL, HOLDOUT].map((side) =>
+    searchIn(some(side, size), columns.length, categories),
+  );
   const toReal = new Float64Array(queries.length / columns.length);
   const toHeld = toReal.slice();
   for (let i = 0; i < toReal.length; i++) {
     const query = queries.subarray(i * columns.length, (i + 1) * columns.length);
-    toReal[i] = nearest(query, real);
-    toHeld[i] = nearest(query, held);
+    toReal[i] = real(query);
+    toHeld[i] = held(query);
     await rest();
   }
   return {

@@ -40,9 +40,13 @@ export function widthOf(feature: Feature): number {
 
 /** The number of rising `edges` that lie below a value. */
 export function bandOf(edges: ArrayLike<number>, value: number): number {
-  let band = 0;
-  while (band < edges.length && edges[band] < value) band++;
-  return band;
+  let [low, high] = [0, edges.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (edges[middle] < value) low = middle + 1;
+    else high = middle;
+  }
+  return low;
 }
 
 function numberFeatures(column: string, all: Float64Array, minCount: number): Feature[] {

@@ -8,7 +8,6 @@ import {
   take,
 } from "@adm/core";
 import { matchColumn, numbersOf, pacer } from "@adm/core/authoring";
-import { sum } from "@adm/core/numeric";
 import type { Lists } from "../cohort/choices";
 import { numberColumn } from "../cohort/columns";
 import { encodeFeatures } from "../factorization/features";
@@ -16,7 +15,7 @@ import { tally } from "../layout/layout";
 import type { Inequality } from "../layout/stated-rules";
 import { lengthsOf, type Pairs } from "../lists/read-lists";
 import { boundsOf, type Domain, domainOf } from "../privacy/domain";
-import { NoiseBudget } from "../privacy/noise-budget";
+import { NoiseBudget, type Noisy } from "../privacy/noise-budget";
 import { SecureRandom } from "../privacy/secure-random";
 import { fitPrivateSynthesizer, planPrivateFit } from "../synthesizer/fit-private";
 import type { Privacy } from "../synthesizer/options";
@@ -32,7 +31,13 @@ import {
   pairTerms,
   takeTerms,
 } from "./marginal-model";
-import { applicantFeatures, programTerms, selectivity, withinDomain } from "./private-terms";
+import {
+  applicantFeatures,
+  programTerms,
+  scaledInBands,
+  selectivity,
+  withinDomain,
+} from "./private-terms";
 import {
   type Headed,
   KEYS,
@@ -182,42 +187,30 @@ class PrivateFit {
     const { seats, claim } = this.context;
     const measure = (
       step: string,
-      program: Int32Array,
+      isCounted: (position: number) => boolean,
       most: number,
-      guess: Float64Array,
-    ): Float64Array => {
-      const noisy = claim(CLAIMS.demand / 2).measure(step, tally(program, seats.length), 1, {
-        l1: most,
-        l2: Math.sqrt(most),
-      });
-      const scale = Math.max(sum(noisy.values), 1) / sum(guess);
-      return shrunk(
-        noisy,
-        guess.map((weight) => weight * scale),
+    ): Noisy => {
+      const counts = tally(
+        choices.program.filter((_, c) => isCounted(choices.position[c])),
+        seats.length,
       );
+      return claim(CLAIMS.demand / 2).measure(step, counts, 1, { l1: most, l2: Math.sqrt(most) });
     };
-    const later = measure(
+    const sizes = seats.map((count) => count + 1);
+    const noisy = measure(
       "later choices by program",
-      choices.program.filter((_, c) => choices.position[c] > 0),
+      (position) => position > 0,
       Math.max(this.plan.longest - 1, 1),
-      seats.map((count) => count + 1),
     );
-    const guess = later.map(
-      (count, j) => count / sum(later) + (0.3 * (seats[j] + 1)) / (sum(seats) + seats.length),
-    );
-    return [
-      measure(
-        "first choices by program",
-        choices.program.filter((_, c) => choices.position[c] === 0),
-        1,
-        guess,
-      ),
-      later,
-    ];
+    const later = shrunk(noisy, scaledInBands(sizes, noisy.values, sizes));
+    // First choices favor the crowded programs more than later ones do.
+    const first = measure("first choices by program", (position) => position === 0, 1);
+    const crowding = later.map((count, j) => count / sizes[j]);
+    return [shrunk(first, scaledInBands(later, first.values, crowding)), later];
   }
 
   /** Fits the first and the later choices, and draws lists for the generated people. */
-  async lists(): Promise<Pick<MarginalModel, "first" | "later">> {
+  async lists(): Promise<Pick<MarginalModel, "first" | "later" | "order">> {
     const { cohort, people, programs } = this;
     const { claim, rest, random } = this.context;
     const { start, program } = cohort.lists;
@@ -269,7 +262,7 @@ class PrivateFit {
       ...takeTerms(programs, firsts),
     ]);
     drawLater(this.drawn, firsts, later, people.generated, programs, random);
-    return { first, later };
+    return { first, later, order: demand[0].map((count, j) => Math.log(count / demand[1][j])) };
   }
 
   /** The other columns of the applications, from one choice of each person. */

@@ -15,6 +15,8 @@ import type { Levelled } from "./additive-column";
 const ROUNDS = 7;
 const CHOOSING_SHARE = 0.12;
 const FITTING_SWEEPS = 4;
+/** A cell that no simulated choice fell in shows no response, so its factor must not run away. */
+const MOST_GROWTH = 3;
 /** A refit weighs at most this many pairs of person and program, and draws this many choices. */
 const FITTING_PAIRS = 10_000_000;
 const FITTING_DRAWS = 200_000;
@@ -125,9 +127,9 @@ function simulate(
   people: readonly Levelled[],
   programs: readonly Levelled[],
   random: Random,
-): Picks & { each: number } {
+): Picks {
   const count = Math.min(people[0].codes.length, Math.ceil(FITTING_PAIRS / model.base.length));
-  const each = Math.ceil(Math.min(FITTING_DRAWS, 2000 * model.base.length) / count);
+  const each = Math.ceil(Math.min(FITTING_DRAWS, 1000 * model.base.length) / count);
   const chooser = new Chooser(model, programs);
   const program = new Int32Array(count * each);
   for (let i = 0; i < count; i++) {
@@ -136,7 +138,6 @@ function simulate(
   }
   return {
     program,
-    each,
     terms: people.map(({ width, codes }) => ({
       width,
       codes: program.map((_, c) => codes[Math.floor(c / each)]),
@@ -149,10 +150,10 @@ function refit(
   model: ChoiceModel,
   targets: readonly Float64Array[],
   wanted: Float64Array,
-  simulated: Picks & { each: number },
+  simulated: Picks,
   programs: readonly Levelled[],
 ): Float64Array {
-  const { program, each } = simulated;
+  const { program } = simulated;
   const weights = new Float64Array(program.length).fill(1);
   const adjust = (
     factors: Float64Array,
@@ -161,18 +162,13 @@ function refit(
     width: number,
   ): void => {
     const got = tally(cells, factors.length, weights);
-    const ratios = withRowTotals(target, got, width).map(
-      (count, at) => (count + 1) / (got[at] + 1),
+    const ratios = withRowTotals(target, got, width).map((count, at) =>
+      Math.min((count + 1) / (got[at] + 1), MOST_GROWTH),
     );
     ratios.forEach(
       (ratio, at) => (factors[at] = Math.min(Math.max(factors[at] * ratio, 1e-9), 1e9)),
     );
-    for (let from = 0; from < weights.length; from += each) {
-      let total = 0;
-      for (let c = from; c < from + each; c++)
-        total += weights[c] *= cells[c] < 0 ? 1 : ratios[cells[c]];
-      for (let c = from; c < from + each; c++) weights[c] *= each / total;
-    }
+    for (let c = 0; c < weights.length; c++) if (cells[c] >= 0) weights[c] *= ratios[cells[c]];
   };
   const cells = model.tables.map((table) => crossCodes(simulated, programs, table));
   for (let sweep = 0; sweep < FITTING_SWEEPS; sweep++) {

@@ -1,7 +1,7 @@
 import type { Column, Random, Table } from "@adm/core";
 import { takeColumn, wholeNumber } from "@adm/core/authoring";
 import * as v from "valibot";
-import type { Lists } from "../cohort/choices";
+import { type Lists, sortByUtility } from "../cohort/choices";
 import {
   encodeFeatures,
   type Feature,
@@ -10,6 +10,7 @@ import {
   widthOf,
 } from "../factorization/features";
 import { type Pairs, pairsOf } from "../lists/read-lists";
+import { finiteArray } from "../mixture/saved-components";
 import {
   type AdditiveColumn,
   additiveSchema,
@@ -32,6 +33,8 @@ export interface MarginalModel {
   /** The first choice, and the later ones, which also depend on the first one's terms. */
   readonly first: ChoiceModel;
   readonly later: ChoiceModel;
+  /** The log of each program's first choices over its later ones, by which the later are ordered. */
+  readonly order: Float64Array;
   readonly applications: readonly AdditiveColumn[];
   readonly outcomes: readonly AdditiveColumn[];
 }
@@ -86,6 +89,15 @@ export function drawLater(
   }
 }
 
+function orderLater({ start, program }: Lists, order: Float64Array, random: Random): void {
+  const utility = new Float64Array(order.length);
+  for (let i = 0; i + 1 < start.length; i++) {
+    for (let at = start[i] + 1; at < start[i + 1]; at++)
+      utility[at - start[i] - 1] = order[program[at]] + random.gumbel();
+    sortByUtility(program, utility, start[i] + 1, start[i + 1]);
+  }
+}
+
 /** Columns in turn, each of which sees the bands of those before it. */
 function drawChain(
   models: readonly AdditiveColumn[],
@@ -121,6 +133,7 @@ export function generateMarginal(
     programTerms,
     random,
   );
+  orderLater(lists, model.order, random);
   const pairs = pairsOf(lists);
   const terms =
     model.applications.length + model.outcomes.length > 0
@@ -146,6 +159,7 @@ export function marginalSchema(programs: number): v.GenericSchema<MarginalModel>
     score: v.optional(additiveSchema()),
     first: choiceModelSchema(),
     later: choiceModelSchema(),
+    order: finiteArray(),
     applications: v.array(additiveSchema()),
     outcomes: v.array(additiveSchema()),
   });
@@ -157,6 +171,7 @@ export function marginalSchema(programs: number): v.GenericSchema<MarginalModel>
     later,
     applications,
     outcomes,
+    order,
   }: MarginalModel): boolean => {
     const own = applicantFeatures.map(widthOf);
     const people = score ? [...own, BANDS] : own;
@@ -173,6 +188,7 @@ export function marginalSchema(programs: number): v.GenericSchema<MarginalModel>
         ({ width, codes }) =>
           codes.length === programs && codes.every((code) => code >= 0 && code < width),
       ) &&
+      order.length === programs &&
       fitsTerms(first, people, programTerms, programs) &&
       fitsTerms(later, pairs, programTerms, programs) &&
       isChain(score ? [score] : [], own) &&

@@ -1,6 +1,6 @@
 import { type Column, Table } from "@adm/core";
 import { columnOf, levelsOf, numbersOf } from "@adm/core/authoring";
-import { quantiles, ranks } from "@adm/core/numeric";
+import { quantiles, ranks, sum } from "@adm/core/numeric";
 import { numberColumn, textColumn } from "../cohort/columns";
 import { encodeFeatures, type Feature } from "../factorization/features";
 import type { Lists } from "../cohort/choices";
@@ -68,6 +68,27 @@ export function programTerms(programs: Table, categorical: readonly string[]): L
   );
 }
 
+function rankBands(values: Float64Array): Levelled {
+  return {
+    width: BANDS,
+    codes: Int32Array.from(ranks(values), (rank) =>
+      Math.floor((BANDS * (rank - 1)) / values.length),
+    ),
+  };
+}
+
+/** Positive guesses, scaled so that each band of `by` has the total of its noisy `counts`. */
+export function scaledInBands(
+  guess: Float64Array,
+  counts: Float64Array,
+  by: Float64Array,
+): Float64Array {
+  const { codes } = rankBands(by);
+  const [wanted, got] = [tally(codes, BANDS, counts), tally(codes, BANDS, guess)];
+  const least = (0.02 * Math.max(sum(counts), 1)) / sum(guess);
+  return guess.map((value, j) => value * Math.max(wanted[codes[j]] / got[codes[j]], least));
+}
+
 /** Bands of the programs by the noisy mean score band of those who list them, whose number is about `demand`. */
 export function selectivity(
   lists: Lists,
@@ -87,11 +108,7 @@ export function selectivity(
     1,
     sensitivity,
   );
-  const order = ranks(
+  return rankBands(
     values.map((total, j) => (total * demand[j]) / (demand[j] ** 2 + (deviation / 3) ** 2)),
   );
-  return {
-    width: BANDS,
-    codes: Int32Array.from(order, (rank) => Math.floor((BANDS * (rank - 1)) / order.length)),
-  };
 }

@@ -44,12 +44,14 @@ export function scaleOf(y: Float64Array, person: Int32Array, minCount: number): 
     const known = holders.get(y[row]) ?? holders.set(y[row], new Set()).get(y[row])!;
     if (known.size < minCount) known.add(person[row]);
   }
+  const needMore = (places: number): boolean => {
+    const people = new Set<number>();
+    for (let row = 0; row < y.length && people.size < minCount; row++)
+      if (Math.abs(rounded(y[row], places) - y[row]) > 1e-9) people.add(person[row]);
+    return people.size >= minCount;
+  };
   let decimals = 0;
-  while (
-    decimals < MOST_DECIMALS &&
-    y.some((value) => Math.abs(rounded(value, decimals) - value) > 1e-9)
-  )
-    decimals++;
+  while (decimals < MOST_DECIMALS && needMore(decimals)) decimals++;
   const common = Float64Array.from(
     [...holders].filter(([, people]) => people.size >= minCount),
     ([value]) => value,

@@ -1,18 +1,15 @@
 import { AdmError, type Cell, type ColumnName, type Data, type Table, toTable } from "@adm/core";
-import { checked, formatNumber, oneOrMany, plural, Printable } from "@adm/core/authoring";
+import { checked, formatNumber, oneOrMany, plural } from "@adm/core/authoring";
 import * as v from "valibot";
 import { describeLoss, type PrivacyLoss } from "./accountant";
 import { type Bounds, domainOf, type Levels } from "./domain";
 import { clampedNumbers, levelCodes } from "./private-rows";
-import { openRelease, type PrivateOptions, releaseOptions } from "./release";
+import { openRelease, type PrivateOptions, PrivateResult, releaseOptions } from "./release";
 
 const MOST_CELLS = 1_000_000;
 
 /** Counts released with differential privacy. */
-export class PrivateHistogram extends Printable {
-  readonly epsilon: number;
-  readonly delta: number;
-
+export class PrivateHistogram extends PrivateResult {
   constructor(
     /**
      * A row for every combination in the domain: the columns, then `count`. A bin of numbers is
@@ -23,9 +20,7 @@ export class PrivateHistogram extends Printable {
     readonly standardError: number,
     loss: PrivacyLoss,
   ) {
-    super();
-    this.epsilon = loss.epsilon;
-    this.delta = loss.delta;
+    super(loss);
   }
 
   override toString(): string {

@@ -44,39 +44,39 @@ function harmless(cell: unknown): Value {
   return cell instanceof Date && !Number.isNaN(cell.getTime()) ? cell.toISOString() : null;
 }
 
-function columnsOfRows(rows: readonly unknown[], needed: readonly string[]): [string, unknown][] {
-  const objects = rows.filter((row) => typeof row === "object" && row !== null);
-  const names = new Set(objects.length > 0 ? [] : needed);
-  for (const row of objects) for (const name in row) names.add(name);
-  return [...names].map((name) => [
-    name,
-    objects.map((row) => (row as Record<string, unknown>)[name]),
-  ]);
+/** How {@link privateTable} treats the columns that are not needed. */
+interface Reading {
+  /** An empty array of rows names no columns, and is taken to have these too. */
+  readonly expected?: readonly string[];
+  /** Leaves them unconverted. */
+  readonly only?: boolean;
 }
 
-/**
- * Data as a table with the `needed` columns. A cell of no usable kind is missing, never an error.
- * An empty array of rows names no columns, and is taken to have the `expected` ones too.
- */
-export function privateTable(
-  data: Data,
+function plainColumns(
+  data: object,
   needed: readonly string[],
-  expected: readonly string[] = [],
-): Table {
-  const isPlain = typeof data === "object" && data && !(data instanceof Table || "then" in data);
-  const columns =
-    isPlain &&
-    (Array.isArray(data) ? columnsOfRows(data, [...needed, ...expected]) : Object.entries(data));
-  const table = toTable(
-    columns
-      ? (Object.fromEntries(
-          columns.map(([name, cells]) => [
-            name,
-            Array.isArray(cells) ? cells.map(harmless) : cells,
-          ]),
-        ) as Data)
-      : data,
+  { expected = [], only }: Reading,
+): Data {
+  const rows = Array.isArray(data)
+    ? data.filter((row) => typeof row === "object" && row !== null)
+    : undefined;
+  const names = new Set(
+    rows ? (rows.length > 0 ? [] : [...needed, ...expected]) : Object.keys(data),
   );
+  for (const row of rows ?? []) for (const name in row) names.add(name);
+  const suffice = only && needed.length > 0 && needed.every((name) => names.has(name));
+  return Object.fromEntries(
+    (suffice ? needed : [...names]).map((name) => {
+      const cells = rows ? rows.map((row) => row[name]) : Reflect.get(data, name);
+      return [name, Array.isArray(cells) ? cells.map(harmless) : cells];
+    }),
+  );
+}
+
+/** Data as a table with the `needed` columns. A cell of no usable kind is missing, never an error. */
+export function privateTable(data: Data, needed: readonly string[], reading: Reading = {}): Table {
+  const isPlain = typeof data === "object" && data && !(data instanceof Table || "then" in data);
+  const table = toTable(isPlain ? plainColumns(data, needed, reading) : data);
   for (const name of needed) columnOf(table, name);
   return table;
 }

@@ -1,7 +1,7 @@
 import type { Data, Table } from "@adm/core";
-import { checked, optionsSchema } from "@adm/core/authoring";
+import { checked, optionsSchema, Printable } from "@adm/core/authoring";
 import * as v from "valibot";
-import { spendEntries, type SpendOptions } from "./accountant";
+import { type PrivacyLoss, spendEntries, type SpendOptions } from "./accountant";
 import { type Domain, domainSchema } from "./domain";
 import { NoiseBudget } from "./noise-budget";
 import {
@@ -20,6 +20,18 @@ export interface PrivateCountOptions<Name extends string = string>
 export interface PrivateOptions<Name extends string = string> extends PrivateCountOptions<Name> {
   /** The categories or bounds of each column that is read, from public knowledge. */
   readonly domain: Domain<Name>;
+}
+
+/** A released statistic, with the privacy loss that it cost. */
+export abstract class PrivateResult extends Printable implements PrivacyLoss {
+  readonly epsilon: number;
+  readonly delta: number;
+
+  constructor({ epsilon, delta }: PrivacyLoss) {
+    super();
+    this.epsilon = epsilon;
+    this.delta = delta;
+  }
 }
 
 /** Checks the options of a private statistic. A missing domain is an empty one. */
@@ -45,7 +57,9 @@ export function openRelease(
   name: string,
 ): { rows: Table; budget: NoiseBudget } {
   const { person } = options;
-  const table = privateTable(data, person === undefined ? columns : [...columns, person]);
+  const table = privateTable(data, person === undefined ? columns : [...columns, person], {
+    only: true,
+  });
   const budget = NoiseBudget.open(
     options,
     columns.length ? `${name}(${columns.join(", ")})` : name,

@@ -1,5 +1,5 @@
 import type { ColumnName, Data } from "@adm/core";
-import { formatNumber, Printable } from "@adm/core/authoring";
+import { formatNumber } from "@adm/core/authoring";
 import { describeLoss, type PrivacyLoss } from "./accountant";
 import { boundsOf } from "./domain";
 import { clampedNumbers } from "./private-rows";
@@ -7,6 +7,7 @@ import {
   openRelease,
   type PrivateCountOptions,
   type PrivateOptions,
+  PrivateResult,
   releaseOptions,
 } from "./release";
 
@@ -14,19 +15,14 @@ import {
 const STEPS = 2 ** 20;
 
 /** A number released with differential privacy. */
-export class PrivateEstimate extends Printable {
-  readonly epsilon: number;
-  readonly delta: number;
-
+export class PrivateEstimate extends PrivateResult {
   constructor(
     readonly estimate: number,
     /** The standard deviation of the privacy noise alone, not of sampling. */
     readonly standardError: number,
     loss: PrivacyLoss,
   ) {
-    super();
-    this.epsilon = loss.epsilon;
-    this.delta = loss.delta;
+    super(loss);
   }
 
   override toString(): string {

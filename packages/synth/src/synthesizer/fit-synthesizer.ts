@@ -28,7 +28,7 @@ function fitPrivately(data: Data, settings: Settings, privacy: Privacy): Promise
   }
   checkPerson(settings, "fitSynthesizer");
   const ids = person === undefined ? settings.ids : [...settings.ids, person];
-  const table = privateTable(data, ids, Object.keys(privacy.domain));
+  const table = privateTable(data, ids, { expected: Object.keys(privacy.domain) });
   const fit = { ...settings, ids, domain: privacy.domain };
   planPrivateFit(table.columnNames, fit);
   const budget = NoiseBudget.open(privacy, "fitSynthesizer");
