@@ -17,10 +17,8 @@ declare const columns: { school: string[]; gpa: Float64Array };
 const fit = ols(rows, "exam ~ gpa", { cluster: ["school", "applicant"], weights: "gpa" });
 select(columns, ["gpa"]);
 derive(rows, { top: (row) => row.gpa });
-void comparePolicies(
-  { applicants: rows, programs: [], applications: [] },
-  { policies: {}, groups: ["school"] },
-);
+const cohort = { applicants: rows, programs: [], applications: [] };
+void comparePolicies(cohort, { policies: {}, groups: ["school"] });
 
 // @ts-expect-error misspelt
 ols(rows, "exam ~ gpa", { cluster: "shcool" });
@@ -37,10 +35,7 @@ rankOrderedLogit(rows, "exam ~ gpa", { person: "aplicant" });
 // @ts-expect-error misspelt
 void perturbScores(rows, { score: "exma", sigmas: [1] });
 // @ts-expect-error misspelt
-void comparePolicies(
-  { applicants: rows, programs: [], applications: [] },
-  { policies: {}, groups: ["shcool"] },
-);
+void comparePolicies(cohort, { policies: {}, groups: ["shcool"] });
 // @ts-expect-error misspelt
 void fitSynthesizer(rows, { privacy: "none", categorical: ["shcool"] });
 // @ts-expect-error misspelt

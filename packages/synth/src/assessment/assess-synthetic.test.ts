@@ -1,4 +1,4 @@
-import { countMiddle, createRandom, parseCsv, take } from "@adm/core";
+import { countMiddle, createRandom, parseCsv } from "@adm/core";
 import { comparePolicies } from "@adm/simulate";
 import { beforeAll, describe, expect, it } from "vitest";
 import { describeShared, readShared } from "../../../../scripts/testing/needs.fixture";
@@ -118,13 +118,7 @@ describeShared("synthesizers on Adult", () => {
   let train, options;
   beforeAll(() => {
     train = parseCsv(readShared("data/adult-train.csv"));
-    options = {
-      holdout: take(
-        parseCsv(readShared("data/adult-test.csv")),
-        createRandom().permutation(10_000).subarray(0, 4000),
-      ),
-      target: "income",
-    };
+    options = { holdout: parseCsv(readShared("data/adult-test.csv")), target: "income" };
   });
 
   it("by default are faithful, copy nothing, and drop the country that one person has", async () => {

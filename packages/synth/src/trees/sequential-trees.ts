@@ -26,7 +26,7 @@ const LEAST_GAIN = 4;
 
 /** A leaf size at which generated rows lie no nearer to the training rows than to others. */
 export function defaultLeafSize(people: number): number {
-  return Math.min(30, Math.round(Math.sqrt(people) / 2));
+  return Math.min(150, Math.round(Math.sqrt(people)));
 }
 
 /** Cells as a tree's input. */
