@@ -18,10 +18,12 @@ import { selectMixture } from "../mixture/select-mixture";
 import { type RankingOptions, rankingSettings } from "../ranking/options";
 import { featureVectors, type TrainedRanker, trainRanker } from "../ranking/train-ranker";
 import { factorColumns } from "../ranking/utilities";
+import { calibrate } from "./calibrate-lists";
 import { type ColumnModel, fitColumn } from "./column-model";
 import { CLUSTER, LIST_LENGTH } from "./generated";
-import { calibrate, fitOrder, type Order } from "./latent-lists";
+import { fitOrder, type Order } from "./latent-lists";
 import { clusterLabels, drawLatents, type LatentModel, sidesOf, withTastes } from "./latent-model";
+import { learnReach, strengthsOf } from "./reach";
 import { KEYS, otherColumns, type ReadCohort } from "./read-cohort";
 
 /** The mixture is chosen on at most this many applicants. */
@@ -162,20 +164,23 @@ export async function fitLatent(
 
   const step = pacer(training, "lists", 2);
   const explained = featureVectors(ranker, sides.applicants, size);
+  const reach = learnReach(choices, explained, ranker, rare);
+  const listing = { ranker, reach, pulls: { explained: 1, strength: 0, lean: 0 } };
+  const known = { explained, own: draws, strength: strengthsOf(reach.direction, explained) };
   let order: Order = new Float64Array(0);
-  for (order of fitOrder(ranker, { explained, own: draws }, lists, rare, random)) await step(0);
+  for (order of fitOrder(listing, known, lists, rare, random)) await step(0);
   const firsts = tally(
     lists.program,
     rare.length,
     new Float64Array(choices.position).map((at) => Number(at === 0)),
   );
   const wanted = { listed: pooled(listings, rare), first: pooled(firsts, rare) };
-  const tastes = { explained, own: drawLatents(components, cluster, ranker.factors, random).own };
-  const rounds = calibrate(ranker, order, tastes, lengthsOf(lists), wanted, random);
+  const tastes = { ...known, own: drawLatents(components, cluster, ranker.factors, random).own };
+  const rounds = calibrate(listing, order, tastes, lists, wanted, random);
   while (!rounds.next().done) await step(1);
   await step(2);
   return {
-    model: { kind: "latent", ...features, ranker, order, components, applications, outcomes },
+    model: { kind: "latent", ...features, ...listing, order, components, applications, outcomes },
     applicants: new Table(
       [...columns, [CLUSTER, textColumn(cluster, clusterLabels(components.length))]],
       applicants.source,

@@ -28,6 +28,25 @@ function shares(cohort) {
   });
 }
 
+/** The mean gap between a person's most and least selective choice, by the programs' mean scores in `real`. */
+function rangeOfLists(applications, real) {
+  const groups = (rows, key) => {
+    const found = new Map(rows.map((row) => [row[key], []]));
+    for (const row of rows) found.get(row[key]).push(row);
+    return [...found];
+  };
+  const level = new Map(
+    groups(real, "program").map(([program, rows]) => [
+      program,
+      mean(rows.map(({ score }) => score)),
+    ]),
+  );
+  const lists = groups(applications, "applicant").map(([, rows]) =>
+    rows.map(({ program }) => level.get(program)),
+  );
+  return mean(lists.map((levels) => Math.max(...levels) - Math.min(...levels)));
+}
+
 /** A cohort with one person who is like nobody else. */
 function withPlanted(real) {
   const [applicant, program] = ["Planted Person", real.programs[0].program];
@@ -59,6 +78,14 @@ describe.each([
     const expected = shares(real);
     shares(sample).forEach((share, k) => expect(Math.abs(share - expected[k])).toBeLessThan(0.06));
     expect(sample.applications.rowCount / 12_000).toBeCloseTo(real.applications.length / 4000, 0);
+  });
+
+  it.runIf(privacy === "none")("mixes long shots and safe choices as the real lists do", () => {
+    const [expected, found] = [real.applications, sample.applications.toRows()].map((rows) =>
+      rangeOfLists(rows, real.applications),
+    );
+    expect(found / expected).toBeGreaterThan(0.93);
+    expect(found / expected).toBeLessThan(1.07);
   });
 
   it("gives every application an outcome that rises with grades, with the real decimals", () => {
@@ -205,7 +232,7 @@ it("names faulty rows, reports progress and can be cancelled", async () => {
 });
 
 describe.each([
-  ["latent", { applicant: "generated-1", program: "nursing-2", rank: 1, score: 46.3 }],
+  ["latent", { applicant: "generated-1", program: "nursing-2", rank: 1, score: 48.3 }],
   ["marginal", { applicant: "generated-1", program: "humanities-4", rank: 1, score: 51.9 }],
 ])("a saved %s population", (kind, first) => {
   const text = readFileSync(new URL(`fixtures/${kind}-1.json`, import.meta.url), "utf8");

@@ -1,34 +1,49 @@
 // Lists from a ranking machine. It learns which programs people list, so those are drawn from it first;
 // a small logit of the order among the listed then sorts them.
 import type { Random } from "@adm/core";
-import { lbfgsSteps, sum } from "@adm/core/numeric";
+import { lbfgsSteps } from "@adm/core/numeric";
 import { type Lists, sortByUtility } from "../cohort/choices";
 import { tally } from "../layout/layout";
 import { Urn } from "../lists/urn";
 import type { Ranker } from "../ranking/train-ranker";
 import { affinity, itemUtilities } from "../ranking/utilities";
+import { leanOf, type Reach } from "./reach";
 
-const CALIBRATION_ROUNDS = 4;
-/** A round of calibration weighs at most this many pairs of applicant and program. */
-const CALIBRATION_PAIRS = 40_000_000;
-const CALIBRATION_DRAWS = 400;
 const ORDER_CHOICES = 400_000;
 const ORDER_ITERATIONS = 25;
 const ORDER_PENALTY = 4;
-const PERSONS_PER_REST = 512;
 
-/** Each person's vector, as the part that features explain and their own part. */
+/** Each person's vector, as the part that features explain and their own part, and their strength. */
 export interface Tastes {
   readonly explained: Float64Array;
   readonly own: Float64Array;
+  readonly strength: Float64Array;
 }
 
-/** The order among the listed: a bonus for each program, then the slopes of its bias and of both parts of taste. */
-export type Order = Float64Array;
-export const ORDER_SLOPES = 3;
+/** The weights that calibration sets. At 1, 0 and 0, lists follow the ranking machine alone. */
+export interface Pulls {
+  /** Of the taste that features explain. */
+  explained: number;
+  /** Of the person's strength times the program's standing. */
+  strength: number;
+  /** Of their own lean times the program's standing; −1 takes that lean out of their taste. */
+  lean: number;
+}
 
-function orderTerms(
-  { factors, vectors, biases }: Ranker,
+/** What decides which programs a person lists. */
+export interface Listing {
+  readonly ranker: Ranker;
+  readonly reach: Reach;
+  readonly pulls: Pulls;
+}
+
+/** The order among the listed: a bonus for each program, then the slopes of its bias, of both parts of taste and of reach. */
+export type Order = Float64Array;
+export const ORDER_SLOPES = 4;
+
+/** Writes what the order's slopes multiply, for person `i` and program `j`, from `out[at]` on. */
+export function orderTerms(
+  { ranker: { factors, vectors, biases }, reach }: Listing,
   tastes: Tastes,
   i: number,
   j: number,
@@ -38,6 +53,7 @@ function orderTerms(
   out[at] = biases[j];
   out[at + 1] = affinity(tastes.explained, i * factors, vectors, j * factors, factors);
   out[at + 2] = affinity(tastes.own, i * factors, vectors, j * factors, factors);
+  out[at + 3] = tastes.strength[i] * reach.standing[j];
 }
 
 function orderUtility(order: Order, j: number, terms: Float64Array, at: number): number {
@@ -45,7 +61,7 @@ function orderUtility(order: Order, j: number, terms: Float64Array, at: number):
 }
 
 /** Draws lists one person at a time, so that only one person's utilities are ever held. */
-class ListDrawer {
+export class ListDrawer {
   private readonly urn: Urn;
   private readonly person: Float64Array;
   private readonly terms = new Float64Array(ORDER_SLOPES);
@@ -53,11 +69,12 @@ class ListDrawer {
   private who = 0;
 
   constructor(
-    private readonly ranker: Ranker,
+    private readonly listing: Listing,
     private readonly order: Order,
     private readonly tastes: Tastes,
     private readonly random: Random,
   ) {
+    const { ranker } = listing;
     this.urn = new Urn(ranker.biases.length);
     this.person = new Float64Array(ranker.factors);
     this.utility = new Float64Array(ranker.biases.length);
@@ -67,12 +84,18 @@ class ListDrawer {
   turnTo(i: number): void {
     const { person, tastes } = this;
     const { weights } = this.urn;
+    const { ranker, reach, pulls } = this.listing;
     this.who = i;
     for (let f = 0, at = i * person.length; f < person.length; f++, at++)
-      person[f] = tastes.explained[at] + tastes.own[at];
-    itemUtilities(this.ranker, person, 0, weights);
+      person[f] = pulls.explained * tastes.explained[at] + tastes.own[at];
+    itemUtilities(ranker, person, 0, weights);
+    const { standing } = reach;
+    const pull = pulls.strength * tastes.strength[i] + pulls.lean * leanOf(reach, tastes.own, i);
     let top = -Infinity;
-    for (let j = 0; j < weights.length; j++) if (weights[j] > top) top = weights[j];
+    for (let j = 0; j < weights.length; j++) {
+      weights[j] += pull * standing[j];
+      if (weights[j] > top) top = weights[j];
+    }
     for (let j = 0; j < weights.length; j++)
       weights[j] = weights[j] > top - 14 ? Math.exp(weights[j] - top) : 1e-9;
     this.urn.prepare();
@@ -83,7 +106,7 @@ class ListDrawer {
     const { utility, terms, random } = this;
     this.urn.draw(random, out, from, to);
     for (let at = from; at < to; at++) {
-      orderTerms(this.ranker, this.tastes, this.who, out[at], terms, 0);
+      orderTerms(this.listing, this.tastes, this.who, out[at], terms, 0);
       utility[at - from] = orderUtility(this.order, out[at], terms, 0) + random.gumbel();
     }
     sortByUtility(out, utility, from, to);
@@ -93,12 +116,12 @@ class ListDrawer {
 /** Fills empty lists. */
 export function drawLists(
   { start, program }: Lists,
-  ranker: Ranker,
+  listing: Listing,
   order: Order,
   tastes: Tastes,
   random: Random,
 ): void {
-  const drawer = new ListDrawer(ranker, order, tastes, random);
+  const drawer = new ListDrawer(listing, order, tastes, random);
   for (let i = 0; i + 1 < start.length; i++) {
     if (start[i] === start[i + 1]) continue;
     drawer.turnTo(i);
@@ -106,59 +129,9 @@ export function drawLists(
   }
 }
 
-/** How often each program is listed, and how often it comes first. */
-export interface Demand {
-  readonly listed: Float64Array;
-  readonly first: Float64Array;
-}
-
-/** Moves the programs' biases and bonuses until people with `tastes` and lists this long show the `wanted` demand. It yields to rest. */
-export function* calibrate(
-  ranker: Ranker,
-  order: Order,
-  tastes: Tastes,
-  lengths: Int32Array,
-  wanted: Demand,
-  random: Random,
-): Generator<void> {
-  const { biases } = ranker;
-  const P = biases.length;
-  const drawer = new ListDrawer(ranker, order, tastes, random);
-  const list = new Int32Array(P);
-  const people = random
-    .permutation(lengths.length)
-    .filter((i) => lengths[i] > 0)
-    .subarray(0, Math.ceil(CALIBRATION_PAIRS / P));
-  const choices = people.reduce((total, i) => total + lengths[i], 0);
-  const repeats = Math.ceil(
-    Math.min(Math.max(CALIBRATION_DRAWS * P, 200_000), 1_500_000) / choices,
-  );
-  const gaps = (goal: Float64Array, drawn: Float64Array): Float64Array => {
-    const scale = sum(goal) / sum(drawn);
-    return goal.map((count, j) => Math.log((count + 0.3) / (scale * drawn[j] + 0.3)));
-  };
-  for (let round = 0; round < CALIBRATION_ROUNDS; round++) {
-    const [listed, first] = [new Float64Array(P), new Float64Array(P)];
-    for (let k = 0; k < people.length; k++) {
-      drawer.turnTo(people[k]);
-      for (let repeat = 0; repeat < repeats; repeat++) {
-        drawer.draw(list, 0, lengths[people[k]]);
-        first[list[0]]++;
-        for (let at = 0; at < lengths[people[k]]; at++) listed[list[at]]++;
-      }
-      if (k % PERSONS_PER_REST === 0) yield;
-    }
-    const [inLists, atTop] = [gaps(wanted.listed, listed), gaps(wanted.first, first)];
-    for (let j = 0; j < P; j++) {
-      biases[j] += inLists[j];
-      order[j] += atTop[j] - (1 + order[P]) * inLists[j];
-    }
-  }
-}
-
 /** Fits the order among the listed as a rank-ordered logit, and yields it as it improves. Programs that are `rare` get no bonus. */
 export function* fitOrder(
-  ranker: Ranker,
+  listing: Listing,
   tastes: Tastes,
   { start, program }: Lists,
   rare: readonly boolean[],
@@ -176,7 +149,7 @@ export function* fitOrder(
     const from = ends[ends.length - 1];
     ends.push(from + start[i + 1] - start[i]);
     for (let c = from; c < ends[ends.length - 1]; c++)
-      orderTerms(ranker, tastes, i, items[c], terms, c * ORDER_SLOPES);
+      orderTerms(listing, tastes, i, items[c], terms, c * ORDER_SLOPES);
   }
   const P = rare.length;
   // The search runs in units in which all parameters are about equally well determined.

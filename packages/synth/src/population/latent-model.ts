@@ -1,4 +1,4 @@
-import { codesIn, labelsOf } from "@adm/core/authoring";
+import { codesIn, finiteNumber, labelsOf } from "@adm/core/authoring";
 import type { Column, Random, Table } from "@adm/core";
 import * as v from "valibot";
 import { numbered } from "../cohort/columns";
@@ -23,14 +23,14 @@ import {
   type Sides,
 } from "./column-model";
 import { CLUSTER, emptyLists, type Generated } from "./generated";
-import { drawLists, type Order, ORDER_SLOPES } from "./latent-lists";
+import { drawLists, type Listing, type Order, ORDER_SLOPES } from "./latent-lists";
+import { strengthsOf } from "./reach";
 
 /** A population learned without formal privacy. Nothing in it belongs to one person. */
-export interface LatentModel {
+export interface LatentModel extends Listing {
   readonly kind: "latent";
   readonly applicantFeatures: readonly Feature[];
   readonly programFeatures: readonly Feature[];
-  readonly ranker: Ranker;
   readonly order: Order;
   /** The mixture over a person's own taste vector, joined by their luck in each outcome. */
   readonly components: readonly Component[];
@@ -97,13 +97,9 @@ export function generateLatent(
   const cluster = codesIn(labelsOf(applicants, CLUSTER), clusterLabels(components.length));
   const { own, luck } = drawLatents(components, cluster, ranker.factors, random);
   const lists = emptyLists(applicants, programs.rowCount);
-  drawLists(
-    lists,
-    ranker,
-    model.order,
-    { explained: featureVectors(ranker, sides.applicants, applicants.rowCount), own },
-    random,
-  );
+  const explained = featureVectors(ranker, sides.applicants, applicants.rowCount);
+  const strength = strengthsOf(model.reach.direction, explained);
+  drawLists(lists, model, model.order, { explained, own, strength }, random);
   const pairs = pairsOf(lists);
   const tasteful = withTastes(sides, ranker, own);
   return {
@@ -125,6 +121,8 @@ export function latentSchema(programs: number): v.GenericSchema<LatentModel> {
     applicantFeatures: featuresSchema(),
     programFeatures: featuresSchema(),
     ranker: rankerSchema(),
+    reach: v.object({ direction: finiteArray(), standing: finiteArray(), slopes: finiteArray() }),
+    pulls: v.object({ explained: finiteNumber(), strength: finiteNumber(), lean: finiteNumber() }),
     order: finiteArray(),
     components: componentsSchema(),
     applications: v.array(columnModelSchema()),
@@ -134,6 +132,7 @@ export function latentSchema(programs: number): v.GenericSchema<LatentModel> {
     applicantFeatures,
     programFeatures,
     ranker,
+    reach,
     order,
     components,
     applications,
@@ -148,6 +147,9 @@ export function latentSchema(programs: number): v.GenericSchema<LatentModel> {
     ];
     return (
       fitsRanker(ranker, applicantFeatures, programs) &&
+      reach.direction.length === ranker.factors + 1 &&
+      reach.slopes.length === ranker.factors &&
+      reach.standing.length === programs &&
       order.length === programs + ORDER_SLOPES &&
       components[0].mean.length === ranker.factors + outcomes.length &&
       applications.every((column) => fitsSides(column, widths([]))) &&
