@@ -80,13 +80,14 @@ describe.each([
     expect(sample.applications.rowCount / 12_000).toBeCloseTo(real.applications.length / 4000, 0);
   });
 
-  it.runIf(privacy === "none")("mixes long shots and safe choices as the real lists do", () => {
-    const [expected, found] = [real.applications, sample.applications.toRows()].map((rows) =>
-      rangeOfLists(rows, real.applications),
-    );
-    expect(found / expected).toBeGreaterThan(0.93);
-    expect(found / expected).toBeLessThan(1.07);
-  });
+  if (privacy === "none")
+    it("mixes long shots and safe choices as the real lists do", () => {
+      const [expected, found] = [real.applications, sample.applications.toRows()].map((rows) =>
+        rangeOfLists(rows, real.applications),
+      );
+      expect(found / expected).toBeGreaterThan(0.93);
+      expect(found / expected).toBeLessThan(1.07);
+    });
 
   it("gives every application an outcome that rises with grades, with the real decimals", () => {
     const gpa = new Map(sample.applicants.toRows().map((row) => [row.applicant, row.gpa]));
