@@ -48,6 +48,7 @@ async function main(): Promise<void> {
   console.log(
     `\n${headline(study).join("\n")}\n\n${written.map((path) => `Wrote ${path}`).join("\n")}`,
   );
+  for (const { kind, text } of study.summary.notices) if (kind === "blank-cells") console.log(text);
   console.log("The report holds aggregates only. placements.csv names people: keep it private.");
   if (starter)
     console.log(

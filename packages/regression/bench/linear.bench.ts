@@ -138,6 +138,7 @@ function measureBundle(): void {
     bundle: true,
     minify: true,
     format: "esm",
+    logLevel: "error",
     write: false,
   }).outputFiles;
   const value = gzipSync(bundle.contents).length / 1000;

@@ -12,11 +12,11 @@ import { leastSeconds, record, recordRace } from "../../../scripts/bench/harness
 import { hasShared, readShared } from "../../../scripts/testing/shared";
 import { adultDomain, FIDELITY, scoreAdult, type Scores } from "./adult";
 
-/** The reference CTGAN's best score on each measure, at 50 or 300 epochs; see docs/synthesizers.md. */
+/** The reference CTGAN's best score on each measure, in two runs each of 50 and 300 epochs; see docs/synthesizers.md. */
 const REFERENCE: Omit<Scores, "nearer_train"> = {
   column_shapes: 0.8824,
-  pair_trends: 0.8272,
-  pair_trends_all: 0.8334,
+  pair_trends: 0.8726,
+  pair_trends_all: 0.844,
   tstr_auc: 0.8878,
   detection_auc: 0.9962,
 };

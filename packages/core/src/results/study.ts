@@ -162,6 +162,7 @@ export interface StudyNotice {
   readonly kind:
     | "generated"
     | "disclosure"
+    | "blank-cells"
     | "edited-lists"
     | "truncated-lists"
     | "strategic-lists"

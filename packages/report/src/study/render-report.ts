@@ -1,4 +1,10 @@
-import { AdmError, formatCount, type PublishedStudy, type StudySummary } from "@adm/core";
+import {
+  AdmError,
+  formatCount,
+  type PublishedStudy,
+  type StudyNotice,
+  type StudySummary,
+} from "@adm/core";
 import { checked, optionsSchema, plural } from "@adm/core/authoring";
 import * as v from "valibot";
 import { type Content, figureGrid, html, page } from "../figure";
@@ -29,7 +35,7 @@ function section(heading: string, ...content: Content[]): Content {
 function answer(summary: StudySummary): Content {
   const { applicants, programCount, policies, notices } = summary;
   const scope = `${formatCount(applicants)} applicants, ${plural(programCount, "program")}, ${plural(policies.length, "policy", "policies")}`;
-  const warnings = notices.filter(({ kind }) => kind === "generated" || kind === "edited-lists");
+  const warnings = notices.filter(isWarning);
   return [
     html`<p class="note">${scope}</p>`,
     findings(summary).map(
@@ -47,10 +53,13 @@ function rules({ policies }: StudySummary): Content {
   });
 }
 
+/** Notices about the data itself stand beside the findings, and the rest at the end. */
+function isWarning({ kind }: StudyNotice): boolean {
+  return kind === "generated" || kind === "blank-cells" || kind === "edited-lists";
+}
+
 function readingNotes({ notices, provenance }: StudySummary): Content {
-  const notes = notices
-    .filter(({ kind }) => kind !== "generated" && kind !== "edited-lists")
-    .map(({ text }) => text);
+  const notes = notices.filter((notice) => !isWarning(notice)).map(({ text }) => text);
   const meaning =
     "To do better is to get a program that stands higher on one’s own list, or a place where one had none.";
   const origin = `Made with @adm/simulate ${provenance.version}, seed ${provenance.seed}, from inputs with the digest ${provenance.digest}.`;

@@ -6,6 +6,7 @@ import {
   type StudySummary,
 } from "@adm/core";
 import type { Findings } from "../study/findings";
+import { roundTo } from "./rounding";
 
 type Summary = Omit<StudySummary, "notices">;
 type Draft = readonly [kind: StudyNotice["kind"], text: string | false];
@@ -30,6 +31,33 @@ function countsUnder({ policies }: Summary, counts: readonly Count[]): string | 
     countRange(count).most > 0 ? [`${formatCount(count)} under ${policies[k].name}`] : [],
   );
   return parts.length > 0 && joined(parts);
+}
+
+/** A number of applications, too rough to tell of a few people. */
+function roughly(count: number): string {
+  return count <= 50 ? "up to 50" : `about ${formatCount(roundTo(count, 10))}`;
+}
+
+function blankNotices(summary: Summary, { market, runs }: Findings): Draft[] {
+  const { score, unlistedRows = 0 } = market;
+  let unscored = 0;
+  for (let c = 0; c < score.length; c++) if (Number.isNaN(score[c])) unscored++;
+  return [
+    [
+      "blank-cells",
+      unscored > 0 &&
+        under(
+          summary,
+          (k) => runs[k].policy.score === undefined,
+          `applications with a blank score (${roughly(unscored)}) count as ineligible.`,
+        ),
+    ],
+    [
+      "blank-cells",
+      unlistedRows > 0 &&
+        `Applications with a blank rank (${roughly(unlistedRows)}) count as not listed.`,
+    ],
+  ];
 }
 
 function listNotices(summary: Summary, { market }: Findings): Draft[] {
@@ -116,6 +144,7 @@ export function noticesOf(summary: Summary, findings: Findings): StudyNotice[] {
       summary.generated &&
         "The applicants are generated. The figures describe no real person or country.",
     ],
+    ...blankNotices(summary, findings),
     ...listNotices(summary, findings),
     ...predictionNotices(summary, findings),
     [

@@ -185,6 +185,22 @@ describe("comparePolicies", () => {
     expect(summary.notices.map(({ kind }) => kind)).toContain("edited-lists");
   });
 
+  it("says where blank scores and ranks count against an application", async () => {
+    const applications = cohort.applications.map((row, i) => ({
+      ...row,
+      score: i < 123 ? null : row.score,
+      rank: i === 500 ? null : row.rank,
+    }));
+    const blanks = ({ summary }) =>
+      summary.notices.filter(({ kind }) => kind === "blank-cells").map(({ text }) => text);
+    const policies = { own: {}, grades: { score: "gpa" } };
+    expect(blanks(await comparePolicies({ ...cohort, applications }, { policies }))).toEqual([
+      "Under own, applications with a blank score (about 120) count as ineligible.",
+      "Applications with a blank rank (up to 50) count as not listed.",
+    ]);
+    expect(blanks(study)).toEqual([]);
+  });
+
   it("judges strategic lists by what applicants want, and not by their new ranks", async () => {
     const withoutFirst = cohort.applications
       .filter(({ rank }) => rank > 1)

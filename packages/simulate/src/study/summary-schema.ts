@@ -134,6 +134,7 @@ export function summarySchema(): v.GenericSchema<StudySummary> {
   const kind = v.picklist([
     "generated",
     "disclosure",
+    "blank-cells",
     "edited-lists",
     "truncated-lists",
     "strategic-lists",
