@@ -50,7 +50,13 @@ export function parseCsv(content: CsvContent, options: CsvOptions = {}): Table {
 async function* piecesOf(stream: ReadableStream<CsvContent>): AsyncIterable<CsvContent> {
   const reader = stream.getReader();
   try {
-    for (let step = await reader.read(); !step.done; step = await reader.read()) yield step.value;
+    for (let step = await reader.read(); !step.done;) {
+      // The next piece is fetched while this one is scanned. If it fails, the await below throws.
+      const next = reader.read();
+      next.catch(() => undefined);
+      yield step.value;
+      step = await next;
+    }
   } finally {
     await reader.cancel();
   }

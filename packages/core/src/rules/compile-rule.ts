@@ -8,7 +8,7 @@ import { parseRule } from "./parse-rule";
 import type { RuleScope } from "./scope";
 
 /** The most characters in a rule. */
-export const LONGEST_RULE = 20_000;
+const LONGEST_RULE = 20_000;
 const MOST_EXPLAINED = 10;
 const MOST_EXAMINED = 200;
 

@@ -2,7 +2,7 @@ import { AdmError, type Market, type MarketTable } from "@adm/core";
 import { gather, rowsAt } from "./market-tables";
 
 /** The market of some applicants and some of their choices, which `listStart` divides into lists. */
-export function subMarket(
+function subMarket(
   market: Market,
   applicants: Int32Array,
   listStart: Int32Array,

@@ -55,7 +55,7 @@ function contrastsOf({ name, value, levels, range = [0, 1] }: Input, profile: Pr
 }
 
 /** The values of the terms for each profile. */
-export function termsAt(
+function termsAt(
   layout: IndexModel["layout"],
   profiles: readonly Profile[],
   caller: string,

@@ -33,7 +33,7 @@ export function asRows(vectors: readonly Float64Array[]): Rows {
 }
 
 /** Whether a quantile lies above that of the next level by more than rounding. */
-export function crosses(lower: number, upper: number): boolean {
+function crosses(lower: number, upper: number): boolean {
   return lower - upper > 1e-10 * (1 + Math.abs(lower));
 }
 

@@ -33,7 +33,7 @@ function reader(cells, says) {
   };
 }
 
-export const bandOf = (rank) => (rank <= 3 ? rank : rank <= 5 ? 4 : 5);
+const bandOf = (rank) => (rank <= 3 ? rank : rank <= 5 ? 4 : 5);
 const worth = (rank) => (rank === 0 ? -Infinity : -rank);
 
 /** The published counts of placements under policy `k`, as conditions on a person's `ranks`. */

@@ -12,7 +12,7 @@ export function cellCount(scope: Scope, sizes: readonly number[]): number {
 }
 
 /** The table that each variable needs when it is eliminated, itself last, smallest first. */
-export function eliminate(scopes: readonly Scope[], sizes: readonly number[]): number[][] {
+function eliminate(scopes: readonly Scope[], sizes: readonly number[]): number[][] {
   const neighbors = sizes.map(() => new Set<number>());
   const costs = [...sizes];
   const link = (scope: Scope): void => {

@@ -62,7 +62,7 @@ export interface Settings
 }
 
 /** The schema of a `privacy` option. */
-export function privacySchema(): v.GenericSchema<Privacy | "none"> {
+function privacySchema(): v.GenericSchema<Privacy | "none"> {
   const request = optionsSchema({ ...spendEntries(), domain: domainSchema() });
   const none = v.literal(
     "none",
