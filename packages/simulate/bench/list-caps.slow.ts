@@ -11,6 +11,9 @@ const { pairs } = paperTastes;
 const formula = `${paperTastes.formula} + major`;
 const byGroup = `${formula} + major:gender + major:income`;
 
+// A major with one program is compared with almost no other within a school, so this model has fields.
+const byField = `${paperTastes.formula} + field + field:gender + field:income`;
+
 const steps: Record<string, () => unknown> = {
   async listCapStudy() {
     const study = await listCapStudy(cohort, {
@@ -31,7 +34,7 @@ const steps: Record<string, () => unknown> = {
       "terms",
     ),
   twoDimensionalLogit: () =>
-    console.error(twoDimensionalLogit(cohort, byGroup, { pairs }).terms.length, "terms"),
+    console.error(twoDimensionalLogit(cohort, byField, { pairs }).terms.length, "terms"),
   stabilityLogit: () =>
     console.error(stabilityLogit(cohort, formula, { pairs }).terms.length, "terms"),
 };

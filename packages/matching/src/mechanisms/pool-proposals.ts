@@ -35,6 +35,8 @@ export class Proposals {
   protected readonly cutoff: Float64Array;
   /** 1 for a pool that is kept as a heap. Until it fills, it needs no order. */
   protected readonly arranged: Uint8Array;
+  /** Never read. Storing it keeps the compiler from dropping the reads of `prefetch`. */
+  protected prefetched = 0.5;
   private readonly passTo: Int32Array;
   private readonly asked: Int32Array;
   /** Under reject-all, the highest score that each pool has turned away. */
@@ -77,10 +79,27 @@ export class Proposals {
       }
       const fresh = order.subarray(from, from + BATCH);
       for (const batch of [displaced, fresh]) {
+        for (const score of this.scores) this.prefetch(batch, score);
         if (K === 1) this.proposeToPrograms(batch);
         else this.proposeToQuotas(batch);
       }
     }
+  }
+
+  /**
+   * Reads both ends of each list. With no branch between them, the processor waits for many such
+   * reads at once, and the proposals then find the lists in its cache.
+   */
+  private prefetch(batch: Int32Array, score: Float64Array): void {
+    const { choice } = this;
+    const { listStart, program } = this.market;
+    let total = 0;
+    for (let i = 0; i < batch.length; i++) {
+      const last = Math.max(0, listStart[batch[i] + 1] - 1);
+      const c = Math.min(choice[batch[i]], last);
+      total += score[c] + score[last] + (program[c] + program[last]);
+    }
+    this.prefetched = total;
   }
 
   /** Takes each applicant down their list from their current choice, until a program holds them. */

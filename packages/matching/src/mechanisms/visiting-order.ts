@@ -2,6 +2,8 @@ import type { Market } from "@adm/core";
 
 const SAMPLE = 512;
 const LEVELS = 256;
+/** Lists of this length get a band for each level, and shorter ones fewer in proportion. */
+const LONG_LIST = 64;
 
 /** Each applicant's first-choice score as a level, from 0 for the highest. */
 function levelsOf(
@@ -41,6 +43,6 @@ export function visitingOrder({ listStart, score }: Market): Int32Array {
     .sort();
   const high = sample[sample.length - 1 - (sample.length >> 7)];
   const scale = LEVELS / (high - sample[sample.length >> 4]);
-  const shift = Math.max(0, Math.round(Math.log2((LEVELS * count) / (score.length + 1))));
+  const shift = Math.max(0, Math.round(Math.log2((LONG_LIST * count) / (score.length + 1))));
   return byBand(levelsOf(listStart, score, high, scale), shift);
 }
