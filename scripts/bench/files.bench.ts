@@ -1,16 +1,16 @@
 // From CSV files to a report, on the C++ baseline's markets.
 import { execFileSync } from "node:child_process";
-import { openAsBlob, readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseCsv } from "@adm/core";
 import { renderReport } from "@adm/report";
 import { comparePolicies, readStudyFiles } from "@adm/simulate";
 import Papa from "papaparse";
 import { inferSchema, initParser } from "udsv";
+import { openFolder } from "../../docs/examples/start/terminal";
 import { runCppBaseline } from "./cpp-baseline";
 import { leastSeconds, peerProgram, record, recordRace, runPeer, scratchFolder } from "./harness";
 
-const FILES = ["programs.csv", "applications.csv", "policies.json"];
 const POLICIES = {
   current: {},
   wholePoints: { score: "round(score)" },
@@ -38,10 +38,7 @@ function freadSeconds(folder: string): number | undefined {
 }
 
 async function filesToReport(folder: string): Promise<string> {
-  const blobs = await Promise.all(
-    FILES.map(async (name) => [name, await openAsBlob(join(folder, name))] as const),
-  );
-  const { cohort, options } = await readStudyFiles(Object.fromEntries(blobs));
+  const { cohort, options } = await readStudyFiles(await openFolder(folder));
   return renderReport(await comparePolicies(cohort, options));
 }
 

@@ -1,11 +1,11 @@
 // `npm start`: studies a folder of CSV files, or else a generated cohort.
-import { existsSync, openAsBlob } from "node:fs";
+import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { AdmError, csvPieces } from "@adm/core";
 import { headline, renderReport } from "@adm/report";
 import { comparePolicies, readStudyFiles, type StudyFiles } from "@adm/simulate";
-import { openFolder, showProgress, writeAll } from "./terminal";
+import { openFile, openFolder, showProgress, writeAll } from "./terminal";
 
 const USAGE = `Usage: npm start -- [FOLDER] [--out DIR] [--policies FILE]
 FOLDER holds programs.csv and applications.csv, and may hold applicants.csv, official.csv and policies.json.
@@ -18,7 +18,7 @@ async function load(folder: string | undefined, policies: string | undefined): P
   if (!folder) return (await import("./generated")).generatedStudy();
   console.error(`Reading ${fromUser(folder)}`);
   const files = await openFolder(fromUser(folder));
-  if (policies) files["policies.json"] = await openAsBlob(fromUser(policies));
+  if (policies) files["policies.json"] = await openFile(fromUser(policies));
   return readStudyFiles(files);
 }
 

@@ -1,18 +1,28 @@
 // Files and progress for `npm start`.
-import { openAsBlob } from "node:fs";
-import { mkdir, mkdtemp, readdir, rename, rm, stat, writeFile } from "node:fs/promises";
+import { createReadStream } from "node:fs";
+import { mkdir, mkdtemp, readdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { AdmError, type Progress } from "@adm/core";
+import type { StudyFile } from "@adm/simulate";
+
+/** `fs.openAsBlob` would do too, but reads several times slower. */
+export async function openFile(path: string): Promise<StudyFile> {
+  return {
+    size: (await stat(path)).size,
+    stream: () => createReadStream(path, { highWaterMark: 2 ** 20 }),
+    text: async () => new TextDecoder().decode(await readFile(path)),
+  };
+}
 
 /** The CSV and JSON files of a folder by name. None is read yet. */
-export async function openFolder(folder: string): Promise<Record<string, Blob>> {
+export async function openFolder(folder: string): Promise<Record<string, StudyFile>> {
   const names = await readdir(folder).catch((cause: unknown) => {
     throw new AdmError("invalid-option", `Cannot open ${folder} as a folder.`, { cause });
   });
   const files = names.filter((name) => /\.(csv|json)$/i.test(name));
   return Object.fromEntries(
     await Promise.all(
-      files.map(async (name) => [name, await openAsBlob(join(folder, name))] as const),
+      files.map(async (name) => [name, await openFile(join(folder, name))] as const),
     ),
   );
 }

@@ -1,5 +1,5 @@
 export type { ColumnType, CsvOptions } from "./csv/options";
-export { type CsvContent, parseCsv, readCsv } from "./csv/parse-csv";
+export { type CsvContent, type FileSource, parseCsv, readCsv } from "./csv/parse-csv";
 export { csvPieces, toCsv } from "./csv/to-csv";
 export { AdmError, type ErrorCode, type Fault } from "./errors/adm-error";
 export type {

@@ -17,7 +17,7 @@ export type { ApplicantColumn, StudyOptions } from "./study/options";
 export type { ListStrategy, Policy, PolicyAllocation } from "./study/policy";
 export { type LoadedStudy, loadStudy, type SummarizedStudy } from "./study/saved-study";
 export type { Study } from "./study/study";
-export { readStudyFiles, type StudyFiles } from "./files/read-study-files";
+export { readStudyFiles, type StudyFile, type StudyFiles } from "./files/read-study-files";
 export type { Aim } from "./sweeps/aims";
 export {
   findSmallest,

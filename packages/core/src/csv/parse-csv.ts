@@ -7,6 +7,15 @@ import { CsvReader } from "./reader";
 /** Some or all of a file. */
 export type CsvContent = string | Uint8Array | ArrayBuffer;
 
+/** A file that is not read yet. A `Blob` or a `File` is one. */
+export interface FileSource {
+  /** What errors call it. */
+  readonly name?: string;
+  /** Its length in bytes. */
+  readonly size: number;
+  stream(): ReadableStream<CsvContent> | AsyncIterable<CsvContent>;
+}
+
 function decoderFor(encoding: string): TextDecoder {
   try {
     return new TextDecoder(encoding);
@@ -50,13 +59,7 @@ export function parseCsv(content: CsvContent, options: CsvOptions = {}): Table {
 async function* piecesOf(stream: ReadableStream<CsvContent>): AsyncIterable<CsvContent> {
   const reader = stream.getReader();
   try {
-    for (let step = await reader.read(); !step.done;) {
-      // The next piece is fetched while this one is scanned. If it fails, the await below throws.
-      const next = reader.read();
-      next.catch(() => undefined);
-      yield step.value;
-      step = await next;
-    }
+    for (let step = await reader.read(); !step.done; step = await reader.read()) yield step.value;
   } finally {
     await reader.cancel();
   }
@@ -70,7 +73,7 @@ async function* piecesOf(stream: ReadableStream<CsvContent>): AsyncIterable<CsvC
  * await readCsv(createReadStream("applications.csv"), { name: "applications.csv" });
  */
 export async function readCsv(
-  source: Blob | ReadableStream<CsvContent> | AsyncIterable<CsvContent>,
+  source: FileSource | ReadableStream<CsvContent> | AsyncIterable<CsvContent>,
   options: CsvOptions = {},
 ): Promise<Table> {
   const settings = checkCsvOptions(options, "readCsv");
@@ -84,9 +87,8 @@ export async function readCsv(
       "readCsv takes a File or a stream. For text or bytes, use parseCsv.",
     );
   }
-  const blob = source instanceof Blob ? source : undefined;
-  const stream = blob?.stream() ?? (source as Exclude<typeof source, Blob>);
-  const reader = new CsvReader({ name: (blob as File | undefined)?.name, ...settings }, blob?.size);
+  const [file, stream] = "stream" in source ? [source, source.stream()] : [undefined, source];
+  const reader = new CsvReader({ name: file?.name, ...settings }, file?.size);
   const utf8 = utf8From(settings.encoding);
   for await (const piece of "getReader" in stream ? piecesOf(stream) : stream)
     reader.push(utf8(piece));

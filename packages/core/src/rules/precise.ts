@@ -30,6 +30,7 @@ function store(out: Precise, i: number, value: number, error: number): void {
 
 /** The decimal of at most 15 digits that `x` stands for, less `x`; 0 if there is none. */
 export function decimalRemainder(x: number): number {
+  if ((x | 0) === x) return 0;
   const size = Math.abs(x);
   let scale = 1e9;
   if (size >= 1e6 || Math.floor(x * scale + 0.5) / scale !== x) {

@@ -1,4 +1,4 @@
-import { AdmError, readCsv, type Table } from "@adm/core";
+import { AdmError, readCsv, type FileSource, type Table } from "@adm/core";
 import { Faults } from "@adm/core/authoring";
 import type { MarketData } from "@adm/matching";
 import type { ComparePoliciesOptions } from "../study/compare-policies";
@@ -6,6 +6,11 @@ import { standardTables, stemOf } from "./office-tables";
 import { readSettings, type StudySettings } from "./settings";
 import { tidied } from "./tidy";
 import { likelyGroups, starterFile } from "./starter";
+
+/** One of a study's files. A `Blob` or a `File` is one. */
+export interface StudyFile extends FileSource {
+  text(): Promise<string>;
+}
 
 /** A study as its files describe it. */
 export interface StudyFiles {
@@ -38,7 +43,9 @@ function isId(header: string, { columns }: StudySettings): boolean {
  * const { cohort, options } = await readStudyFiles(files);
  * const study = await comparePolicies(cohort, options);
  */
-export async function readStudyFiles(files: Readonly<Record<string, Blob>>): Promise<StudyFiles> {
+export async function readStudyFiles(
+  files: Readonly<Record<string, StudyFile>>,
+): Promise<StudyFiles> {
   const nameOf = (wanted: string): string | undefined => {
     const found = Object.keys(files).filter((name) => name.toLowerCase() === wanted);
     if (found.length > 1)
