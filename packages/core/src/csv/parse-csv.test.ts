@@ -175,6 +175,16 @@ describe("readCsv", () => {
     expect(table.source.rowStarts?.[1]?.[0] ?? rows.length).toBe(rows.length);
   });
 
+  it("reads a stream that has a `stream` of its own, as an HTTP/2 request does", async () => {
+    const request = {
+      stream: {},
+      async *[Symbol.asyncIterator]() {
+        yield "seats\n3\n";
+      },
+    };
+    expect((await readCsv(request)).toRows()).toEqual([{ seats: 3 }]);
+  });
+
   it("reads a File and takes its name", async () => {
     await expect(readCsv(new File(["a,b\n1"], "mine.csv"))).rejects.toThrow("mine.csv");
     expect((await readCsv(new Blob([bytes]))).rowCount).toBe(rows.length);

@@ -87,7 +87,8 @@ export async function readCsv(
       "readCsv takes a File or a stream. For text or bytes, use parseCsv.",
     );
   }
-  const [file, stream] = "stream" in source ? [source, source.stream()] : [undefined, source];
+  const isStream = "getReader" in source || Symbol.asyncIterator in source;
+  const [file, stream] = isStream ? [undefined, source] : [source, source.stream()];
   const reader = new CsvReader({ name: file?.name, ...settings }, file?.size);
   const utf8 = utf8From(settings.encoding);
   for await (const piece of "getReader" in stream ? piecesOf(stream) : stream)

@@ -13,10 +13,8 @@ import { settleTypes } from "./settle-types";
 /** The most rows, columns and bytes in one row that a file may have. */
 const CSV_LIMITS = { rows: 250_000_000, columns: 20_000, rowBytes: 1_000_000 } as const;
 
-/** How many bytes are seen before the header is chosen. */
-const OPENING = 2 ** 20;
-/** Bytes are then scanned in pieces of this size, which stay in the processor's cache. */
-const PIECE = 2 ** 16;
+/** Bytes are scanned in pieces of this size, which is also how much is seen before the header is chosen. */
+const PIECE = 2 ** 20;
 const LF = 10;
 const CR = 13;
 
@@ -43,7 +41,7 @@ export class CsvReader {
     for (let from = 0; from < bytes.length; from += PIECE) {
       this.hold(bytes.subarray(from, from + PIECE));
       // The last byte waits, as it may be the first half of a CR LF.
-      if (this.held >= (this.started ? PIECE : OPENING)) this.scan(this.held - 1);
+      if (this.held >= PIECE) this.scan(this.held - 1);
     }
   }
 
@@ -126,7 +124,7 @@ export class CsvReader {
   private start(): Started {
     const { types = {}, missing, separator: given } = this.options;
     const opening = new TextDecoder("utf-8", { ignoreBOM: true }).decode(
-      this.buffer.subarray(0, Math.min(this.held, OPENING)),
+      this.buffer.subarray(0, Math.min(this.held, PIECE)),
     );
     const mark = opening.startsWith("\ufeff") ? 1 : 0;
     const layout = findLayout(opening.slice(mark), given);
