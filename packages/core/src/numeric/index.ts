@@ -45,7 +45,7 @@ export {
   type SmoothObjective,
 } from "./minimize";
 export { mean, standardDeviation, sum, sumOfSquares } from "./moments";
-export { argsort, quantiles, ranks, sortedQuantile, Sorter } from "./order";
+export { argsort, countBelow, quantiles, ranks, sortedQuantile, Sorter } from "./order";
 export { projectQr, type Qr, qr } from "./qr";
 export { type Grouping, groupSums, sandwich } from "./sandwich";
 export { incompleteBeta, logBeta, logGamma } from "./special";

@@ -125,6 +125,17 @@ export function sortedQuantile(sorted: ArrayLike<number>, share: number): number
   return below === above ? below : below + (position % 1) * (above - below);
 }
 
+/** How many sorted values are below `value`, or with `orEqual` not above it. */
+export function countBelow(sorted: ArrayLike<number>, value: number, orEqual = false): number {
+  let [low, high] = [0, sorted.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (sorted[middle] < value || (orEqual && sorted[middle] === value)) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
 /** Type 7 quantiles of values in any order. One NaN among the values makes them all NaN. */
 export function quantiles(values: ArrayLike<number>, shares: readonly number[]): number[] {
   const sorted = Float64Array.from(values).sort();

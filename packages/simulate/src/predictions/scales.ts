@@ -1,4 +1,4 @@
-import { mean, sortedQuantile, standardDeviation } from "@adm/core/numeric";
+import { countBelow, mean, sortedQuantile, standardDeviation } from "@adm/core/numeric";
 
 /** Takes a prediction to the scale of the real score. */
 export type Scale = (prediction: number) => number;
@@ -14,17 +14,6 @@ export function matchSpread(predicted: Float64Array, real: Float64Array): Scale 
     Math.min(real[real.length - 1], Math.max(real[0], to + stretch * (prediction - from)));
 }
 
-/** How many sorted values are below `value`, or with `orEqual` not above it. */
-function countBelow(sorted: Float64Array, value: number, orEqual: boolean): number {
-  let [low, high] = [0, sorted.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (sorted[middle] < value || (orEqual && sorted[middle] === value)) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
-
 /**
  * Equipercentile equating: a prediction gets the real score that had its rank in the reference
  * year. Both arrays are sorted.
@@ -33,7 +22,7 @@ export function matchDistribution(predicted: Float64Array, real: Float64Array): 
   const last = predicted.length - 1;
   return (prediction) => {
     if (Number.isNaN(prediction)) return NaN;
-    const below = countBelow(predicted, prediction, false);
+    const below = countBelow(predicted, prediction);
     const upTo = countBelow(predicted, prediction, true);
     let position = (below + upTo - 1) / 2;
     if (below === upTo && below > 0 && below <= last) {

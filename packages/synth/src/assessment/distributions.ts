@@ -1,9 +1,8 @@
 // Each column in a few groups, for plots. No label is a value that only a few people have.
 import { type Table, toTable } from "@adm/core";
 import { formatNumber } from "@adm/core/authoring";
-import { quantiles } from "@adm/core/numeric";
+import { countBelow, quantiles } from "@adm/core/numeric";
 import { writeDate } from "../layout/dates";
-import { binOf } from "../privacy/histogram";
 import { type Aligned, filled, LEAST_SHOWN, REAL } from "./aligned-columns";
 import { commonestLevels, grouped, type Grouped, keepingLevels, sharesOf } from "./shapes";
 
@@ -37,7 +36,7 @@ function numberGroups(column: Aligned): [Grouped, string[]] {
       : formatNumber(edge, 8);
   const labels = edges.map((edge) => (whole && width === 1 ? write(edge) : `from ${write(edge)}`));
   return [
-    grouped(column, edges.length + 1, (value) => (value < edges[0] ? 0 : 1 + binOf(edges, value))),
+    grouped(column, edges.length + 1, (value) => countBelow(edges, value, true)),
     [`under ${write(edges[0])}`, ...labels],
   ];
 }

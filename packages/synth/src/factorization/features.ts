@@ -7,7 +7,7 @@ import {
   levelsOf,
   numbersOf,
 } from "@adm/core/authoring";
-import { mean, sortedQuantile, standardDeviation } from "@adm/core/numeric";
+import { countBelow, mean, sortedQuantile, standardDeviation } from "@adm/core/numeric";
 import * as v from "valibot";
 import { rounded } from "../cohort/columns";
 import { tally } from "../layout/layout";
@@ -36,17 +36,6 @@ export type Feature =
 
 export function widthOf(feature: Feature): number {
   return "levels" in feature ? feature.levels.length : feature.edges ? feature.edges.length + 2 : 1;
-}
-
-/** The number of rising `edges` that lie below a value. */
-export function bandOf(edges: ArrayLike<number>, value: number): number {
-  let [low, high] = [0, edges.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (edges[middle] < value) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }
 
 function numberFeatures(column: string, all: Float64Array, minCount: number): Feature[] {
@@ -101,7 +90,7 @@ export function encodeFeatures(features: readonly Feature[], table: Table): Term
     const codes = new Int32Array(edges ? numbers.length : 0);
     for (let row = 0; row < numbers.length; row++) {
       const z = (numbers[row] - center) / scale;
-      if (edges) codes[row] = Number.isFinite(z) ? bandOf(edges, z) : width - 1;
+      if (edges) codes[row] = Number.isFinite(z) ? countBelow(edges, z) : width - 1;
       else if (Number.isFinite(z)) values[row] = Math.max(-FURTHEST, Math.min(FURTHEST, z));
     }
     return edges ? { width, codes } : { width: 1, values };

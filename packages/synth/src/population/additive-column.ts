@@ -3,10 +3,10 @@
 // agree, which reads nothing more.
 import { type Column, type Random, type Table } from "@adm/core";
 import { finiteNumber, wholeNumber } from "@adm/core/authoring";
-import { mean, normalQuantile, quantiles, sum, sumOfSquares } from "@adm/core/numeric";
+import { countBelow, mean, normalQuantile, quantiles, sum, sumOfSquares } from "@adm/core/numeric";
 import * as v from "valibot";
 import { numberColumn, runningTotals, textColumn } from "../cohort/columns";
-import { addVectors, bandOf, type Term } from "../factorization/features";
+import { addVectors, type Term } from "../factorization/features";
 import { drawBetween } from "../layout/decode";
 import { domainCells } from "../layout/domain-cells";
 import { MISSING, tally } from "../layout/layout";
@@ -118,7 +118,7 @@ function matchMeans(
       (value, cell) => (upTo[cell] <= 0 ? -1e9 : upTo[cell] >= 1 ? 1e9 : value),
     );
     if (sweep === SWEEPS || !(slope > 0)) return { effects, noise, thresholds };
-    const got = sums.map((value) => centered[bandOf(thresholds, value)]);
+    const got = sums.map((value) => centered[countBelow(thresholds, value)]);
     terms.forEach((term, t) => {
       const [people, totals] = [tally(term.codes, term.width), tally(term.codes, term.width, got)];
       // Ranks cannot all move one way, so only the differences between cells are matched.
@@ -196,7 +196,7 @@ export function drawAdditive(
   const cells = new Int32Array(luck.length).map((_, row) =>
     blank > 0 && random.uniform() < blank
       ? MISSING
-      : 1 + bandOf(thresholds, total[row] + noise * luck[row]),
+      : 1 + countBelow(thresholds, total[row] + noise * luck[row]),
   );
   const column = labels
     ? textColumn(

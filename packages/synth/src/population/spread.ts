@@ -4,6 +4,7 @@
 import type { Random } from "@adm/core";
 import { finiteNumber, groupRows, wholeNumber } from "@adm/core/authoring";
 import {
+  countBelow,
   normalCdf,
   normalQuantile,
   ranks,
@@ -12,7 +13,6 @@ import {
 } from "@adm/core/numeric";
 import * as v from "valibot";
 import { rounded, runningTotals } from "../cohort/columns";
-import { bandOf } from "../factorization/features";
 import { tally } from "../layout/layout";
 import { finiteArray } from "../mixture/saved-components";
 
@@ -109,14 +109,14 @@ export function fitSpread(
 ): { spread: Spread; luck: Float64Array } {
   const edges = bandEdges(predicted, BAND_ROWS * minCount);
   const { start, rows } = groupRows(
-    new Int32Array(y.length).map((_, row) => bandOf(edges, predicted[row])),
+    new Int32Array(y.length).map((_, row) => countBelow(edges, predicted[row])),
     edges.length + 1,
   );
   const luck = new Float64Array(y.length);
   const bands = Array.from({ length: edges.length + 1 }, (_, band) => {
     const members = rows.subarray(start[band], start[band + 1]);
     if (scale.values) {
-      const codes = members.map((row) => bandOf(scale.values!, y[row]));
+      const codes = members.map((row) => countBelow(scale.values!, y[row]));
       const upTo = runningTotals(tally(codes, scale.values.length)).map(
         (count) => count / members.length,
       );
@@ -145,9 +145,9 @@ export function valueAt(
   predicted: number,
   luck: number,
 ): number {
-  const band = bands[bandOf(edges, predicted)];
+  const band = bands[countBelow(edges, predicted)];
   const share = normalCdf(luck);
-  if (values) return values[Math.min(bandOf(band, share), values.length - 1)];
+  if (values) return values[Math.min(countBelow(band, share), values.length - 1)];
   const residual = sortedQuantile(
     band,
     Math.min(Math.max((share * band.length - 0.5) / (band.length - 1), 0), 1),

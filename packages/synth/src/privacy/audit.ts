@@ -10,8 +10,8 @@ import {
   Printable,
   wholeNumber,
 } from "@adm/core/authoring";
+import { countBelow } from "@adm/core/numeric";
 import * as v from "valibot";
-import { binOf } from "./histogram";
 
 /** Options of {@link auditPrivacy}. */
 export interface AuditPrivacyOptions extends LongCallOptions {
@@ -59,9 +59,7 @@ function boundsAt(
   delta: number,
   risk: number,
 ): number[] {
-  const [a, b] = sorted.map((runs) =>
-    runs[0] > threshold ? 0 : (binOf(runs, threshold) + 1) / runs.length,
-  );
+  const [a, b] = sorted.map((runs) => countBelow(runs, threshold, true) / runs.length);
   const divergence = Math.log(2 / risk) / sorted[0].length;
   const bound = (often: number, seldom: number): number =>
     Math.log(Math.max(0, chanceBound(often, 0, divergence) - delta)) -

@@ -1,5 +1,6 @@
 import { AdmError, type Cell, type ColumnName, type Data, type Table, toTable } from "@adm/core";
 import { checked, formatNumber, oneOrMany, plural } from "@adm/core/authoring";
+import { countBelow } from "@adm/core/numeric";
 import * as v from "valibot";
 import { describeLoss, type PrivacyLoss } from "./accountant";
 import { type Bounds, domainOf, type Levels } from "./domain";
@@ -37,13 +38,7 @@ function lowerEdges({ min, max, bins = 10 }: Bounds): number[] {
 
 /** The position of the last of the sorted edges that is at most `value`, or 0. */
 export function binOf(edges: ArrayLike<number>, value: number): number {
-  let low = 0;
-  for (let high = edges.length - 1; low < high;) {
-    const middle = (low + high + 1) >>> 1;
-    if (edges[middle] <= value) low = middle;
-    else high = middle - 1;
-  }
-  return low;
+  return Math.max(0, countBelow(edges, value, true) - 1);
 }
 
 function axisOf(domain: Levels | Bounds): Cell[] {
