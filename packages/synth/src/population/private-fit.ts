@@ -85,24 +85,29 @@ export class PrivateFit {
 
   /** Fits the score at each person's first choice, whose band then joins their terms. */
   score(name: string): AdditiveColumn {
-    const { cohort, people, context } = this;
+    const { cohort, people } = this;
     const { start, rows } = cohort.lists;
     const table = take(
       cohort.choices.table,
       start.subarray(1).map((end, i) => (end > start[i] ? rows[start[i]] : -1)),
     );
+    return this.column(table, name, { ...people, count: GENERATED }, CLAIMS.score);
+  }
+
+  /** Fits a column, and adds its bands to the terms of the real and of the generated. */
+  private column(
+    table: Table,
+    name: string,
+    terms: { real: Levelled[]; generated: Levelled[]; count: number },
+    weight: number,
+  ): AdditiveColumn {
+    const { claim, random } = this.context;
     const source = { table, name, domain: domainOf(this.plan.domain, name) };
-    const { column, bands } = fitAdditive(
-      source,
-      { ...people, count: GENERATED },
-      context.claim(CLAIMS.score),
-      context.random,
+    const { column, bands } = fitAdditive(source, terms, claim(weight), random);
+    terms.generated.push(
+      drawAdditive(column, terms.generated, normals(terms.count, random), random).bands,
     );
-    people.generated.push(
-      drawAdditive(column, people.generated, normals(GENERATED, context.random), context.random)
-        .bands,
-    );
-    people.real.push(bands);
+    terms.real.push(bands);
     return column;
   }
 
@@ -224,7 +229,7 @@ export class PrivateFit {
     pairs: Omit<Pairs, "position">,
     counts: (i: number) => boolean,
   ): Promise<AdditiveColumn[]> {
-    const { claim, rest, random } = this.context;
+    const { rest, random } = this.context;
     const picked = oneChoice(this.drawn, 0, (bound) => random.integer(bound));
     let some = {
       applicant: picked.applicant.filter(counts),
@@ -239,17 +244,7 @@ export class PrivateFit {
     };
     const columns: AdditiveColumn[] = [];
     for (const name of names) {
-      const { column, bands } = fitAdditive(
-        { table, name, domain: domainOf(this.plan.domain, name) },
-        terms,
-        claim(CLAIMS.column),
-        random,
-      );
-      terms.generated.push(
-        drawAdditive(column, terms.generated, normals(terms.count, random), random).bands,
-      );
-      terms.real.push(bands);
-      columns.push(column);
+      columns.push(this.column(table, name, terms, CLAIMS.column));
       await rest();
     }
     return columns;
