@@ -3,8 +3,9 @@ import { existsSync, mkdirSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { hasShared } from "../testing/shared";
+import { leastSeconds } from "./least-seconds";
 
-export { leastSeconds } from "./least-seconds";
+export { leastSeconds };
 
 /** One line of the benchmarks page. */
 export interface Measurement {
@@ -23,6 +24,18 @@ export interface Measurement {
 /** Prints a measurement as one JSON line, which `npm run bench` collects. */
 export function record(measurement: Measurement): void {
   console.log(JSON.stringify(measurement));
+}
+
+/** Records and returns the least time of `rounds` calls, for a feature that has no peer. */
+export async function time(
+  feature: string,
+  input: string,
+  run: () => unknown,
+  rounds = 1,
+): Promise<number> {
+  const value = await leastSeconds(run, rounds);
+  record({ feature, input, value });
+  return value;
 }
 
 /** Records a time beside a peer's, if the peer ran, with the aim of being `times` times as fast. */

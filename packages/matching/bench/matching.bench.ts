@@ -16,7 +16,7 @@ import {
 } from "@adm/matching";
 import { generateCohort } from "@adm/synth";
 import { runCppBaseline } from "../../../scripts/bench/cpp-baseline";
-import { leastSeconds, record, recordRace } from "../../../scripts/bench/harness";
+import { leastSeconds, record, recordRace, time } from "../../../scripts/bench/harness";
 
 const NORWAY = 180_000;
 const OTHERS: MechanismName[] = [
@@ -27,17 +27,6 @@ const OTHERS: MechanismName[] = [
   "efficiency-adjusted",
   "maximize-outcomes",
 ];
-
-async function time(
-  feature: string,
-  input: string,
-  run: () => unknown,
-  rounds: number,
-): Promise<number> {
-  const seconds = await leastSeconds(run, rounds);
-  recordRace(feature, input, seconds);
-  return seconds;
-}
 
 async function raceBaseline(): Promise<void> {
   const baseline = runCppBaseline(NORWAY, 2000, 10);

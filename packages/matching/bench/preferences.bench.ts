@@ -20,6 +20,7 @@ import {
   recordRace,
   runPeer,
   scratchFolder,
+  time,
 } from "../../../scripts/bench/harness";
 import { sharedPath } from "../../../scripts/testing/shared";
 
@@ -116,8 +117,7 @@ for (const size of [2500, 10_000]) {
     validateChoices: () => validateChoices(cohort, model),
     admissionBeliefs: () => admissionBeliefs(cohort.programs, { cutoff: "pastCutoff" }),
   };
-  for (const [feature, run] of Object.entries(features))
-    record({ feature, input, value: await leastSeconds(run, 1) });
+  for (const [feature, run] of Object.entries(features)) await time(feature, input, run);
 }
 
 const random = createRandom(1, "portfolio");

@@ -10,7 +10,7 @@ import {
   sweepPolicy,
 } from "@adm/simulate";
 import { generateCohort } from "@adm/synth";
-import { leastSeconds, record } from "../../../scripts/bench/harness";
+import { leastSeconds, record, time } from "../../../scripts/bench/harness";
 
 const groups = ["gender", "income", "region"];
 const bonus = (points: number): Policy => ({ bonuses: [{ points, when: 'income == "low"' }] });
@@ -93,14 +93,13 @@ record({
   target: { aim: "under 0.25 s", met: edit < 0.25 },
 });
 
-const time = async (feature: string, run: () => unknown): Promise<void> =>
-  record({ feature, input, value: await leastSeconds(run, 1) });
 const model = ols(applicants, "exam ~ gpa + income");
 const cancelled = { score: "gpa + exam", predicted: { exam: { model, reference: applicants } } };
 const target = { measure: "placedShare", grouping: "income", level: "low", atLeast: 0.55 };
 const saved = JSON.stringify(await comparePolicies(prepared, { policies, groups }));
 await time(
   "A predicted score and an outcome",
+  input,
   async () =>
     (
       await comparePolicies(prepared, {
@@ -110,20 +109,20 @@ await time(
       })
     ).summary,
 );
-await time("Intervals for three policies, 10 replicates", () =>
+await time("Intervals for three policies, 10 replicates", input, () =>
   comparePolicies(prepared, { policies, groups, replicates: 10 }),
 );
-await time("sweepPolicy, 20 points", () =>
+await time("sweepPolicy, 20 points", input, () =>
   sweepPolicy(prepared, {
     grid: { points: Array.from({ length: 20 }, (_, i) => i / 4) },
     policy: (at) => bonus(at.points),
     groups,
   }),
 );
-await time("findSmallest, halving 1,001 values", () =>
+await time("findSmallest, halving 1,001 values", input, () =>
   findSmallest(prepared, { policy: bonus, groups, target, to: 10, step: 0.01, monotone: true }),
 );
-await time("loadStudy", () => loadStudy(saved));
+await time("loadStudy", input, () => loadStudy(saved));
 
 // What is held at the last replicate, after a collection, must not depend on how many came before.
 const small = prepareCohort(cohortOf(1_000));

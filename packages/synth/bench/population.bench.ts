@@ -6,14 +6,10 @@ import {
   generateCohort,
   rankingMachine,
 } from "@adm/synth";
-import { leastSeconds, record } from "../../../scripts/bench/harness";
+import { record, time } from "../../../scripts/bench/harness";
 import { NORWAY_DOMAIN } from "./norway-domain";
 
 const applicants = (size: number): string => `${size.toLocaleString("en-US")} applicants`;
-
-async function time(feature: string, input: string, run: () => unknown, rounds = 1): Promise<void> {
-  record({ feature, input, value: await leastSeconds(run, rounds) });
-}
 
 for (const [preset, size] of [
   ["norway", 18_000],

@@ -8,7 +8,7 @@ import {
   privateHistogram,
   privateMean,
 } from "@adm/synth";
-import { leastSeconds, record, recordRace } from "../../../scripts/bench/harness";
+import { leastSeconds, record, recordRace, time } from "../../../scripts/bench/harness";
 import { hasShared, readShared } from "../../../scripts/testing/shared";
 import { adultDomain, FIDELITY, scoreAdult, type Scores } from "./adult";
 
@@ -45,27 +45,27 @@ function forms(table: Table): [string, () => Data][] {
 async function timeCohort(size: number): Promise<void> {
   const { applicants } = generateCohort({ preset: "norway", size, programs: 40 });
   const people = `${size.toLocaleString("en-US")} applicants`;
-  const time = async (feature: string, input: string, run: () => unknown): Promise<void> =>
-    recordRace(feature, `${people}${input}`, await leastSeconds(run, size > 50_000 ? 1 : 2));
+  const timeOn = (feature: string, input: string, run: () => unknown): Promise<number> =>
+    time(feature, `${people}${input}`, run, size > 50_000 ? 1 : 2);
   const privacy = { epsilon: 1, delta: 1e-7, domain };
   for (const [form, data] of forms(applicants))
-    await time("fitSynthesizer, trees", `, ${form}`, () =>
+    await timeOn("fitSynthesizer, trees", `, ${form}`, () =>
       fitSynthesizer(data(), { privacy: "none" }),
     );
   for (const [form, data] of forms(select(applicants, Object.keys(domain)))) {
-    await time("fitSynthesizer, private", `, ${form}`, () => fitSynthesizer(data(), { privacy }));
-    await time("privateHistogram", `, ${form}`, () =>
+    await timeOn("fitSynthesizer, private", `, ${form}`, () => fitSynthesizer(data(), { privacy }));
+    await timeOn("privateHistogram", `, ${form}`, () =>
       privateHistogram(data(), ["gender", "gpa"], privacy),
     );
-    await time("privateMean", `, ${form}`, () => privateMean(data(), "gpa", privacy));
+    await timeOn("privateMean", `, ${form}`, () => privateMean(data(), "gpa", privacy));
   }
   const synthesizer = await fitSynthesizer(applicants, { privacy: "none" });
-  await time("Synthesizer.sample, trees", "", () => synthesizer.sample(size));
-  await time("Synthesizer.sample, trees", ", under a condition", () =>
+  await timeOn("Synthesizer.sample, trees", "", () => synthesizer.sample(size));
+  await timeOn("Synthesizer.sample, trees", ", under a condition", () =>
     synthesizer.sample(size, { where: { gpa: { min: 5.5 } } }),
   );
   const generated = synthesizer.sample(size);
-  await time("assessSynthetic", "", () => assessSynthetic(applicants, generated));
+  await timeOn("assessSynthetic", "", () => assessSynthetic(applicants, generated));
 }
 
 async function measureAdult(): Promise<void> {
