@@ -51,6 +51,13 @@ export function recordRace(
   record({ feature, input, value: seconds, peer, target });
 }
 
+/** Memory in use without garbage. Dead buffers still count after one collection, so it makes two. */
+export function liveMemory(): NodeJS.MemoryUsage {
+  globalThis.gc?.();
+  globalThis.gc?.();
+  return process.memoryUsage();
+}
+
 /** A folder for a benchmark's generated inputs, outside the checkout. */
 export function scratchFolder(name: string): string {
   const folder = join(tmpdir(), "adm-bench", name);

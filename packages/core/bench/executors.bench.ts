@@ -5,7 +5,7 @@ import { workerThreads } from "@adm/core/threads";
 import { randomForest } from "@adm/regression";
 import { comparePolicies, perturbScores } from "@adm/simulate";
 import { generateCohort } from "@adm/synth";
-import { leastSeconds, record, recordRace } from "../../../scripts/bench/harness";
+import { leastSeconds, liveMemory, record, recordRace } from "../../../scripts/bench/harness";
 import {
   freePort,
   hasRedis,
@@ -67,8 +67,7 @@ async function runEmpty(
   let held = 0;
   for await (const { replicate } of executor.run(job as Job<unknown, { replicate: number }>)) {
     if (replicate % (count / 4) !== count / 8) continue;
-    globalThis.gc?.();
-    const { heapUsed, arrayBuffers } = process.memoryUsage();
+    const { heapUsed, arrayBuffers } = liveMemory();
     held = Math.max(held, (heapUsed + arrayBuffers) / 1e6);
   }
   return { held, seconds: (performance.now() - began) / 1000 / count };

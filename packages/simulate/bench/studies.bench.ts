@@ -10,7 +10,7 @@ import {
   sweepPolicy,
 } from "@adm/simulate";
 import { generateCohort } from "@adm/synth";
-import { leastSeconds, record, time } from "../../../scripts/bench/harness";
+import { leastSeconds, liveMemory, record, time } from "../../../scripts/bench/harness";
 
 const groups = ["gender", "income", "region"];
 const bonus = (points: number): Policy => ({ bonuses: [{ points, when: 'income == "low"' }] });
@@ -130,8 +130,7 @@ async function megabytesAt(replicates: number): Promise<number> {
   let held = 0;
   const onProgress = ({ done }: { done: number }): void => {
     if (done !== replicates) return;
-    globalThis.gc?.();
-    const { heapUsed, arrayBuffers } = process.memoryUsage();
+    const { heapUsed, arrayBuffers } = liveMemory();
     held = (heapUsed + arrayBuffers) / 2 ** 20;
   };
   await comparePolicies(small, { policies, groups, replicates, onProgress });

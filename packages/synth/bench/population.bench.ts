@@ -6,7 +6,7 @@ import {
   generateCohort,
   rankingMachine,
 } from "@adm/synth";
-import { record, time } from "../../../scripts/bench/harness";
+import { liveMemory, record, time } from "../../../scripts/bench/harness";
 import { NORWAY_DOMAIN } from "./norway-domain";
 
 const applicants = (size: number): string => `${size.toLocaleString("en-US")} applicants`;
@@ -78,8 +78,7 @@ for (const size of [18_000, 180_000]) {
     const began = performance.now();
     const population = await fitPopulation(cohort, { privacy });
     record({ feature: "fitPopulation", input, value: (performance.now() - began) / 1000 });
-    globalThis.gc?.();
-    const before = process.memoryUsage().arrayBuffers;
+    const before = liveMemory().arrayBuffers;
     await time("Population.sample", input, () => population.sample(size));
     // An applicants × programs matrix of single bytes would take 360 MB at the larger size, and of doubles 2,880.
     const value = (process.memoryUsage().arrayBuffers - before) / 1e6;
