@@ -1,11 +1,19 @@
-export { createMarket, type CreateMarketOptions, type MarketData } from "./market/create-market";
-export { choiceTable } from "./market/market-tables";
-export { resampleMarket } from "./market/resample";
-export { deferredAcceptance } from "./mechanisms/deferred-acceptance";
-export { createMatching, type CreateMatchingOptions } from "./results/create-matching";
-export { blockingPairs } from "./stability/blocking-pairs";
-export { admissionBeliefs, type AdmissionBeliefs, type BeliefOptions } from "./beliefs/beliefs";
-export type { Curves } from "./beliefs/chances";
+export {
+  createMarket,
+  type CreateMarketOptions,
+  type MarketData,
+} from "./allocation/market/create-market";
+export { choiceTable } from "./allocation/market/market-tables";
+export { resampleMarket } from "./allocation/market/resample";
+export { deferredAcceptance } from "./allocation/mechanisms/deferred-acceptance";
+export { createMatching, type CreateMatchingOptions } from "./allocation/results/create-matching";
+export { blockingPairs } from "./allocation/stability/blocking-pairs";
+export {
+  admissionBeliefs,
+  type AdmissionBeliefs,
+  type BeliefOptions,
+} from "./preferences/beliefs/beliefs";
+export type { Curves } from "./preferences/beliefs/chances";
 export {
   type Admissions,
   expectedUtility,
@@ -13,24 +21,24 @@ export {
   optimalPortfolios,
   type Portfolio,
   type Prospects,
-} from "./portfolio/portfolio";
-export { type ChoiceFit, loadChoiceModel } from "./preferences/choice-fit";
+} from "./preferences/portfolio/portfolio";
+export { type ChoiceFit, loadChoiceModel } from "./preferences/models/choice-fit";
 export type { PairColumn, PairColumns } from "./preferences/design/pair-columns";
 export type { ChoiceModelOptions } from "./preferences/logit/fit-choices";
 export {
   type PersonColumn,
   rankOrderedLogit,
   type RankOrderedLogitOptions,
-} from "./preferences/rank-ordered-logit";
-export { type Dimensions, revealedPairs } from "./preferences/revealed-pairs";
-export { stabilityLogit, type StabilityLogitOptions } from "./preferences/stability-logit";
+} from "./preferences/models/rank-ordered-logit";
+export { type Dimensions, revealedPairs } from "./preferences/models/revealed-pairs";
+export { stabilityLogit, type StabilityLogitOptions } from "./preferences/models/stability-logit";
 export {
   twoDimensionalLogit,
   type TwoDimensionalOptions,
-} from "./preferences/two-dimensional-logit";
-export type { Tastes, UtilityModel } from "./preferences/utility-model";
-export { welfareUnit } from "./preferences/welfare-unit";
-export type { UtilityFunction } from "./strategy/personal-utilities";
+} from "./preferences/models/two-dimensional-logit";
+export type { Tastes, UtilityModel } from "./preferences/models/utility-model";
+export { welfareUnit } from "./preferences/models/welfare-unit";
+export type { UtilityFunction } from "./preferences/strategy/personal-utilities";
 export {
   strategicLists,
   type StrategicLists,
@@ -38,30 +46,30 @@ export {
   capsOption,
   strategyEntries,
   type StrategyOptions,
-} from "./strategy/strategic-lists";
-export { type AllocationAudit, auditAllocation } from "./audit/audit-allocation";
-export type { ChoiceValues } from "./market/predictions";
-export { boston } from "./mechanisms/boston";
-export type { MechanismChoice, MechanismName } from "./mechanisms/by-name";
+} from "./preferences/strategy/strategic-lists";
+export { type AllocationAudit, auditAllocation } from "./allocation/audit/audit-allocation";
+export type { ChoiceValues } from "./allocation/market/predictions";
+export { boston } from "./allocation/mechanisms/boston";
+export type { MechanismChoice, MechanismName } from "./allocation/mechanisms/by-name";
 export {
   efficiencyAdjusted,
   type EfficiencyAdjustedOptions,
-} from "./mechanisms/efficiency-adjusted";
+} from "./allocation/mechanisms/efficiency-adjusted";
 export {
   maximizeOutcomes,
   type MaximizeOutcomesOptions,
   type OutcomeMatching,
-} from "./mechanisms/maximize-outcomes";
-export { programProposing } from "./mechanisms/program-proposing";
+} from "./allocation/mechanisms/maximize-outcomes";
+export { programProposing } from "./allocation/mechanisms/program-proposing";
 export {
   serialDictatorship,
   type SerialDictatorshipOptions,
-} from "./mechanisms/serial-dictatorship";
-export { topTradingCycles } from "./mechanisms/top-trading-cycles";
-export { allocate, type Allocation, allocationEntries } from "./rounds/allocate";
-export type { Chance, Round } from "./rounds/round";
-export type { RoundsMatching } from "./rounds/run-rounds";
-export { applyRules, type ApplyRulesOptions } from "./rules/apply-rules";
+} from "./allocation/mechanisms/serial-dictatorship";
+export { topTradingCycles } from "./allocation/mechanisms/top-trading-cycles";
+export { allocate, type Allocation, allocationEntries } from "./allocation/rounds/allocate";
+export type { Chance, Round } from "./allocation/rounds/round";
+export type { RoundsMatching } from "./allocation/rounds/run-rounds";
+export { applyRules, type ApplyRulesOptions } from "./allocation/rules/apply-rules";
 export {
   type Bonus,
   type Programs,
@@ -71,12 +79,12 @@ export {
   type Rules,
   type Seats,
   type SharedCapRule,
-} from "./rules/rule-set";
+} from "./allocation/rules/rule-set";
 export {
   stackChoices,
   type StackChoicesOptions,
   type StackedChoices,
-} from "./market/stack-choices";
+} from "./allocation/market/stack-choices";
 export {
   type CataloniaOptions,
   cataloniaRules,
@@ -84,10 +92,10 @@ export {
   iranRules,
   type NorwayOptions,
   norwayRules,
-} from "./schemes/schemes";
+} from "./allocation/schemes/schemes";
 export type { PreferenceBounds } from "./preferences/bounds/bounds-result";
 export type { MomentKinds } from "./preferences/bounds/moments";
-export { type BoundsOptions, preferenceBounds } from "./preferences/preference-bounds";
+export { type BoundsOptions, preferenceBounds } from "./preferences/models/preference-bounds";
 export { inferRules, type InferRulesOptions } from "./inference/infer-rules";
 export { type InferredRules, loadInferredRules } from "./inference/inferred-rules";
 export type { RecordColumns } from "./inference/records";
@@ -95,25 +103,25 @@ export {
   type AdmissionProbabilities,
   admissionProbabilities,
   type AdmissionProbabilitiesOptions,
-} from "./probabilities/admission-probabilities";
-export { readAllocation } from "./audit/official-seating";
+} from "./allocation/probabilities/admission-probabilities";
+export { readAllocation } from "./allocation/audit/official-seating";
 export {
   type ComparedLists,
   compareLists,
   type CompareListsOptions,
-} from "./diagnostics/compare-lists";
+} from "./preferences/diagnostics/compare-lists";
 export {
   type DescribedLists,
   describeLists,
   type DescribeListsOptions,
-} from "./diagnostics/describe-lists";
+} from "./preferences/diagnostics/describe-lists";
 export {
   type ChoiceValidation,
   holdOutApplicants,
   validateChoices,
-} from "./diagnostics/validate-choices";
+} from "./preferences/diagnostics/validate-choices";
 export {
   type PlacedYear,
   type ValuedPlacements,
   valuePlacements,
-} from "./diagnostics/value-placements";
+} from "./preferences/diagnostics/value-placements";

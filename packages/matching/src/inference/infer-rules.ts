@@ -29,11 +29,11 @@ import {
 } from "@adm/core/formula";
 import { sum } from "@adm/core/numeric";
 import * as v from "valibot";
-import type { MarketData } from "../market/create-market";
-import { openTable } from "../market/market-tables";
-import { deferredAcceptance } from "../mechanisms/deferred-acceptance";
-import { tieEntries } from "../mechanisms/options";
-import { numberColumn } from "../results/columns";
+import type { MarketData } from "../allocation/market/create-market";
+import { openTable } from "../allocation/market/market-tables";
+import { deferredAcceptance } from "../allocation/mechanisms/deferred-acceptance";
+import { tieEntries } from "../allocation/mechanisms/options";
+import { numberColumn } from "../allocation/results/columns";
 import { capacityTable, inUnits, limitsOf, schemeTables } from "./findings";
 import { fitSchemes } from "./fit-schemes";
 import { InferredRules, type PointSchemes, pointsOf } from "./inferred-rules";

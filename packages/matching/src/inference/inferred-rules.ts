@@ -26,7 +26,7 @@ import {
   INTERCEPT,
 } from "@adm/core/formula";
 import * as v from "valibot";
-import type { MarketData } from "../market/create-market";
+import type { MarketData } from "../allocation/market/create-market";
 import { lacking, readRecords, type RecordColumns, recordedMarket } from "./records";
 
 const KIND = "inferred-rules";

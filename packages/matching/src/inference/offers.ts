@@ -1,7 +1,7 @@
 import { AdmError } from "@adm/core";
 import { groupRows } from "@adm/core/authoring";
 import { mean, standardDeviation } from "@adm/core/numeric";
-import { describeChoice, gather } from "../market/market-tables";
+import { describeChoice, gather } from "../allocation/market/market-tables";
 import { type Contest, Contests } from "./contests";
 import type { Records } from "./records";
 

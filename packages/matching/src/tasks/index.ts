@@ -1,2 +1,2 @@
-export { bestLists } from "../strategy/best-lists-task";
-export { rematch } from "../probabilities/rematch-task";
+export { bestLists } from "../preferences/strategy/best-lists-task";
+export { rematch } from "../allocation/probabilities/rematch-task";

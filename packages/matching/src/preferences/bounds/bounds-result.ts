@@ -9,7 +9,7 @@ import {
 } from "@adm/core/authoring";
 import { describeLeftOut, type LeftOut } from "@adm/core/formula";
 import * as v from "valibot";
-import { coefficientVector } from "../utility-model";
+import { coefficientVector } from "../models/utility-model";
 import { type Moments, NO_VIOLATION } from "./moments";
 
 /** One term's place in the confidence set. */

@@ -9,9 +9,9 @@ import {
 } from "@adm/core";
 import { faultAt, Faults, matchColumn, numbersOf, quote } from "@adm/core/authoring";
 import { ranks } from "@adm/core/numeric";
-import { createMarket, type MarketData } from "../../market/create-market";
-import { withHeaders } from "../../market/market-tables";
-import { lookUpIds } from "../../market/read-ids";
+import { createMarket, type MarketData } from "../../allocation/market/create-market";
+import { withHeaders } from "../../allocation/market/market-tables";
+import { lookUpIds } from "../../allocation/market/read-ids";
 import type { PairColumns } from "./pair-columns";
 import { PairSpace } from "./pair-space";
 

@@ -7,9 +7,9 @@ import {
   type FactorValues,
   type Frame,
 } from "@adm/core/formula";
-import { gather } from "../../market/market-tables";
-import { rankedLists } from "../../market/ranked-lists";
-import { isWhole } from "../../market/read-ids";
+import { gather } from "../../allocation/market/market-tables";
+import { rankedLists } from "../../allocation/market/ranked-lists";
+import { isWhole } from "../../allocation/market/read-ids";
 import type { Choices, ChoicesOptions } from "./choices";
 import { sequence } from "./cohort";
 import { centered, type ChoiceDesign, refuseTooManyTerms } from "./design";

@@ -1,7 +1,7 @@
 import { AdmError, type Data, toTable } from "@adm/core";
 import { columnOf } from "@adm/core/authoring";
 import { parseFormula } from "@adm/core/formula";
-import type { MarketData } from "../../market/create-market";
+import type { MarketData } from "../../allocation/market/create-market";
 import type { Choices, ChoicesOptions } from "./choices";
 import { type CohortLists, isCohort, readCohort, withColumn } from "./cohort";
 import { cohortChoices } from "./cohort-choices";

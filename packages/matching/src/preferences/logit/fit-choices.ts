@@ -1,7 +1,7 @@
 import { optionsSchema, wholeNumber } from "@adm/core/authoring";
 import { INTERCEPT } from "@adm/core/formula";
 import * as v from "valibot";
-import { ChoiceFit, type ChoiceFitParts } from "../choice-fit";
+import { ChoiceFit, type ChoiceFitParts } from "../models/choice-fit";
 import type { Choices } from "../design/choices";
 import { type PairColumns, pairsOption } from "../design/pair-columns";
 import { Evidence, type Reading } from "./evidence";

@@ -1,0 +1,254 @@
+import { AdmError, type Data, type ListDescription, type Nesting, type Table } from "@adm/core";
+import {
+  checked,
+  columnOf,
+  formatNumber,
+  formatTable,
+  groupRows,
+  levelsOf,
+  numbersOf,
+  optionsSchema,
+  Printable,
+  wholeNumber,
+} from "@adm/core/authoring";
+import { mean, quantileBands, standardDeviation } from "@adm/core/numeric";
+import * as v from "valibot";
+import type { MarketData } from "../../allocation/market/create-market";
+import { gather } from "../../allocation/market/market-tables";
+import { readAllocation } from "../../allocation/audit/official-seating";
+import { deferredAcceptance } from "../../allocation/mechanisms/deferred-acceptance";
+import { type CohortLists, nationalRanks, readCohort, requireSeats } from "../design/cohort";
+import { dataOption } from "../design/menus";
+import { type PairColumns, pairsOption } from "../design/pair-columns";
+import type { PersonColumn } from "../models/rank-ordered-logit";
+import { type Dimensions, readBundles } from "../models/revealed-pairs";
+import { placeByRank } from "../strategy/usual-beliefs";
+import {
+  type ApplicantGroup,
+  FEWEST,
+  frequencies,
+  listLengths,
+  profileRows,
+  profileTable,
+  tableOf,
+  usualVariables,
+  valuesOfChoices,
+} from "./list-profiles";
+import { nestingOf, spreadOver } from "./nesting";
+
+const CALLER = "describeLists";
+
+/** Options of {@link describeLists}. Nesting is measured if the programs have a major and a school. */
+export interface DescribeListsOptions<Name extends string = string> extends Dimensions {
+  /** The longest list allowed; by default the longest there is. */
+  readonly cap?: number;
+  /** The applicants' column of national ranks, as in `strategicLists`. */
+  readonly rank?: Name;
+  /** The number of equal bands of rank; 10 by default. With 1, no rank is needed. */
+  readonly bands?: number;
+  /** Who was placed where: `applicant` and `program`. By default deferred acceptance runs on the lists. */
+  readonly placements?: Data;
+  /** Columns of the applicants to add to the summary. */
+  readonly characteristics?: readonly Name[];
+  /** Columns of the programs, pairs or applications to follow along the lists; by default `distance` and `selectivity`, where they exist. */
+  readonly variables?: readonly string[];
+  readonly pairs?: PairColumns;
+}
+
+/** The result of {@link describeLists}. */
+export class DescribedLists extends Printable implements ListDescription {
+  declare readonly summary: Table;
+  declare readonly cap: number;
+  declare readonly capBinds: number;
+  declare readonly lengths: Table;
+  declare readonly received: Table;
+  declare readonly byRank: Table;
+  declare readonly profiles: Table;
+  declare readonly nesting?: Nesting;
+
+  constructor(description: ListDescription) {
+    super();
+    Object.assign(this, description);
+  }
+
+  override toString(): string {
+    const percent = (share: number): string => `${formatNumber(100 * share, 3)}%`;
+    const parts = [
+      formatTable(this.summary),
+      `The cap of ${this.cap} binds for ${percent(this.capBinds)}.`,
+      formatTable(this.byRank),
+    ];
+    if (this.nesting) {
+      const { sameMajor, sameSchool, shares } = this.nesting;
+      parts.push(
+        `The first two choices have the same major for ${percent(sameMajor)}, and the same school for ${percent(sameSchool)}.`,
+      );
+      parts.push(
+        `Shares who list one major, or one school, n times or more:\n${formatTable(shares, 9)}`,
+      );
+    }
+    return parts.join("\n\n");
+  }
+}
+
+function summarize(variables: readonly [string, Float64Array][]): Table {
+  const rows = variables.map(([variable, all]) => {
+    const values = all.filter((value) => !Number.isNaN(value)).sort();
+    return {
+      variable,
+      mean: mean(values),
+      standardDeviation: standardDeviation(values),
+      min: values[0],
+      max: values.at(-1),
+    };
+  });
+  return tableOf(rows, ["variable", "mean", "standardDeviation", "min", "max"]);
+}
+
+/** A column of numbers as it is, and one of text as an indicator for each level. */
+function characteristic(applicants: Table, name: string): [string, Float64Array][] {
+  if (columnOf(applicants, name).kind === "number") return [[name, numbersOf(applicants, name)]];
+  const { codes, labels } = levelsOf(applicants, name);
+  if (labels.length > 100)
+    throw new AdmError(
+      "limit-exceeded",
+      `${CALLER}: "${name}" has ${labels.length} levels, past the limit of 100 for a characteristic.`,
+    );
+  return labels.map((label, level) => [
+    `${name}[${label}]`,
+    Float64Array.from(codes, (code) => (code < 0 ? NaN : +(code === level))),
+  ]);
+}
+
+function placementsOf(cohort: CohortLists, placements?: Data, ranks?: Float64Array): Int32Array {
+  if (placements) return readAllocation(cohort.market, placements);
+  requireSeats(cohort, CALLER);
+  const hasScores = !cohort.market.lotteryOnly?.every(Boolean);
+  return (ranks && !hasScores ? placeByRank(cohort, ranks) : deferredAcceptance(cohort.market))
+    .program;
+}
+
+function groupsOf(lengths: Float64Array, cap: number, ranks?: Float64Array): ApplicantGroup[] {
+  const third = ranks && quantileBands(ranks, 3);
+  return [
+    { name: "everyone", has: () => true },
+    { name: "short lists", has: (a) => lengths[a] < cap },
+    { name: "full lists", has: (a) => lengths[a] >= cap },
+    ...(third
+      ? ["top", "middle", "bottom"].map((name, k) => ({
+          name: `${name} third`,
+          has: (a: number) => third[a] === k,
+        }))
+      : []),
+  ];
+}
+
+/**
+ * Describes a year's lists as Ekbatani's "Cost of Strategic Play in Centralized School Choice
+ * Mechanisms" does: how long they are, how often the cap binds, which choice people get, how the
+ * choices change down a list, and how far they repeat majors and schools.
+ *
+ * @example
+ * describeLists(cohort, { cap: 100 }).nesting?.sameMajor;
+ */
+export function describeLists<D extends MarketData>(
+  cohort: D,
+  options: DescribeListsOptions<PersonColumn<D>> = {},
+): DescribedLists {
+  const names = v.array(v.string());
+  const schema = optionsSchema({
+    cap: v.optional(wholeNumber(1)),
+    rank: v.optional(v.string()),
+    bands: v.optional(wholeNumber(1, 1000), 10),
+    placements: v.optional(dataOption()),
+    characteristics: v.optional(names, []),
+    variables: v.optional(names),
+    pairs: pairsOption(),
+    major: v.optional(v.string()),
+    school: v.optional(v.string()),
+  });
+  const given = checked(schema, options, CALLER);
+  const lists = readCohort(cohort, given.pairs);
+  const { market, space } = lists;
+  if (market.program.length === 0)
+    throw new AdmError("invalid-data", `${CALLER}: there are no applications.`);
+  const lengths = listLengths(lists);
+  const counts = frequencies(lengths);
+  const cap = given.cap ?? counts.length - 1;
+  const isFull = lengths.map((length) => +(length >= cap));
+  const ranks = given.bands > 1 ? nationalRanks(lists, given.rank, CALLER) : undefined;
+  const placed = placementsOf(lists, given.placements, ranks);
+  const unplaced = lengths.map((_, a) => +(placed[a] < 0));
+  const row = lengths.map(
+    (_, a) =>
+      market.program.subarray(market.listStart[a], market.listStart[a + 1]).indexOf(placed[a]) +
+        1 || NaN,
+  );
+  const rowsReceived = row.filter(Boolean);
+  const unplacedAt = frequencies(lengths.filter((_, a) => unplaced[a]));
+
+  const { major = "major", school = "school" } = given;
+  const isNested =
+    (given.major ?? given.school) !== undefined ||
+    (space.programs.columns.has(major) && space.programs.columns.has(school));
+  const bundles = isNested ? readBundles(space, { major, school }) : undefined;
+  const majors = bundles && spreadOver(market, bundles.major, bundles.school);
+  const schools = bundles && spreadOver(market, bundles.school, bundles.major);
+
+  const bandCount = Math.max(1, Math.min(given.bands, Math.floor(lengths.length / FEWEST)));
+  const bands = groupRows(
+    ranks ? quantileBands(ranks, bandCount) : new Int32Array(lengths.length),
+    bandCount,
+  );
+  const byRank = Array.from({ length: bandCount }, (_, band) => {
+    const members = bands.rows.subarray(bands.start[band], bands.start[band + 1]);
+    const [meanLength, capBinds, share] = [lengths, isFull, unplaced].map((values) =>
+      mean(gather(values, members)),
+    );
+    return { band: band + 1, applicants: members.length, meanLength, capBinds, unplaced: share };
+  });
+  const groups = groupsOf(lengths, cap, ranks);
+  const profiles = (given.variables ?? usualVariables(lists)).flatMap((name) => {
+    const values = valuesOfChoices(lists, name);
+    return groups.flatMap((group) => profileRows(lists, name, values, group));
+  });
+  return new DescribedLists({
+    summary: summarize([
+      ...given.characteristics.flatMap((name) => characteristic(space.applicants, name)),
+      ["listings", lengths],
+      ...(majors && schools
+        ? Object.entries({ "majors listed": majors.distinct, "schools listed": schools.distinct })
+        : []),
+      ["unplaced", unplaced],
+      ["choice received", row],
+      ["received one of the first 10", row.map((at) => +(at <= 10))],
+      ["received one of the cap's last 10", row.map((at) => +(at > cap - 10))],
+    ]),
+    cap,
+    capBinds: mean(isFull),
+    lengths: tableOf(
+      counts.flatMap((count, length) =>
+        count === 0
+          ? []
+          : {
+              length,
+              share: count / lengths.length,
+              unplaced: count < FEWEST ? NaN : (unplacedAt[length] ?? 0) / count,
+            },
+      ),
+      ["length", "share", "unplaced"],
+    ),
+    received: tableOf(
+      frequencies(rowsReceived)
+        .map((count, position) => ({ position, share: count / rowsReceived.length }))
+        .slice(1),
+      ["position", "share"],
+    ),
+    byRank: tableOf(
+      byRank.filter(({ applicants }) => applicants > 0),
+      ["band", "applicants", "meanLength", "capBinds", "unplaced"],
+    ),
+    profiles: profileTable(profiles),
+    nesting: bundles && majors && schools && nestingOf(market, bundles, majors, schools),
+  });
+}

@@ -1,0 +1,87 @@
+import { type Table, toTable } from "@adm/core";
+import { numbersOf } from "@adm/core/authoring";
+import { applicantOfChoices, gather, openTable } from "../../allocation/market/market-tables";
+import type { CohortLists } from "../design/cohort";
+
+/** A mean over fewer applicants than this is left out, as it could describe one person. */
+export const FEWEST = 5;
+
+/** Some applicants under a name. */
+export interface ApplicantGroup {
+  readonly name: string;
+  readonly has: (applicant: number) => boolean;
+}
+
+/** The length of each applicant's list. */
+export function listLengths({ market }: CohortLists): Float64Array {
+  return Float64Array.from(
+    market.applicantIds,
+    (_, a) => market.listStart[a + 1] - market.listStart[a],
+  );
+}
+
+/** How many of the values equal each of 0, 1, 2 and so on. */
+export function frequencies(values: ArrayLike<number>): number[] {
+  const counts: number[] = [];
+  for (let i = 0; i < values.length; i++) counts[values[i]] = (counts[values[i]] ?? 0) + 1;
+  return Array.from(counts, (count) => count ?? 0);
+}
+
+/** The columns to follow along lists where none are named. */
+export function usualVariables({ space }: CohortLists): string[] {
+  return ["distance", "selectivity"].filter((name) => space.columnNames.includes(name));
+}
+
+/** A column of the programs, the pairs or the applications, for each choice. */
+export function valuesOfChoices({ market, space }: CohortLists, name: string): Float64Array {
+  const applications = market.tables?.applications;
+  if (applications?.columns.has(name)) {
+    const values = numbersOf(openTable(applications), name);
+    return applications.rows ? gather(values, applications.rows) : values;
+  }
+  return numbersOf(space.table([name], applicantOfChoices(market), market.program), name);
+}
+
+/** The mean of each choice's values by its position on the list: `group`, `variable`, `position`, `applicants`, `mean`. */
+export function profileRows(
+  { market }: CohortLists,
+  variable: string,
+  values: Float64Array,
+  { name, has }: ApplicantGroup,
+): ProfileRow[] {
+  const { listStart } = market;
+  const rows: ProfileRow[] = [];
+  for (let a = 0; a + 1 < listStart.length; a++) {
+    if (!has(a)) continue;
+    for (let at = 0, c = listStart[a]; c < listStart[a + 1]; at++, c++) {
+      const row = (rows[at] ??= {
+        group: name,
+        variable,
+        position: at + 1,
+        applicants: 0,
+        mean: 0,
+      });
+      if (!Number.isNaN(values[c])) row.mean += (values[c] - row.mean) / ++row.applicants;
+    }
+  }
+  return rows.filter(({ applicants }) => applicants >= FEWEST);
+}
+
+type ProfileRow = Record<"group" | "variable", string> &
+  Record<"position" | "applicants" | "mean", number>;
+
+/** Rows as a table that has its columns even when there are no rows. */
+export function tableOf<Row extends object>(
+  rows: readonly Row[],
+  names: readonly (keyof Row & string)[],
+): Table {
+  return toTable(
+    Object.fromEntries(
+      names.map((name) => [name, rows.map((row) => row[name] as number | string)]),
+    ),
+  );
+}
+
+export function profileTable(rows: readonly ProfileRow[]): Table {
+  return tableOf(rows, ["group", "variable", "position", "applicants", "mean"]);
+}

@@ -1,0 +1,46 @@
+import { checked } from "@adm/core/authoring";
+import type { MarketData } from "../../allocation/market/create-market";
+import type { ChoiceFit } from "./choice-fit";
+import { cohortChoices } from "../design/cohort-choices";
+import { readRankedCohort } from "../design/read-choices";
+import type { Reading } from "../logit/evidence";
+import { type ChoiceModelOptions, choiceModelSchema, fitChoices } from "../logit/fit-choices";
+import type { PersonColumn } from "./rank-ordered-logit";
+import { dimensionEntries, type Dimensions, forRevealedPairs, readBundles } from "./revealed-pairs";
+
+/** Options of {@link twoDimensionalLogit}. One person's pairs overlap, so `vcov` is `"robust"` by default. */
+export interface TwoDimensionalOptions<Name extends string = string>
+  extends ChoiceModelOptions<Name>, Dimensions {}
+
+/**
+ * Estimates the two-dimensional model of Ekbatani's "Cost of Strategic Play in Centralized School
+ * Choice Mechanisms", in which an applicant has one taste for each major and one for each school.
+ *
+ * It solves the paper's moment equalities: over the {@link revealedPairs}, the gap between the order
+ * seen and its logistic probability is uncorrelated with each term. That holds if whether two
+ * programs are both listed does not depend on the tastes for them. {@link preferenceBounds} uses the
+ * inequalities, which need no such assumption.
+ *
+ * @example
+ * twoDimensionalLogit(cohort, "rank ~ distance + selectivity + major + major:gender");
+ */
+export function twoDimensionalLogit<D extends MarketData>(
+  cohort: D,
+  formula: string,
+  options: TwoDimensionalOptions<PersonColumn<D>> = {},
+): ChoiceFit {
+  const caller = "twoDimensionalLogit";
+  const given = checked(choiceModelSchema(dimensionEntries()), options, caller);
+  const lists = readRankedCohort(cohort, formula, given.pairs);
+  const tastes = { major: given.major, school: given.school };
+  const bundles = readBundles(lists.space, tastes);
+  const choices = cohortChoices(lists, formula, { ...given, caller });
+  const reading: Reading = {
+    longestMenu: choices.longestMenu,
+    menu: choices.list,
+    add: (_, list, to, weight) =>
+      forRevealedPairs(bundles, list, (j, k) => to.addPair(j, k, weight)),
+  };
+  const about = { reading: "two-dimensional", outside: false, tastes } as const;
+  return fitChoices(caller, choices, reading, { ...given, vcov: given.vcov ?? "robust" }, about);
+}
