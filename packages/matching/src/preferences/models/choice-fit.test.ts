@@ -5,7 +5,7 @@ import { loadChoiceModel } from "./choice-fit";
 import { strategicCohort } from "./planted.fixture";
 import { rankOrderedLogit } from "./rank-ordered-logit";
 
-const stored = readFileSync(new URL("fixtures/choice-model-1.json", import.meta.url), "utf8");
+const stored = readFileSync(new URL("../fixtures/choice-model-1.json", import.meta.url), "utf8");
 const rows = [
   { applicant: "a", distance: 1, major: "M0", gender: "male" },
   { applicant: "a", distance: 2, major: "M2", gender: "male" },
