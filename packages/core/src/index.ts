@@ -25,12 +25,14 @@ export {
   type ColumnName,
   type Columns,
   type Data,
+  type RowOf,
   toTable,
   type ToTableOptions,
   type Value,
 } from "./table/data";
+export type * from "./table/row-types";
 export { type Source, Table } from "./table/table";
-export { derive, type Derived, filter, rename, type Row, select, take } from "./table/verbs";
+export { derive, type Derived, type DerivedCell, filter, rename, type Row, select, take } from "./table/verbs";
 export type * from "./results/study";
 export {
   type Count,
@@ -49,8 +51,8 @@ export type {
   LassoResult,
 } from "./results/prediction";
 export type { RegressionSummary } from "./results/regression";
-export { join, type JoinOptions } from "./table/join";
-export { type Statistic, summarize, type SummarizeOptions } from "./table/summarize";
+export { join, type JoinedRow, type JoinOptions } from "./table/join";
+export { type Statistic, summarize, type SummarizeOptions, type SummaryRow } from "./table/summarize";
 export type * from "./results/list-caps";
 export type * from "./results/sweep";
 export type { PerturbationResult } from "./results/perturbation";

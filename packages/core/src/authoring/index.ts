@@ -7,6 +7,7 @@
 export { checked, finiteNumber, oneOrMany, optionsSchema, wholeNumber } from "../errors/checked";
 export { faultError, Faults, quote } from "../errors/faults";
 export { suggest } from "../errors/suggest";
+export { once } from "../execution/once";
 export { pacer, throwIfCancelled } from "../execution/pace";
 export { isReference, resolveReference } from "../execution/reference";
 export { longCallEntries, runEntries, runReplicates } from "../execution/replicates";
@@ -15,7 +16,8 @@ export { Printable } from "../printing/printable";
 export { DEFAULT_SEED, drawsById, hashText, scramble } from "../random/hash";
 export { seedOption } from "../random/seed-option";
 export { openSaved, restore, save } from "../saving/saved";
-export { cellAt, takeColumn, textAt } from "../table/column";
+export { cellAt, gather, gatherInto, takeColumn, textAt } from "../table/column";
+export { type ColumnsOf, labelColumn, numberColumn, tableOf, tableOfRows, textColumn } from "../table/construct";
 export {
   codesIn,
   type Crossed,

@@ -60,20 +60,26 @@ export function textAt(column: Column, row: number): string | null {
 /** The given rows of a column, in that order; row −1 gives a missing cell. */
 export function takeColumn(column: Column, rows: ArrayLike<number>): Column {
   if (column.kind === "text")
-    return { ...column, codes: gather(column.codes, rows, new Int32Array(rows.length), -1) };
-  const values = gather(column.values, rows, new Float64Array(rows.length), NaN);
+    return { ...column, codes: gatherInto(column.codes, rows, new Int32Array(rows.length), -1) };
+  const values = gather(column.values, rows);
   if (column.written)
     return { kind: "number", values, written: takeColumn(column.written, rows) as TextColumn };
   if (!column.places) return { kind: "number", values };
   return {
     kind: "number",
     values,
-    places: gather(column.places, rows, new Uint8Array(rows.length), 0),
+    places: gatherInto(column.places, rows, new Uint8Array(rows.length), 0),
   };
 }
 
-function gather<Out extends NumericArray>(
-  from: NumericArray,
+/** The values at the given rows, in that order; row −1 gives NaN. */
+export function gather(values: ArrayLike<number>, rows: ArrayLike<number>): Float64Array {
+  return gatherInto(values, rows, new Float64Array(rows.length), NaN);
+}
+
+/** Fills `out` with the values at the given rows, and with `missing` for row −1. */
+export function gatherInto<Out extends NumericArray>(
+  from: ArrayLike<number>,
   rows: ArrayLike<number>,
   out: Out,
   missing: number,

@@ -2,6 +2,7 @@ import { AdmError } from "../errors/adm-error";
 import { faultError } from "../errors/faults";
 import type { Column, NumericArray } from "./column";
 import { Dictionary } from "./dictionary";
+import type { AnyRow, CellOf, Flat } from "./row-types";
 import { type Source, Table } from "./table";
 
 /** What a cell of a caller's data may hold. Booleans become 0 and 1, and dates ISO text. */
@@ -14,8 +15,8 @@ export type Columns = { readonly [name: string]: NumericArray | readonly Value[]
 export type Data = Table | readonly object[] | Columns;
 
 /** The column names of `D` where the compiler knows them, and any string otherwise. */
-export type ColumnName<D> = D extends Table
-  ? string
+export type ColumnName<D> = D extends Table<infer Row>
+  ? keyof Row & string
   : D extends readonly (infer Row)[]
     ? [keyof Row] extends [never]
       ? string
@@ -23,6 +24,19 @@ export type ColumnName<D> = D extends Table
         ? keyof Row & string
         : never
     : keyof D & string;
+
+/** A row of `D` as a table holds it. */
+export type RowOf<D> = Flat<
+  string extends ColumnName<D>
+    ? D extends Table<infer Row>
+      ? Row
+      : AnyRow
+    : D extends Table<infer Row>
+      ? Row
+      : D extends readonly (infer Row)[]
+        ? { -readonly [Name in keyof Row]-?: CellOf<Row[Name]> }
+        : { -readonly [Name in keyof D]: D[Name] extends ArrayLike<infer Item> ? CellOf<Item> : never }
+>;
 
 function isMissing(value: unknown): boolean {
   return value == null || value === "" || Number.isNaN(value);
@@ -126,6 +140,7 @@ export interface ToTableOptions {
  * @example
  * toTable([{ id: "007", gpa: 7.5 }]).column("gpa"); // Float64Array [7.5]
  */
+export function toTable<D extends Data>(data: D, options?: ToTableOptions): Table<RowOf<D>>;
 export function toTable(data: Data, { name, only }: ToTableOptions = {}): Table {
   if (data instanceof Table) {
     return data.source.name || !name ? data : new Table(data.columns, { ...data.source, name });

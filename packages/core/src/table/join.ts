@@ -2,18 +2,26 @@ import * as v from "valibot";
 import { checked, oneOrMany, optionsSchema } from "../errors/checked";
 import { faultError, Faults, quote } from "../errors/faults";
 import { type Column, takeColumn, textAt, type TextColumn } from "./column";
-import { type ColumnName, type Data, toTable } from "./data";
+import { type ColumnName, type Data, type RowOf, toTable } from "./data";
 import { codesIn, crossLevels, labelsOf } from "./roles";
+import type { Flat, Without } from "./row-types";
 import { columnOf, faultAt, Table } from "./table";
 import { take } from "./verbs";
 
 /** Options of {@link join}. */
-export interface JoinOptions<Name extends string = string> {
+export interface JoinOptions<Name extends string = string, Unmatched extends "error" | "keep" | "drop" = "error" | "keep" | "drop"> {
   /** The key columns, which both tables have. They match as text. */
   readonly by: Name | readonly Name[];
   /** What becomes of a left row with no match: an error (the default), missing cells, or no row. */
-  readonly unmatched?: "error" | "keep" | "drop";
+  readonly unmatched?: Unmatched;
 }
+
+/** A row of a join. The right table's cells can be missing where unmatched rows are kept. */
+export type JoinedRow<Left, Right, Key, Unmatched> = Flat<
+  Left & {
+    [Name in keyof Without<Right, Key>]: Without<Right, Key>[Name] | ("keep" extends Unmatched ? null : never);
+  }
+>;
 
 /** One code for each key, over the right table's rows and then the left's. */
 function sharedKeys(left: Table, right: Table, by: readonly string[]): Int32Array {
@@ -36,11 +44,12 @@ function sharedKeys(left: Table, right: Table, by: readonly string[]): Int32Arra
  * @example
  * join(applications, applicants, { by: "applicant" });
  */
-export function join<Left extends Data, Right extends Data>(
+export function join<Left extends Data, Right extends Data, Key extends ColumnName<Left> & ColumnName<Right>, Unmatched extends "error" | "keep" | "drop" = "error">(
   left: Left,
   right: Right,
-  options: JoinOptions<ColumnName<Left> & ColumnName<Right>>,
-): Table {
+  options: JoinOptions<Key, Unmatched>,
+): Table<JoinedRow<RowOf<Left>, RowOf<Right>, Key, Unmatched>>;
+export function join(left: Data, right: Data, options: JoinOptions): Table {
   const schema = optionsSchema({
     by: v.pipe(oneOrMany(v.string()), v.minLength(1)),
     unmatched: v.optional(v.picklist(["error", "keep", "drop"]), "error"),

@@ -3,8 +3,9 @@ import { checked, oneOrMany, optionsSchema } from "../errors/checked";
 import { faultError } from "../errors/faults";
 import { mean, quantiles, standardDeviation, sum } from "../numeric";
 import { type Column, takeColumn, type TextColumn } from "./column";
-import { type ColumnName, type Data, toTable } from "./data";
+import { type ColumnName, type Data, type RowOf, toTable } from "./data";
 import { crossLevels, groupRows, levelsOf, numbersOf } from "./roles";
+import type { Flat, Only } from "./row-types";
 import { columnOf, faultAt, Table } from "./table";
 
 /** A statistic of one group's numbers: a built-in one by name, or any function of them. */
@@ -12,14 +13,19 @@ export type Statistic =
   "count" | "sum" | "mean" | "sd" | "min" | "median" | "max" | ((values: Float64Array) => number);
 
 /** Options of {@link summarize}. */
-export interface SummarizeOptions<Name extends string = string> {
+export interface SummarizeOptions<Name extends string = string, By extends Name = Name, Added extends string = string> {
   /** The columns whose combinations are the groups. Rows where one is missing form groups of their own. */
-  readonly by?: Name | readonly Name[];
+  readonly by?: By | readonly By[];
   /** The new columns, each as a statistic and the column that it reads. */
-  readonly columns?: Readonly<Record<string, readonly [Statistic, Name]>>;
+  readonly columns?: Readonly<Record<Added, readonly [Statistic, Name]>>;
   /** Whether a missing number is an error (the default) or is skipped. `"count"` counts those present. */
   readonly missing?: "error" | "skip";
 }
+
+/** A row of a summary. A statistic is missing where a group has too few values for it. */
+export type SummaryRow<Row, By extends string, Added extends string> = Flat<
+  Only<Row, By> & { rows: number } & Record<Added, number | null>
+>;
 
 const STATISTICS = {
   count: (values: Float64Array): number => values.length,
@@ -45,10 +51,11 @@ function missingLast({ codes, labels }: TextColumn): TextColumn {
  * @example
  * summarize(applicants, { by: "gender", columns: { meanGpa: ["mean", "gpa"] } });
  */
-export function summarize<D extends Data>(
+export function summarize<D extends Data, By extends ColumnName<D> = never, Added extends string = never>(
   data: D,
-  options: SummarizeOptions<ColumnName<D>> = {},
-): Table {
+  options?: SummarizeOptions<ColumnName<D>, By, Added>,
+): Table<SummaryRow<RowOf<D>, By, Added>>;
+export function summarize(data: Data, options: SummarizeOptions = {}): Table {
   const statistic = v.union([
     v.picklist(Object.keys(STATISTICS) as (keyof typeof STATISTICS)[]),
     v.function(),

@@ -12,6 +12,7 @@ import {
   textAt,
   type TextColumn,
 } from "./column";
+import type { AnyRow, CellIn, NameIn, ValuesOf } from "./row-types";
 
 const BRAND = /* @__PURE__ */ Symbol.for("adm.Table");
 
@@ -29,8 +30,10 @@ export interface Source {
 /**
  * Named columns of equal length, which never change. Make one with `parseCsv` or `toTable`, and
  * reshape it with `select`, `filter`, `derive`, `join` and `summarize`.
+ *
+ * @typeParam Row - The name and type of each column, where the compiler knows them.
  */
-export class Table extends Printable {
+export class Table<out Row extends AnyRow = AnyRow> extends Printable {
   readonly rowCount: number;
   readonly columnNames: readonly string[];
   /** The stored form of each column, for algorithms. */
@@ -62,6 +65,7 @@ export class Table extends Printable {
   }
 
   /** A column's values: a typed array of numbers (NaN is missing), or text (null is missing). */
+  column<Own extends AnyRow, Name extends string>(this: Table<Own>, name: NameIn<Own, Name>): ValuesOf<CellIn<Own, Name>>;
   column(name: string): NumericArray | (string | null)[] {
     const column = columnOf(this, name);
     if (column.kind === "number") return column.values;
@@ -69,11 +73,11 @@ export class Table extends Printable {
   }
 
   /** One object for each row, with null for a missing cell. */
-  toRows(): Record<string, Cell>[] {
-    return Array.from({ length: this.rowCount }, rowReader(this));
+  toRows(): Row[] {
+    return Array.from({ length: this.rowCount }, rowReader(this)) as Row[];
   }
 
-  toJSON(): Record<string, Cell>[] {
+  toJSON(): Row[] {
     return this.toRows();
   }
 
