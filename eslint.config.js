@@ -1,6 +1,7 @@
 import js from "@eslint/js";
 import { defineConfig } from "eslint/config";
 import tseslint from "typescript-eslint";
+import { noImportCycles } from "./scripts/lint/no-import-cycles.js";
 
 /** Which of our packages each one may import. */
 const graph = {
@@ -48,6 +49,22 @@ export default defineConfig(
     ignores: tests,
     rules: {
       "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
+    },
+  },
+  {
+    files: ["packages/*/src/**/*.{ts,tsx}"],
+    ignores: tests,
+    plugins: { adm: { rules: { "no-import-cycles": noImportCycles } } },
+    rules: {
+      "adm/no-import-cycles": "warn",
+      "no-restricted-syntax": [
+        "warn",
+        {
+          selector:
+            "AssignmentExpression:not(ExpressionStatement > *, ForStatement > *, ForStatement > SequenceExpression > *)",
+          message: "Give an assignment a statement of its own.",
+        },
+      ],
     },
   },
   names.map((name) => ({
