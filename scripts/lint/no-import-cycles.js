@@ -36,7 +36,8 @@ function importGraph(source) {
 function shortestPath(graph, from, to) {
   const paths = new Map([[from, [from]]]);
   for (const [node, path] of paths) {
-    for (const next of graph.get(node) ?? []) if (!paths.has(next)) paths.set(next, [...path, next]);
+    for (const next of graph.get(node) ?? [])
+      if (!paths.has(next)) paths.set(next, [...path, next]);
   }
   return paths.get(to);
 }

@@ -32,7 +32,16 @@ export {
 } from "./table/data";
 export type * from "./table/row-types";
 export { type Source, Table } from "./table/table";
-export { derive, type Derived, type DerivedCell, filter, rename, type Row, select, take } from "./table/verbs";
+export {
+  derive,
+  type Derived,
+  type DerivedCell,
+  filter,
+  rename,
+  type Row,
+  select,
+  take,
+} from "./table/verbs";
 export type * from "./results/study";
 export {
   type Count,
@@ -52,7 +61,12 @@ export type {
 } from "./results/prediction";
 export type { RegressionSummary } from "./results/regression";
 export { join, type JoinedRow, type JoinOptions } from "./table/join";
-export { type Statistic, summarize, type SummarizeOptions, type SummaryRow } from "./table/summarize";
+export {
+  type Statistic,
+  summarize,
+  type SummarizeOptions,
+  type SummaryRow,
+} from "./table/summarize";
 export type * from "./results/list-caps";
 export type * from "./results/sweep";
 export type { PerturbationResult } from "./results/perturbation";

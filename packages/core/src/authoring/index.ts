@@ -17,7 +17,14 @@ export { DEFAULT_SEED, drawsById, hashText, scramble } from "../random/hash";
 export { seedOption } from "../random/seed-option";
 export { openSaved, restore, save } from "../saving/saved";
 export { cellAt, gather, gatherInto, takeColumn, textAt } from "../table/column";
-export { type ColumnsOf, labelColumn, numberColumn, tableOf, tableOfRows, textColumn } from "../table/construct";
+export {
+  type ColumnsOf,
+  labelColumn,
+  numberColumn,
+  tableOf,
+  tableOfRows,
+  textColumn,
+} from "../table/construct";
 export {
   codesIn,
   type Crossed,

@@ -34,7 +34,7 @@ export type ColumnsOf<Row> = {
     ? NumberColumn
     : [Row[Name]] extends [string | null | undefined]
       ? TextColumn
-      : Column;
+      : Column | undefined;
 };
 
 /**

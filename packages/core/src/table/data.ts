@@ -15,15 +15,16 @@ export type Columns = { readonly [name: string]: NumericArray | readonly Value[]
 export type Data = Table | readonly object[] | Columns;
 
 /** The column names of `D` where the compiler knows them, and any string otherwise. */
-export type ColumnName<D> = D extends Table<infer Row>
-  ? keyof Row & string
-  : D extends readonly (infer Row)[]
-    ? [keyof Row] extends [never]
-      ? string
-      : Row extends unknown
-        ? keyof Row & string
-        : never
-    : keyof D & string;
+export type ColumnName<D> =
+  D extends Table<infer Row>
+    ? keyof Row & string
+    : D extends readonly (infer Row)[]
+      ? [keyof Row] extends [never]
+        ? string
+        : Row extends unknown
+          ? keyof Row & string
+          : never
+      : keyof D & string;
 
 /** A row of `D` as a table holds it. */
 export type RowOf<D> = Flat<
@@ -35,7 +36,11 @@ export type RowOf<D> = Flat<
       ? Row
       : D extends readonly (infer Row)[]
         ? { -readonly [Name in keyof Row]-?: CellOf<Row[Name]> }
-        : { -readonly [Name in keyof D]: D[Name] extends ArrayLike<infer Item> ? CellOf<Item> : never }
+        : {
+            -readonly [Name in keyof D]: D[Name] extends ArrayLike<infer Item>
+              ? CellOf<Item>
+              : never;
+          }
 >;
 
 function isMissing(value: unknown): boolean {

@@ -9,7 +9,10 @@ import { columnOf, faultAt, Table } from "./table";
 import { take } from "./verbs";
 
 /** Options of {@link join}. */
-export interface JoinOptions<Name extends string = string, Unmatched extends "error" | "keep" | "drop" = "error" | "keep" | "drop"> {
+export interface JoinOptions<
+  Name extends string = string,
+  Unmatched extends "error" | "keep" | "drop" = "error" | "keep" | "drop",
+> {
   /** The key columns, which both tables have. They match as text. */
   readonly by: Name | readonly Name[];
   /** What becomes of a left row with no match: an error (the default), missing cells, or no row. */
@@ -19,7 +22,8 @@ export interface JoinOptions<Name extends string = string, Unmatched extends "er
 /** A row of a join. The right table's cells can be missing where unmatched rows are kept. */
 export type JoinedRow<Left, Right, Key, Unmatched> = Flat<
   Left & {
-    [Name in keyof Without<Right, Key>]: Without<Right, Key>[Name] | ("keep" extends Unmatched ? null : never);
+    [Name in keyof Without<Right, Key>]:
+      Without<Right, Key>[Name] | ("keep" extends Unmatched ? null : never);
   }
 >;
 
@@ -44,7 +48,12 @@ function sharedKeys(left: Table, right: Table, by: readonly string[]): Int32Arra
  * @example
  * join(applications, applicants, { by: "applicant" });
  */
-export function join<Left extends Data, Right extends Data, Key extends ColumnName<Left> & ColumnName<Right>, Unmatched extends "error" | "keep" | "drop" = "error">(
+export function join<
+  Left extends Data,
+  Right extends Data,
+  Key extends ColumnName<Left> & ColumnName<Right>,
+  Unmatched extends "error" | "keep" | "drop" = "error",
+>(
   left: Left,
   right: Right,
   options: JoinOptions<Key, Unmatched>,

@@ -13,7 +13,11 @@ export type Statistic =
   "count" | "sum" | "mean" | "sd" | "min" | "median" | "max" | ((values: Float64Array) => number);
 
 /** Options of {@link summarize}. */
-export interface SummarizeOptions<Name extends string = string, By extends Name = Name, Added extends string = string> {
+export interface SummarizeOptions<
+  Name extends string = string,
+  By extends Name = Name,
+  Added extends string = string,
+> {
   /** The columns whose combinations are the groups. Rows where one is missing form groups of their own. */
   readonly by?: By | readonly By[];
   /** The new columns, each as a statistic and the column that it reads. */
@@ -51,7 +55,11 @@ function missingLast({ codes, labels }: TextColumn): TextColumn {
  * @example
  * summarize(applicants, { by: "gender", columns: { meanGpa: ["mean", "gpa"] } });
  */
-export function summarize<D extends Data, By extends ColumnName<D> = never, Added extends string = never>(
+export function summarize<
+  D extends Data,
+  By extends ColumnName<D> = never,
+  Added extends string = never,
+>(
   data: D,
   options?: SummarizeOptions<ColumnName<D>, By, Added>,
 ): Table<SummaryRow<RowOf<D>, By, Added>>;

@@ -65,7 +65,10 @@ export class Table<out Row extends AnyRow = AnyRow> extends Printable {
   }
 
   /** A column's values: a typed array of numbers (NaN is missing), or text (null is missing). */
-  column<Own extends AnyRow, Name extends string>(this: Table<Own>, name: NameIn<Own, Name>): ValuesOf<CellIn<Own, Name>>;
+  column<Own extends AnyRow, Name extends string>(
+    this: Table<Own>,
+    name: NameIn<Own, Name>,
+  ): ValuesOf<CellIn<Own, Name>>;
   column(name: string): NumericArray | (string | null)[] {
     const column = columnOf(this, name);
     if (column.kind === "number") return column.values;

@@ -8,7 +8,10 @@ import { columnOf, rowReader, Table } from "./table";
 export type Row<D> = Readonly<RowOf<D>>;
 
 /** Keeps the named columns, in that order. */
-export function select<D extends Data, Name extends ColumnName<D>>(data: D, names: readonly Name[]): Table<Flat<Only<RowOf<D>, Name>>>;
+export function select<D extends Data, Name extends ColumnName<D>>(
+  data: D,
+  names: readonly Name[],
+): Table<Flat<Only<RowOf<D>, Name>>>;
 export function select(data: Data, names: readonly string[]): Table {
   const table = toTable(data, { only: names });
   return new Table(
@@ -26,7 +29,13 @@ export function select(data: Data, names: readonly string[]): Table {
 export function rename<D extends Data, const Names extends Readonly<Record<string, ColumnName<D>>>>(
   data: D,
   names: Names,
-): Table<Flat<Without<RowOf<D>, Names[keyof Names]> & { -readonly [Name in keyof Names]: CellIn<RowOf<D>, Names[Name]> }>>;
+): Table<
+  Flat<
+    Without<RowOf<D>, Names[keyof Names]> & {
+      -readonly [Name in keyof Names]: CellIn<RowOf<D>, Names[Name]>;
+    }
+  >
+>;
 export function rename(data: Data, names: Readonly<Record<string, string>>): Table {
   const table = toTable(data);
   const renamed = new Map<string, string>();
@@ -70,8 +79,7 @@ export function filter(data: Data, keep: (row: AnyRow, index: number) => unknown
   const table = toTable(data);
   const read = rowReader(table);
   const rows: number[] = [];
-  for (let row = 0; row < table.rowCount; row++)
-    if (keep(read(null, row), row)) rows.push(row);
+  for (let row = 0; row < table.rowCount; row++) if (keep(read(null, row), row)) rows.push(row);
   return take(table, rows);
 }
 
@@ -94,7 +102,11 @@ export type DerivedCell<Source> = Source extends (...args: never[]) => infer Res
 export function derive<D extends Data, Added extends Readonly<Record<string, Derived<D>>>>(
   data: D,
   added: Added,
-): Table<Flat<Without<RowOf<D>, keyof Added> & { -readonly [Name in keyof Added]: DerivedCell<Added[Name]> }>>;
+): Table<
+  Flat<
+    Without<RowOf<D>, keyof Added> & { -readonly [Name in keyof Added]: DerivedCell<Added[Name]> }
+  >
+>;
 export function derive(data: Data, added: Readonly<Record<string, Derived<Table>>>): Table {
   const table = toTable(data);
   const read = rowReader(table);
@@ -103,9 +115,7 @@ export function derive(data: Data, added: Readonly<Record<string, Derived<Table>
     const column =
       typeof source === "function"
         ? columnFrom(
-            Array.from({ length: table.rowCount }, (_, row) =>
-              source(read(null, row), row),
-            ),
+            Array.from({ length: table.rowCount }, (_, row) => source(read(null, row), row)),
             name,
           )
         : columnOf(toTable({ [name]: source }), name);

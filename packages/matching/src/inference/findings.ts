@@ -1,7 +1,6 @@
 import { type Column, Table } from "@adm/core";
-import { plural, quote, takeColumn } from "@adm/core/authoring";
+import { labelColumn, numberColumn, plural, quote, tableOf, takeColumn } from "@adm/core/authoring";
 import { sum } from "@adm/core/numeric";
-import { labelColumn, numberColumn, tableOf } from "../allocation/results/columns";
 import type { Schemes } from "./fit-schemes";
 import type { Offers } from "./offers";
 import type { Records } from "./records";

@@ -16,6 +16,7 @@ import {
   levelsOf,
   longCallEntries,
   matchColumn,
+  numberColumn,
   oneOrMany,
   optionsSchema,
   quote,
@@ -33,7 +34,6 @@ import type { MarketData } from "../allocation/market/create-market";
 import { openTable } from "../allocation/market/market-tables";
 import { deferredAcceptance } from "../allocation/mechanisms/deferred-acceptance";
 import { tieEntries } from "../allocation/mechanisms/options";
-import { numberColumn } from "../allocation/results/columns";
 import { capacityTable, inUnits, limitsOf, schemeTables } from "./findings";
 import { fitSchemes } from "./fit-schemes";
 import { InferredRules, type PointSchemes, pointsOf } from "./inferred-rules";

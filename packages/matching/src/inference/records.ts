@@ -1,9 +1,16 @@
 import { AdmError, type Data, type Market, Table, toTable } from "@adm/core";
-import { faultAt, Faults, levelsOf, matchColumn, numbersOf, quote } from "@adm/core/authoring";
+import {
+  faultAt,
+  Faults,
+  levelsOf,
+  matchColumn,
+  numberColumn,
+  numbersOf,
+  quote,
+} from "@adm/core/authoring";
 import { createMarket, type MarketData } from "../allocation/market/create-market";
 import { choiceTable, describeChoice, gather, openTable } from "../allocation/market/market-tables";
 import { OPEN } from "../allocation/market/pools";
-import { numberColumn } from "../allocation/results/columns";
 
 const MOST_QUOTAS = 50;
 

@@ -65,14 +65,3 @@ export function qualityOf(
   const loss = checkLoss(y, fitted, w, tau);
   return { objective: scale * loss, r1: plain > 0 ? 1 - loss / plain : 0 };
 }
-
-/** A function's result, computed on the first call and kept. */
-export function once<Result>(compute: () => Result): () => Result {
-  let pending: (() => Result) | undefined = compute;
-  let result: Result;
-  return () => {
-    if (pending) result = pending();
-    pending = undefined;
-    return result;
-  };
-}

@@ -9,10 +9,10 @@ import {
   type Support,
   type Table,
 } from "@adm/core";
-import { formatNumber, formatTable, Printable } from "@adm/core/authoring";
+import { formatNumber, formatTable, once, Printable } from "@adm/core/authoring";
 import { type Hypothesis, ParametricEstimates, type WaldTest } from "@adm/core/numeric";
 import type { FormulaModel } from "./formula-model";
-import { type Level, once } from "./level";
+import { type Level } from "./level";
 
 /** A fit at several levels, as each of them sees it. */
 export interface Parent extends FormulaModel {

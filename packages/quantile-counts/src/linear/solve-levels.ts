@@ -1,15 +1,9 @@
 import type { Data, FitOptions } from "@adm/core";
+import { once } from "@adm/core/authoring";
 import { buildDesign } from "@adm/core/formula";
 import { addScaled, multiply as product } from "@adm/core/numeric";
 import { type Layout, layoutOf } from "../fitting/formula-model";
-import {
-  clusterNotes,
-  type Errors,
-  type Level,
-  once,
-  qualityOf,
-  unknownErrors,
-} from "../fitting/level";
+import { clusterNotes, type Errors, type Level, qualityOf, unknownErrors } from "../fitting/level";
 import { countCrossed, type QuantileParts } from "../fitting/quantile-fit";
 import { whiten } from "../fitting/whiten";
 import { type Problem, roundingOf } from "../solver/problem";

@@ -1,16 +1,10 @@
 // Who is in which group, and what a replicate draws.
 import { AdmError, type Data, type Model, select, type Table, take, toTable } from "@adm/core";
-import { codesIn, labelsOf, quote, suggest } from "@adm/core/authoring";
+import { codesIn, gather, labelsOf, quote, suggest } from "@adm/core/authoring";
 import { parseFormula } from "@adm/core/formula";
 import { eachRow } from "../evaluation/folds";
 import { ranksWithin } from "../evaluation/group-ranks";
-import {
-  checkModel,
-  gather,
-  predictionsOf,
-  type ScoredRows,
-  tableFor,
-} from "../evaluation/scored-rows";
+import { checkModel, predictionsOf, type ScoredRows, tableFor } from "../evaluation/scored-rows";
 import { ols } from "../linear/ols";
 import { learnerOf, refitTable } from "../models/learner-of";
 import { limitGroups, type Strata, strataOf, takeStrata } from "../preparation/strata";

@@ -5,7 +5,7 @@
 // where z is a row's terms and outcome, and W_c the cluster's cross-product about its cells' means.
 // The second sum has terms only for levels that span clusters.
 import type { Column, Table } from "@adm/core";
-import { crossLevels, groupRows } from "@adm/core/authoring";
+import { crossLevels, gather, groupRows } from "@adm/core/authoring";
 import { denseColumns, type Design, encodeRows, INTERCEPT, POOLED } from "@adm/core/formula";
 import {
   blockedCrossProduct,
@@ -18,7 +18,6 @@ import {
   solveCholesky,
   sum,
 } from "@adm/core/numeric";
-import { gather } from "../evaluation/scored-rows";
 import { inputMatrix } from "../trees/tree";
 
 /** Normal equations lose too many digits where a term is this nearly collinear. */

@@ -7,9 +7,10 @@ import {
   type Seed,
   type Table,
 } from "@adm/core";
+import { gather } from "@adm/core/authoring";
 import { INTERCEPT } from "@adm/core/formula";
 import type { Grouping } from "@adm/core/numeric";
-import { gather, predictionsOf } from "../evaluation/scored-rows";
+import { predictionsOf } from "../evaluation/scored-rows";
 import type { OlsFit } from "../linear/ols";
 import { regressionDesign, type Specification } from "../linear/specification";
 import { LinearRefit } from "./linear-refit";

@@ -13,6 +13,7 @@ import {
   checked,
   codesIn,
   formatTable,
+  gather,
   oneOrMany,
   optionsSchema,
   Printable,
@@ -25,7 +26,7 @@ import { levelOption, mean } from "@adm/core/numeric";
 import * as v from "valibot";
 import { type DescribeGroupsOptions, groupsOption } from "../preparation/describe-groups";
 import { splitValues, strataOf, takeStrata } from "../preparation/strata";
-import { checkModel, gather, predictionsOf, scoreRows, tableFor } from "./scored-rows";
+import { checkModel, predictionsOf, scoreRows, tableFor } from "./scored-rows";
 
 /** Options of {@link conformal}. */
 export interface ConformalOptions<Name extends string = string> {

@@ -1,5 +1,5 @@
 import { AdmError, type Data, type Model, type Table, toTable } from "@adm/core";
-import { groupRows, labelsOf, oneOrMany, quote, type RowGroups } from "@adm/core/authoring";
+import { gather, groupRows, labelsOf, oneOrMany, quote, type RowGroups } from "@adm/core/authoring";
 import {
   evaluateOutcome,
   type LeftOut,
@@ -74,13 +74,6 @@ export function predictionsOf(model: Model, table: Table, caller: string): Float
   if (predicted?.length === table.rowCount) return predicted;
   const message = `${caller}: the model gave ${quote(predicted?.length)} predictions for ${table.rowCount} rows.`;
   throw new AdmError("invalid-option", message);
-}
-
-/** The values at some positions. */
-export function gather(values: ArrayLike<number>, rows: Int32Array): Float64Array {
-  const out = new Float64Array(rows.length);
-  for (let i = 0; i < rows.length; i++) out[i] = values[rows[i]];
-  return out;
 }
 
 function countUnseen(model: Model, table: Table, omissions: Omissions): number {

@@ -3,6 +3,7 @@ import {
   crossLevels,
   faultAt,
   Faults,
+  gather,
   groupRows,
   levelsOf,
   numbersOf,
@@ -52,10 +53,6 @@ function finiteOrMissing(table: Table, name: string): Float64Array {
   );
   faults.throwIfAny();
   return values;
-}
-
-function gather(values: Float64Array, rows: Int32Array): Float64Array {
-  return new Float64Array(rows.length).map((_, i) => values[rows[i]]);
 }
 
 function groupsOf(table: Table, name: string, rows: Int32Array): TextColumn {

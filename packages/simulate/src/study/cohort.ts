@@ -3,6 +3,7 @@ import {
   checked,
   drawsById,
   matchColumn,
+  once,
   optionsSchema,
   plural,
   Printable,
@@ -13,7 +14,6 @@ import * as v from "valibot";
 import { type Profiles, readProfiles } from "../figures/populations";
 import { type CohortTables, marketOf, tablesOf } from "./cohort-tables";
 import { digestOf } from "./digest";
-import { once } from "./once";
 import type { Policy } from "./policy";
 import { type PolicyRun, runPolicy } from "./run-policy";
 import { isRecord } from "./schemas";

@@ -1,5 +1,5 @@
 import type { Data } from "@adm/core";
-import { checked, optionsSchema, pacer, quote, wholeNumber } from "@adm/core/authoring";
+import { checked, once, optionsSchema, pacer, quote, wholeNumber } from "@adm/core/authoring";
 import { levelOption } from "@adm/core/numeric";
 import { readAllocation } from "@adm/matching";
 import * as v from "valibot";
@@ -9,7 +9,6 @@ import { OutcomePredictor } from "../predictions/outcomes";
 import { estimateEffects } from "../uncertainty/effects";
 import { type CohortData, prepareCohort, type PrepareCohortOptions } from "./cohort";
 import { placementsOf } from "./findings";
-import { once } from "./once";
 import { type ApplicantColumn, studyEntries, type StudyOptions } from "./options";
 import { checkPolicies, type Policy } from "./policy";
 import type { PolicyRun } from "./run-policy";

@@ -1,13 +1,3 @@
-import type { Column, NumericArray } from "@adm/core";
-
-export function numberColumn(values: NumericArray): Column {
-  return { kind: "number", values };
-}
-
-export function textColumn(codes: Int32Array, labels: readonly string[]): Column {
-  return { kind: "text", codes, labels };
-}
-
 /** The labels `prefix1` to `prefixN`. */
 export function numbered(prefix: string, count: number): string[] {
   const labels = new Array<string>(count);

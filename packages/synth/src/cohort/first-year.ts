@@ -1,6 +1,7 @@
 import { type Random, Table } from "@adm/core";
+import { labelColumn, numberColumn } from "@adm/core/authoring";
 import { logistic } from "@adm/core/numeric";
-import { numberColumn, rounded, textColumn } from "./columns";
+import { rounded } from "./columns";
 import type { People } from "./people";
 import { type Ranked, takeSeat } from "./past-year";
 import type { Supply } from "./supply";
@@ -49,8 +50,8 @@ export function drawFirstYear(
   }
   return new Table(
     [
-      ["applicant", textColumn(applicant, labels.applicants)],
-      ["program", textColumn(program, labels.programs)],
+      ["applicant", labelColumn(applicant, labels.applicants)],
+      ["program", labelColumn(program, labels.programs)],
       ["grade", numberColumn(grade)],
       ["credits", numberColumn(credits)],
       ["dropout", numberColumn(dropout)],

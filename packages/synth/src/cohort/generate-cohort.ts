@@ -1,6 +1,8 @@
 import { AdmError, type Column, createRandom, type Random, type Seed, Table } from "@adm/core";
 import {
   checked,
+  labelColumn,
+  numberColumn,
   optionsSchema,
   plural,
   seedOption,
@@ -12,7 +14,7 @@ import { argsort } from "@adm/core/numeric";
 import { drawChoices, type Lists } from "./choices";
 import { type Cities, CITY_SIZES, drawCities } from "./cities";
 import type { GeneratedCohort } from "./cohort";
-import { numberColumn, numbered, textColumn } from "./columns";
+import { numbered } from "./columns";
 import { drawFirstYear } from "./first-year";
 import { pastYearColumns } from "./past-year";
 import { drawPeople, GENDERS, INCOMES, type People } from "./people";
@@ -64,7 +66,7 @@ function listStarts(preset: Preset, place: Int32Array, cap: number, random: Rand
 }
 
 function idColumn(labels: readonly string[]): Column {
-  return textColumn(
+  return labelColumn(
     new Int32Array(labels.length).map((_, i) => i),
     labels,
   );
@@ -80,20 +82,20 @@ function applicantTable(
 ): Table {
   const columns: (readonly [string, Column])[] = [
     ["applicant", idColumn(ids)],
-    ["gender", textColumn(people.female, GENDERS)],
-    ["income", textColumn(people.income, INCOMES)],
+    ["gender", labelColumn(people.female, GENDERS)],
+    ["income", labelColumn(people.income, INCOMES)],
     [
       "region",
-      textColumn(
+      labelColumn(
         people.region,
         preset.regions.map(({ name }) => name),
       ),
     ],
     ...rules.applicantColumns,
-    ["city", textColumn(people.city, numbered("city-", cities.x.length))],
+    ["city", labelColumn(people.city, numbered("city-", cities.x.length))],
     [
       "citySize",
-      textColumn(
+      labelColumn(
         people.city.map((city) => cities.size[city]),
         CITY_SIZES,
       ),
@@ -120,21 +122,21 @@ function programTable(
       ["seats", numberColumn(supply.seats)],
       [
         "field",
-        textColumn(
+        labelColumn(
           supply.field,
           preset.fields.map(({ name }) => name),
         ),
       ],
-      [preset.institutionColumn, textColumn(supply.institution, institutions)],
+      [preset.institutionColumn, labelColumn(supply.institution, institutions)],
       ...own,
       [
         "campusRegion",
-        textColumn(
+        labelColumn(
           supply.region,
           preset.regions.map(({ name }) => name),
         ),
       ],
-      ["campusCity", textColumn(supply.city, numbered("city-", cities.x.length))],
+      ["campusCity", labelColumn(supply.city, numbered("city-", cities.x.length))],
       ["campusX", numberColumn(supply.x)],
       ["campusY", numberColumn(supply.y)],
     ],
@@ -162,8 +164,8 @@ function applicationTable(
   }
   return new Table(
     [
-      ["applicant", textColumn(applicant, ids.applicants)],
-      ["program", textColumn(program, ids.programs)],
+      ["applicant", labelColumn(applicant, ids.applicants)],
+      ["program", labelColumn(program, ids.programs)],
       ["rank", numberColumn(rank)],
       ["score", numberColumn(score)],
       ["qualified", numberColumn(qualified)],

@@ -7,13 +7,13 @@ import {
   labelsOf,
   levelsOf,
   matchColumn,
+  numberColumn,
   numbersOf,
   optionsSchema,
   quote,
   takeColumn,
 } from "@adm/core/authoring";
 import * as v from "valibot";
-import { numberColumn } from "../cohort/columns";
 
 const LETTERS = ["f", "e", "d", "c", "b", "a"];
 const WORDS = ["pass", "fail", "absent"];

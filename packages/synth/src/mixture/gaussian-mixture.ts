@@ -17,6 +17,7 @@ import {
   finiteNumber,
   formatNumber,
   longCallEntries,
+  numberColumn,
   numbersOf,
   oneOrMany,
   optionsSchema,
@@ -28,7 +29,7 @@ import {
   wholeNumber,
 } from "@adm/core/authoring";
 import * as v from "valibot";
-import { numberColumn, runningTotals } from "../cohort/columns";
+import { runningTotals } from "../cohort/columns";
 import { type Component, Gaussian } from "./component";
 import { visitShares } from "./em";
 import { componentsSchema } from "./saved-components";

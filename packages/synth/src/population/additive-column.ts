@@ -2,10 +2,10 @@
 // percentile in each cell of each term. Effects are then fitted on generated people until their means
 // agree, which reads nothing more.
 import { type Column, type Random, type Table } from "@adm/core";
-import { finiteNumber, wholeNumber } from "@adm/core/authoring";
+import { finiteNumber, labelColumn, numberColumn, wholeNumber } from "@adm/core/authoring";
 import { countBelow, mean, normalQuantile, quantiles, sum, sumOfSquares } from "@adm/core/numeric";
 import * as v from "valibot";
-import { numberColumn, runningTotals, textColumn } from "../cohort/columns";
+import { runningTotals } from "../cohort/columns";
 import { addVectors, type Term } from "../factorization/features";
 import { drawBetween } from "../layout/decode";
 import { domainCells } from "../layout/domain-cells";
@@ -199,7 +199,7 @@ export function drawAdditive(
       : 1 + countBelow(thresholds, total[row] + noise * luck[row]),
   );
   const column = labels
-    ? textColumn(
+    ? labelColumn(
         cells.map((cell) => cell - 1),
         labels,
       )

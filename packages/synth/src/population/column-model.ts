@@ -6,12 +6,13 @@ import {
   faultAt,
   faultError,
   finiteNumber,
+  labelColumn,
   levelsOf,
+  numberColumn,
   numbersOf,
   quote,
 } from "@adm/core/authoring";
 import * as v from "valibot";
-import { numberColumn, textColumn } from "../cohort/columns";
 import { takeTerm, type Term } from "../factorization/features";
 import { fitMachine } from "../factorization/fit-machine";
 import { fitsWidths, type Machine, machineSchema, sideOf } from "../factorization/machine";
@@ -258,7 +259,7 @@ export function drawColumn(
     drawStage(stage, sides, pairs, random).forEach((flag, c) => flag && (values[c] = code));
   }
   return isText
-    ? textColumn(
+    ? labelColumn(
         new Int32Array(values.map((code) => (code >= 0 && code < labels.length ? code : -1))),
         labels,
       )

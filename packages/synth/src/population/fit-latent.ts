@@ -6,9 +6,8 @@ import {
   type Seed,
   Table,
 } from "@adm/core";
-import { pacer } from "@adm/core/authoring";
+import { labelColumn, numberColumn, pacer } from "@adm/core/authoring";
 import { mean } from "@adm/core/numeric";
-import { numberColumn, textColumn } from "../cohort/columns";
 import { learnFeatures } from "../factorization/features";
 import { tally } from "../layout/layout";
 import { lengthsOf } from "../lists/read-lists";
@@ -182,7 +181,7 @@ export async function fitLatent(
   return {
     model: { kind: "latent", ...features, ...listing, order, components, applications, outcomes },
     applicants: new Table(
-      [...columns, [CLUSTER, textColumn(cluster, clusterLabels(components.length))]],
+      [...columns, [CLUSTER, labelColumn(cluster, clusterLabels(components.length))]],
       applicants.source,
     ),
   };

@@ -1,6 +1,5 @@
 import { type Column, createRandom, type LongCallOptions, type Seed, Table } from "@adm/core";
-import { matchColumn, pacer } from "@adm/core/authoring";
-import { numberColumn } from "../cohort/columns";
+import { matchColumn, numberColumn, pacer } from "@adm/core/authoring";
 import { encodeFeatures } from "../factorization/features";
 import { tally } from "../layout/layout";
 import type { Inequality } from "../layout/stated-rules";

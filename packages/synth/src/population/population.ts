@@ -1,6 +1,8 @@
 import { type Column, createRandom, type SampleOptions, type Saved, Table } from "@adm/core";
 import {
   checked,
+  labelColumn,
+  numberColumn,
   optionsSchema,
   plural,
   Printable,
@@ -10,7 +12,7 @@ import {
 } from "@adm/core/authoring";
 import * as v from "valibot";
 import type { Cohort } from "../cohort/cohort";
-import { numberColumn, numbered, runningTotals, textColumn } from "../cohort/columns";
+import { numbered, runningTotals } from "../cohort/columns";
 import { ID_PREFIX } from "../layout/roles";
 import { pairsOf } from "../lists/read-lists";
 import { describeLoss } from "../privacy/accountant";
@@ -87,15 +89,15 @@ export class Population extends Printable {
     const ids = numbered(ID_PREFIX, n);
     const { applicant, program, position } = pairsOf(generated.lists);
     const keys: [string, Column][] = [
-      ["applicant", textColumn(applicant, ids)],
-      ["program", textColumn(program, readPrograms(programs).ids)],
+      ["applicant", labelColumn(applicant, ids)],
+      ["program", labelColumn(program, readPrograms(programs).ids)],
     ];
     const attributes = [...drawn.columns].filter(
       ([name]) => ![LIST_LENGTH, CLUSTER, ENROLLED].includes(name),
     );
     return {
       applicants: new Table(
-        [["applicant", textColumn(Int32Array.from(ids.keys()), ids)], ...attributes],
+        [["applicant", labelColumn(Int32Array.from(ids.keys()), ids)], ...attributes],
         { name: "applicants" },
       ),
       programs: seats === "same" ? programs : withScaledSeats(programs, n / this.size),

@@ -1,7 +1,6 @@
 import { type Column, Table } from "@adm/core";
-import { columnOf, levelsOf, numbersOf } from "@adm/core/authoring";
+import { columnOf, labelColumn, levelsOf, numberColumn, numbersOf } from "@adm/core/authoring";
 import { quantiles, ranks, sum } from "@adm/core/numeric";
-import { numberColumn, textColumn } from "../cohort/columns";
 import { encodeFeatures, type Feature } from "../factorization/features";
 import type { Lists } from "../cohort/choices";
 import { pairsOf } from "../lists/read-lists";
@@ -23,7 +22,7 @@ export function withinDomain(table: Table, domain: Domain): Table {
       return [
         name,
         "levels" in own
-          ? textColumn(levelCodes(table, name, own), own.levels.map(String))
+          ? labelColumn(levelCodes(table, name, own), own.levels.map(String))
           : numberColumn(clampedNumbers(table, name, own)),
       ];
     }),

@@ -16,10 +16,12 @@ import {
   checked,
   codesIn,
   Faults,
+  labelColumn,
   labelsOf,
   levelsOf,
   longCallEntries,
   matchColumn,
+  numberColumn,
   oneOrMany,
   optionsSchema,
   plural,
@@ -31,7 +33,6 @@ import {
 } from "@adm/core/authoring";
 import { addScaled, Sorter } from "@adm/core/numeric";
 import * as v from "valibot";
-import { numberColumn, textColumn } from "../cohort/columns";
 import type { SaveMachineOptions } from "../factorization/factorization-machine";
 import {
   encodeFeatures,
@@ -92,7 +93,7 @@ function vectorTable(
     `factor${f + 1}`,
     numberColumn(values),
   ]);
-  return [[name, textColumn(Int32Array.from(ids.keys()), ids)], ...factors];
+  return [[name, labelColumn(Int32Array.from(ids.keys()), ids)], ...factors];
 }
 
 /** A fitted ranking machine. Its predictions are utilities on the scale of log odds. */
@@ -176,12 +177,12 @@ export class RankingMachine extends Printable implements Model {
     return new Table([
       [
         person,
-        textColumn(
+        labelColumn(
           best.map((_, at) => ids.codes[Math.floor(at / count)]),
           ids.labels,
         ),
       ],
-      [item, textColumn(best, items)],
+      [item, labelColumn(best, items)],
       ["rank", numberColumn(best.map((_, at) => 1 + (at % count)))],
       ["utility", numberColumn(utility)],
     ]);

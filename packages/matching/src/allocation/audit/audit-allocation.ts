@@ -1,8 +1,18 @@
 import { type Data, type Market, type Matching, type Table } from "@adm/core";
-import { checked, formatNumber, optionsSchema, plural, Printable } from "@adm/core/authoring";
+import {
+  checked,
+  formatNumber,
+  labelColumn,
+  numberColumn,
+  optionsSchema,
+  plural,
+  Printable,
+  tableOf,
+  textColumn,
+} from "@adm/core/authoring";
 import { rankOf } from "../market/market-tables";
 import { requireMarket } from "../mechanisms/options";
-import { labelColumn, numberColumn, quotaColumn, tableOf, textColumn } from "../results/columns";
+import { quotaColumn } from "../results/columns";
 import { allocate, type Allocation, allocationEntries } from "../rounds/allocate";
 import { listBlockingPairs } from "../stability/blocking-pairs";
 import { Standing } from "../stability/standing";

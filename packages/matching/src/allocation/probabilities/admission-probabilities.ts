@@ -2,17 +2,19 @@ import { type Market, type RunOptions, type Table } from "@adm/core";
 import {
   checked,
   DEFAULT_SEED,
+  labelColumn,
+  numberColumn,
   optionsSchema,
   plural,
   Printable,
   runEntries,
   runReplicates,
+  tableOf,
   wholeNumber,
 } from "@adm/core/authoring";
 import * as v from "valibot";
 import { applicantOfChoices, rankOf } from "../market/market-tables";
 import { requireMarket } from "../mechanisms/options";
-import { labelColumn, numberColumn, tableOf } from "../results/columns";
 import { type Allocation, allocationEntries } from "../rounds/allocate";
 import { rematch } from "./rematch-task";
 import { Tally } from "./tally";

@@ -1,8 +1,8 @@
 import { AdmError, type Table } from "@adm/core";
-import { quote } from "@adm/core/authoring";
+import { labelColumn, numberColumn, quote, tableOf, textColumn } from "@adm/core/authoring";
 import { rankOf } from "../market/market-tables";
 import type { Refusal, Standing } from "../stability/standing";
-import { labelColumn, numberColumn, quotaColumn, tableOf, textColumn } from "./columns";
+import { quotaColumn } from "./columns";
 
 /** What became of a choice. */
 export type Reason = Refusal | "admitted";

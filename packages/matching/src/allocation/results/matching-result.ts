@@ -1,11 +1,18 @@
 import type { Market, Matching, Table } from "@adm/core";
-import { formatTable, plural, Printable } from "@adm/core/authoring";
+import {
+  formatTable,
+  labelColumn,
+  numberColumn,
+  plural,
+  Printable,
+  tableOf,
+} from "@adm/core/authoring";
 import { sum } from "@adm/core/numeric";
 import { rankOf } from "../market/market-tables";
 import type { TieOptions } from "../mechanisms/options";
 import type { Placement } from "../mechanisms/proposals";
 import { Standing } from "../stability/standing";
-import { labelColumn, numberColumn, quotaColumn, tableOf } from "./columns";
+import { quotaColumn } from "./columns";
 import { cutoffTable, lotteryWinners } from "./cutoffs";
 import { explainTable } from "./explain";
 

@@ -1,8 +1,7 @@
 import { type Market, type Matching, type Table, toTable } from "@adm/core";
-import { formatTable, plural } from "@adm/core/authoring";
+import { formatTable, labelColumn, numberColumn, plural, tableOf } from "@adm/core/authoring";
 import { type MechanismChoice, runMechanism } from "../mechanisms/by-name";
 import type { Placement } from "../mechanisms/proposals";
-import { labelColumn, numberColumn, tableOf } from "../results/columns";
 import { MatchingResult } from "../results/matching-result";
 import { overbooked } from "./overbooking";
 import { reallocate } from "./reallocate";

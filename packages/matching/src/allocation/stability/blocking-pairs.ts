@@ -1,7 +1,8 @@
 import { AdmError, type Market, type Matching, type Table } from "@adm/core";
+import { labelColumn, numberColumn, tableOf } from "@adm/core/authoring";
 import { rankOf } from "../market/market-tables";
 import { requireMarket } from "../mechanisms/options";
-import { labelColumn, numberColumn, quotaColumn, tableOf } from "../results/columns";
+import { quotaColumn } from "../results/columns";
 import { assignQuotas } from "../results/assign-quotas";
 import { Standing } from "./standing";
 

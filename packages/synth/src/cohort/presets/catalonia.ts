@@ -1,5 +1,6 @@
 import type { Column, Random } from "@adm/core";
-import { mark, numberColumn, numbered, rounded, textColumn } from "../columns";
+import { labelColumn, numberColumn } from "@adm/core/authoring";
+import { mark, numbered, rounded } from "../columns";
 import type { People } from "../people";
 import { type Field, fieldsOf, type Preset, regionsOf, type Rules } from "../preset";
 import type { Supply } from "../supply";
@@ -64,8 +65,8 @@ function rules(fields: readonly Field[], people: People, supply: Supply, random:
     applicantColumns: [
       ["gpa", numberColumn(gpa)],
       ["exam", numberColumn(exam)],
-      ["track", textColumn(track, ["humanities", "science"])],
-      ["highSchool", textColumn(schools.codes, numbered("high-school-", schools.count))],
+      ["track", labelColumn(track, ["humanities", "science"])],
+      ["highSchool", labelColumn(schools.codes, numbered("high-school-", schools.count))],
       ...SUBJECTS.map((name, k): [string, Column] => [`${name}Exam`, numberColumn(marks[k])]),
     ],
     programColumns: SUBJECTS.map((name, k) => [`${name}Weight`, numberColumn(weights[k])]),

@@ -1,5 +1,6 @@
 import type { Random } from "@adm/core";
-import { mark, numberColumn, numbered, textColumn } from "../columns";
+import { labelColumn, numberColumn } from "@adm/core/authoring";
+import { mark, numbered } from "../columns";
 import type { People } from "../people";
 import { fieldsOf, type Preset, type Region, type Rules } from "../preset";
 import type { Supply } from "../supply";
@@ -28,7 +29,7 @@ function rules(people: People, supply: Supply, random: Random): Rules {
       ["retaking", numberColumn(retaking)],
     ],
     programColumns: [
-      ["major", textColumn(supply.major, numbered("major-", supply.majors))],
+      ["major", labelColumn(supply.major, numbered("major-", supply.majors))],
       [
         "twoYear",
         numberColumn(

@@ -1,5 +1,6 @@
 import type { Random } from "@adm/core";
-import { mark, numberColumn, rounded, textColumn } from "../columns";
+import { labelColumn, numberColumn } from "@adm/core/authoring";
+import { mark, rounded } from "../columns";
 import type { People } from "../people";
 import { type Field, fieldsOf, type Preset, regionsOf, type Rules } from "../preset";
 import type { Supply } from "../supply";
@@ -47,7 +48,7 @@ function rules(fields: readonly Field[], people: People, supply: Supply, random:
     ],
     programColumns: [
       ["requiresScience", numberColumn(requiresScience)],
-      ["genderPointsFor", textColumn(pointsFor, POINTS_FOR)],
+      ["genderPointsFor", labelColumn(pointsFor, POINTS_FOR)],
     ],
     points,
     score: (i, j) => (pointsFor[j] === people.female[i] ? rounded(points[i] + 2, 1) : points[i]),
