@@ -10,11 +10,11 @@ export {
   prepareCohort,
   type PrepareCohortOptions,
   type PreparedCohort,
-} from "./study/cohort";
-export type { CohortTables } from "./study/cohort-tables";
+} from "./cohort/cohort";
+export type { CohortTables } from "./inputs/cohort-tables";
 export { comparePolicies, type ComparePoliciesOptions } from "./study/compare-policies";
-export type { ApplicantColumn, StudyOptions } from "./study/options";
-export type { ListStrategy, Policy, PolicyAllocation } from "./study/policy";
+export type { ApplicantColumn, StudyOptions } from "./cohort/options";
+export type { ListStrategy, Policy, PolicyAllocation } from "./policy/policy";
 export { type LoadedStudy, loadStudy, type SummarizedStudy } from "./study/saved-study";
 export type { Study } from "./study/study";
 export { readStudyFiles, type StudyFile, type StudyFiles } from "./files/read-study-files";

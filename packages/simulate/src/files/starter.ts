@@ -2,7 +2,7 @@
 import type { Table } from "@adm/core";
 import { columnOf, levelsOf, matchColumn, numbersOf } from "@adm/core/authoring";
 import { standardDeviation } from "@adm/core/numeric";
-import type { Policy } from "../study/policy";
+import type { Policy } from "../policy/policy";
 import type { RoundTables } from "./office-tables";
 
 const MOST_LEVELS = 12;

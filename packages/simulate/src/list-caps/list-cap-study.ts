@@ -32,7 +32,7 @@ import {
 } from "@adm/matching";
 import * as v from "valibot";
 import { readProfiles } from "../figures/populations";
-import { studyEntries } from "../study/options";
+import { studyEntries } from "../cohort/options";
 import { describeStrategy } from "./assumptions";
 import { type CapOutcome, placeLists } from "./cap-outcome";
 import { capTables } from "./cap-tables";

@@ -6,7 +6,7 @@ import {
   strategyEntries,
   type StrategyOptions,
 } from "@adm/matching";
-import type { ListStrategy } from "../study/policy";
+import type { ListStrategy } from "../policy/policy";
 import { describeStrategy } from "./assumptions";
 
 /**

@@ -10,8 +10,8 @@ import {
 } from "@adm/core/authoring";
 import { levelOption } from "@adm/core/numeric";
 import * as v from "valibot";
-import { checkPolicy, type Policy } from "../study/policy";
-import { byName, dataSchema } from "../study/schemas";
+import { checkPolicy, type Policy } from "../policy/policy";
+import { byName, dataSchema } from "../inputs/schemas";
 
 export const CALLER = "perturbScores";
 

@@ -2,8 +2,8 @@ import { AdmError, type ColumnName, type Data, type Table, toTable } from "@adm/
 import { plural, quote, runReplicates } from "@adm/core/authoring";
 import { tQuantile } from "@adm/core/numeric";
 import { matchSpread } from "../predictions/scales";
-import { marketOf } from "../study/cohort-tables";
-import { rulesOf } from "../study/policy";
+import { marketOf } from "../inputs/cohort-tables";
+import { rulesOf } from "../policy/policy";
 import { RunningMoments } from "../uncertainty/running-moments";
 import { CALLER, type PerturbScoresOptions, refuse, settle, type Settled } from "./options";
 import { Perturbation, type PredictionEffects } from "./perturbation";

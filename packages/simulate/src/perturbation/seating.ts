@@ -1,8 +1,8 @@
 import { derive, type Market, type Matching, type Seed } from "@adm/core";
 import { numbersOf } from "@adm/core/authoring";
-import { tablesOf } from "../study/cohort-tables";
-import type { Policy } from "../study/policy";
-import { runPolicy } from "../study/run-policy";
+import { tablesOf } from "../inputs/cohort-tables";
+import type { Policy } from "../policy/policy";
+import { runPolicy } from "../policy/run-policy";
 import { CALLER } from "./options";
 
 /** A market and its rules, as plain data. */

@@ -2,7 +2,7 @@ import { AdmError, type Model, type Reference, type Saved, type Table } from "@a
 import { isReference, resolveReference } from "@adm/core/authoring";
 import { loadModel } from "@adm/regression";
 import * as v from "valibot";
-import { isRecord } from "../study/schemas";
+import { isRecord } from "../inputs/schemas";
 
 /** A model, the JSON of a saved one from @adm/regression, or where a module exports one. */
 export type ModelSource = Model | Saved | Reference;

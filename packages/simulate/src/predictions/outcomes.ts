@@ -2,7 +2,7 @@ import { type Market, type Model, type Support, type Table, take } from "@adm/co
 import { labelsOf, numbersOf, optionsSchema, quote } from "@adm/core/authoring";
 import { choiceTable } from "@adm/matching";
 import * as v from "valibot";
-import { naming } from "../study/naming";
+import { naming } from "../inputs/naming";
 import {
   isModelSource,
   modelSchema,

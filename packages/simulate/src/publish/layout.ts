@@ -3,7 +3,7 @@ import { groupRows } from "@adm/core/authoring";
 import type { CountTable, Measure } from "../disclosure/count-table";
 import type { Ledger } from "../disclosure/ledger";
 import { type Edit, rankField, takeChoice, takeField, takePlacement } from "../disclosure/records";
-import type { Findings } from "../study/findings";
+import type { Findings } from "../cohort/findings";
 import { chooseRows, type ReportRows } from "./rows";
 
 /** Reads a figure, once the ledger has decided what may be published. */

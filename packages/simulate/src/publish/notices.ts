@@ -5,7 +5,7 @@ import {
   type StudyNotice,
   type StudySummary,
 } from "@adm/core";
-import type { Findings } from "../study/findings";
+import type { Findings } from "../cohort/findings";
 import { roundTo } from "./rounding";
 
 type Summary = Omit<StudySummary, "notices">;

@@ -5,8 +5,8 @@ import { type CountTable, isSmall, type Measure, MINIMUM_COUNT } from "../disclo
 import type { Ledger } from "../disclosure/ledger";
 import { programField } from "../disclosure/records";
 import { byProgramId } from "../figures/movement";
-import type { Findings } from "../study/findings";
-import type { PolicyRun } from "../study/run-policy";
+import type { Findings } from "../cohort/findings";
+import type { PolicyRun } from "../policy/run-policy";
 import type { Layout, Reader } from "./layout";
 import { layOutMovement } from "./movement";
 import { roundStep, roundTo } from "./rounding";

@@ -1,7 +1,7 @@
 import { countRange, parseCsv, toCsv, toTable } from "@adm/core";
 import { applyRules, blockingPairs, boston, createMarket, deferredAcceptance } from "@adm/matching";
 import { describe, expect, it } from "vitest";
-import { prepareCohort } from "./cohort";
+import { prepareCohort } from "../cohort/cohort";
 import { peopleOf, refusal, shuffled, smallCohort } from "./cohort.fixture";
 import { comparePolicies } from "./compare-policies";
 

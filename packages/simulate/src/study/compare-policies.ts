@@ -7,12 +7,12 @@ import { checkOutcomeNames } from "../figures/measures";
 import { tally } from "../figures/tally";
 import { OutcomePredictor } from "../predictions/outcomes";
 import { estimateEffects } from "../uncertainty/effects";
-import { type CohortData, prepareCohort, type PrepareCohortOptions } from "./cohort";
-import { placementsOf } from "./findings";
-import { type ApplicantColumn, studyEntries, type StudyOptions } from "./options";
-import { checkPolicies, type Policy } from "./policy";
-import type { PolicyRun } from "./run-policy";
-import { dataSchema, isRecord } from "./schemas";
+import { type CohortData, prepareCohort, type PrepareCohortOptions } from "../cohort/cohort";
+import { placementsOf } from "../cohort/findings";
+import { type ApplicantColumn, studyEntries, type StudyOptions } from "../cohort/options";
+import { checkPolicies, type Policy } from "../policy/policy";
+import type { PolicyRun } from "../policy/run-policy";
+import { dataSchema, isRecord } from "../inputs/schemas";
 import { Study } from "./study";
 
 const REPLICATES = { least: 10, most: 1_000_000 };

@@ -11,7 +11,7 @@ import {
 } from "../tables/by-group";
 import { outcomeTable, placementTable, predictedScoreTable } from "../tables/by-person";
 import { flowTable, programTable, representationTable } from "../tables/by-program";
-import type { Findings } from "./findings";
+import type { Findings } from "../cohort/findings";
 import { SummarizedStudy } from "./saved-study";
 
 /**

@@ -10,10 +10,10 @@ import {
 } from "@adm/core/authoring";
 import * as v from "valibot";
 import type { Tally } from "../figures/tally";
-import type { CohortData } from "../study/cohort";
-import { type ApplicantColumn, studyEntries, type StudyOptions } from "../study/options";
-import type { Policy } from "../study/policy";
-import { functionSchema } from "../study/schemas";
+import type { CohortData } from "../cohort/cohort";
+import { type ApplicantColumn, studyEntries, type StudyOptions } from "../cohort/options";
+import type { Policy } from "../policy/policy";
+import { functionSchema } from "../inputs/schemas";
 import { tableOfRows } from "../tables/rows";
 import { type Aim, aimEntries, yardstickOf } from "./aims";
 import { MOST_POINTS, type PointsInput, pointsInput, runPoints, sweepPoints } from "./points";

@@ -4,10 +4,10 @@ import { checkOutcomeNames } from "../figures/measures";
 import type { Profiles } from "../figures/populations";
 import { type Tally, tally } from "../figures/tally";
 import { OutcomePredictor, type OutcomeSpec } from "../predictions/outcomes";
-import { type CohortData, prepareCohort } from "../study/cohort";
-import { placementsOf } from "../study/findings";
-import { checkPolicy, type Policy } from "../study/policy";
-import { runPolicy } from "../study/run-policy";
+import { type CohortData, prepareCohort } from "../cohort/cohort";
+import { placementsOf } from "../cohort/findings";
+import { checkPolicy, type Policy } from "../policy/policy";
+import { runPolicy } from "../policy/run-policy";
 
 /** The most policies that one sweep or search runs. */
 export const MOST_POINTS = 10_000;

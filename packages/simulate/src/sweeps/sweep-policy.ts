@@ -11,10 +11,10 @@ import {
 import * as v from "valibot";
 import { FIGURE_COLUMNS, figureRow } from "../figures/measures";
 import type { Tally } from "../figures/tally";
-import type { CohortData } from "../study/cohort";
-import { type ApplicantColumn, studyEntries, type StudyOptions } from "../study/options";
-import type { Policy } from "../study/policy";
-import { byName, functionSchema } from "../study/schemas";
+import type { CohortData } from "../cohort/cohort";
+import { type ApplicantColumn, studyEntries, type StudyOptions } from "../cohort/options";
+import type { Policy } from "../policy/policy";
+import { byName, functionSchema } from "../inputs/schemas";
 import { groupFigureRows } from "../tables/by-group";
 import { tableOfRows, type TableRow } from "../tables/rows";
 import { type Aim, aimEntries, type AimScope, yardstickOf } from "./aims";

@@ -6,7 +6,7 @@ import { FIGURE_COLUMNS, figureRow } from "../figures/measures";
 import type { Profiles } from "../figures/populations";
 import type { Figures, Tally } from "../figures/tally";
 import { PASSES, REALLY_FAILED, REALLY_PASSED } from "../predictions/predicted-scores";
-import type { Findings } from "../study/findings";
+import type { Findings } from "../cohort/findings";
 import { tableOfRows, type TableRow } from "./rows";
 
 const WHOM = ["policy", "grouping", "level"];

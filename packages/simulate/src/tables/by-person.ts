@@ -1,6 +1,6 @@
 import { type Column, Table } from "@adm/core";
 import { PASSES, REALLY_FAILED, REALLY_PASSED } from "../predictions/predicted-scores";
-import type { Findings } from "../study/findings";
+import type { Findings } from "../cohort/findings";
 import { tableOfRows } from "./rows";
 
 const CROSSINGS = new Map([

@@ -1,6 +1,6 @@
 import type { Table } from "@adm/core";
 import { admittedBy, flowsBetween, turnoverBetween } from "../figures/movement";
-import type { Findings } from "../study/findings";
+import type { Findings } from "../cohort/findings";
 import { membersByGroup } from "./by-group";
 import { tableOfRows } from "./rows";
 

@@ -3,7 +3,7 @@ import { gapAmong } from "../figures/gaps";
 import { FIGURE_COLUMNS } from "../figures/measures";
 import { populationsOf, type Profiles, sizeOf } from "../figures/populations";
 import type { Figures, Tally } from "../figures/tally";
-import type { PolicyRun } from "../study/run-policy";
+import type { PolicyRun } from "../policy/run-policy";
 
 /** A policy's run with its counts. */
 export interface Counted {

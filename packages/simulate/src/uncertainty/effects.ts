@@ -2,10 +2,10 @@ import type { Market, RunOptions, StudyEffect, StudyInterval, StudyUncertainty }
 import { runReplicates } from "@adm/core/authoring";
 import { tQuantile } from "@adm/core/numeric";
 import type { OutcomePredictor } from "../predictions/outcomes";
-import type { Findings } from "../study/findings";
-import { allocationOf } from "../study/policy";
-import type { PolicyRun } from "../study/run-policy";
-import { type Worth, worthUnder } from "../study/standings";
+import type { Findings } from "../cohort/findings";
+import { allocationOf } from "../policy/policy";
+import type { PolicyRun } from "../policy/run-policy";
+import { type Worth, worthUnder } from "../policy/standings";
 import { type Difference, listDifferences, measureDifferences } from "./differences";
 import { type ReadyPolicy, studyReplicates } from "./replicate";
 import { RunningMoments } from "./running-moments";

@@ -2,9 +2,9 @@ import { createRandom, type Market, type Seed, type Task } from "@adm/core";
 import { type Allocation, allocate, resampleMarket } from "@adm/matching";
 import type { Profiles } from "../figures/populations";
 import { tally } from "../figures/tally";
-import { openAllocation, type PolicyAllocation } from "../study/policy";
-import { PolicyRun } from "../study/run-policy";
-import { standingsOf } from "../study/standings";
+import { openAllocation, type PolicyAllocation } from "../policy/policy";
+import { PolicyRun } from "../policy/run-policy";
+import { standingsOf } from "../policy/standings";
 import { type Counted, listDifferences, measureDifferences } from "./differences";
 
 /** A policy with its rules applied, so that a replicate has only to match. */

@@ -3,8 +3,8 @@ import { codesIn, faultError, labelsOf, matchColumn, numbersOf, quote } from "@a
 import { allocate, applyRules, blockingPairs } from "@adm/matching";
 import { admittedBy } from "../figures/movement";
 import { type PredictedColumn, predictColumn } from "../predictions/predicted-scores";
-import { marketOf, tableOf, tablesOf } from "./cohort-tables";
-import { naming } from "./naming";
+import { marketOf, tableOf, tablesOf } from "../inputs/cohort-tables";
+import { naming } from "../inputs/naming";
 import { allocationOf, openAllocation, type Policy, rulesOf } from "./policy";
 
 /** A program's cutoff (NaN for none), and how many were admitted by the ranking that it belongs to. */

@@ -2,7 +2,7 @@ import type { ColumnName, Data, RunOptions, Seed } from "@adm/core";
 import { oneOrMany, runEntries, seedOption } from "@adm/core/authoring";
 import * as v from "valibot";
 import { type Outcome, outcomeSchema, type OutcomeSpec } from "../predictions/outcomes";
-import { byName } from "./schemas";
+import { byName } from "../inputs/schemas";
 
 const MOST_GROUPINGS = 30;
 

@@ -2,8 +2,8 @@ import type { PolicySummary } from "@adm/core";
 import { formatNumber, plural } from "@adm/core/authoring";
 import type { Bonus, Programs, QuotaRule, Seats } from "@adm/matching";
 import type { PredictedColumn } from "../predictions/predicted-scores";
-import type { Policy } from "../study/policy";
-import type { PolicyRun } from "../study/run-policy";
+import type { Policy } from "./policy";
+import type { PolicyRun } from "./run-policy";
 
 type Line = readonly [label: string, text: string | undefined | false];
 

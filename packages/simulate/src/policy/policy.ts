@@ -11,7 +11,7 @@ import { type Allocation, allocationEntries, ruleEntries, type Rules } from "@ad
 import * as v from "valibot";
 import { isModelSource, type ModelSource, openModel } from "../predictions/model-source";
 import { type PredictedScore, predictedScoreSchema } from "../predictions/predicted-scores";
-import { byName, withMethod } from "./schemas";
+import { byName, withMethod } from "../inputs/schemas";
 
 const MOST_POLICIES = 20;
 

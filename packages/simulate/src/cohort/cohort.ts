@@ -12,11 +12,11 @@ import { argsort } from "@adm/core/numeric";
 import type { MarketData } from "@adm/matching";
 import * as v from "valibot";
 import { type Profiles, readProfiles } from "../figures/populations";
-import { type CohortTables, marketOf, tablesOf } from "./cohort-tables";
+import { type CohortTables, marketOf, tablesOf } from "../inputs/cohort-tables";
 import { digestOf } from "./digest";
-import type { Policy } from "./policy";
-import { type PolicyRun, runPolicy } from "./run-policy";
-import { isRecord } from "./schemas";
+import type { Policy } from "../policy/policy";
+import { type PolicyRun, runPolicy } from "../policy/run-policy";
+import { isRecord } from "../inputs/schemas";
 
 const BRAND = /* @__PURE__ */ Symbol.for("adm.PreparedCohort");
 const MOST_KEPT = 8;

@@ -4,8 +4,8 @@ import type { Placements, Tally } from "../figures/tally";
 import type { OutcomePredictor } from "../predictions/outcomes";
 import type { Effect } from "../uncertainty/effects";
 import type { PreparedCohort } from "./cohort";
-import type { PolicyRun } from "./run-policy";
-import { standingsOf, worthUnder } from "./standings";
+import type { PolicyRun } from "../policy/run-policy";
+import { standingsOf, worthUnder } from "../policy/standings";
 
 /** An outcome, and under each policy whose prediction is extrapolated. */
 export interface PredictedOutcome {
