@@ -25,6 +25,7 @@ export {
   tableOfRows,
   textColumn,
 } from "../table/construct";
+export { numbered } from "../table/numbered";
 export {
   codesIn,
   type Crossed,

@@ -44,9 +44,11 @@ export {
   type Objective,
   type SmoothObjective,
 } from "./minimize";
-export { mean, standardDeviation, sum, sumOfSquares } from "./moments";
+export { mean, runningTotals, standardDeviation, sum, sumOfSquares } from "./moments";
 export { argsort, countBelow, quantiles, ranks, sortedQuantile, Sorter } from "./order";
 export { projectQr, type Qr, qr } from "./qr";
 export { type Grouping, groupSums, sandwich } from "./sandwich";
 export { incompleteBeta, logBeta, logGamma } from "./special";
 export { quantileBands } from "./bands";
+export { RankedLogit } from "./ranked-logit";
+export { rounded } from "./rounded";

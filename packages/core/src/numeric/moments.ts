@@ -7,6 +7,13 @@ export function sum(values: ArrayLike<number>): number {
   return total;
 }
 
+/** The sum of the values up to each position, as `Random.fromCumulative` takes them. */
+export function runningTotals(values: ArrayLike<number>): Float64Array {
+  const totals = Float64Array.from(values);
+  for (let i = 1; i < totals.length; i++) totals[i] += totals[i - 1];
+  return totals;
+}
+
 /** The mean, weighted if there are weights. NaN among the values gives NaN. */
 export function mean(values: Float64Array, weights?: Float64Array): number {
   return weights ? dot(values, weights) / sum(weights) : sum(values) / values.length;

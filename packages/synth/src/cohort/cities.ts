@@ -1,5 +1,5 @@
 import type { Random } from "@adm/core";
-import { rounded, runningTotals } from "./columns";
+import { rounded, runningTotals } from "@adm/core/numeric";
 import type { Preset } from "./preset";
 
 export const CITY_SIZES = ["large", "mid", "small"];

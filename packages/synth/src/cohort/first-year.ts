@@ -1,7 +1,6 @@
 import { type Random, Table } from "@adm/core";
 import { labelColumn, numberColumn } from "@adm/core/authoring";
-import { logistic } from "@adm/core/numeric";
-import { rounded } from "./columns";
+import { logistic, rounded } from "@adm/core/numeric";
 import type { People } from "./people";
 import { type Ranked, takeSeat } from "./past-year";
 import type { Supply } from "./supply";

@@ -3,6 +3,7 @@ import {
   checked,
   labelColumn,
   numberColumn,
+  numbered,
   optionsSchema,
   plural,
   seedOption,
@@ -14,7 +15,6 @@ import { argsort } from "@adm/core/numeric";
 import { drawChoices, type Lists } from "./choices";
 import { type Cities, CITY_SIZES, drawCities } from "./cities";
 import type { GeneratedCohort } from "./cohort";
-import { numbered } from "./columns";
 import { drawFirstYear } from "./first-year";
 import { pastYearColumns } from "./past-year";
 import { drawPeople, GENDERS, INCOMES, type People } from "./people";

@@ -1,6 +1,6 @@
 import type { Random } from "@adm/core";
+import { runningTotals } from "@adm/core/numeric";
 import type { Cities } from "./cities";
-import { runningTotals } from "./columns";
 import type { Preset } from "./preset";
 
 export const GENDERS = ["male", "female"];

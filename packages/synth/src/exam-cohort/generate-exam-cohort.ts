@@ -1,11 +1,11 @@
 import { type Cell, createRandom, type Random, type Seed, type Table, toTable } from "@adm/core";
 import { checked, numbersOf, optionsSchema, seedOption, wholeNumber } from "@adm/core/authoring";
-import { logistic } from "@adm/core/numeric";
+import { logistic, rounded } from "@adm/core/numeric";
 import { bestSubjects, standardize } from "@adm/regression";
 import * as v from "valibot";
 import { EXAM, PROGRAMS, SUBJECTS, TOTAL, TRACKS, YEARS } from "./calibration";
 import { drawEnrollment, drawSchool } from "./schools";
-import { drawPostalCode, drawStudent, ELECTIVES, rounded, type Student } from "./students";
+import { drawPostalCode, drawStudent, ELECTIVES, type Student } from "./students";
 
 /** Options of {@link generateExamCohort}. */
 export interface ExamCohortOptions {

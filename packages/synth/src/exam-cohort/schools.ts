@@ -1,4 +1,5 @@
 import type { Random } from "@adm/core";
+import { runningTotals } from "@adm/core/numeric";
 import { SCHOOL_EFFECTS, SCHOOLS, YEARS } from "./calibration";
 
 /** What a school's students share. */
@@ -40,11 +41,11 @@ export function drawEnrollment(scale: number, random: Random): Int32Array[] {
     const counts = Int32Array.from(sizes, (_, school) =>
       school < regular ? SCHOOLS.least : 2 + random.integer(SCHOOLS.least - 2),
     );
-    let total = 0;
-    const totals = sizes.map((size, school) => {
-      const weight = leanYear[school] === year ? 0 : size * Math.exp(0.12 * random.normal());
-      return (total += weight);
-    });
+    const totals = runningTotals(
+      sizes.map((size, school) =>
+        leanYear[school] === year ? 0 : size * Math.exp(0.12 * random.normal()),
+      ),
+    );
     const placed = counts.reduce((sum, count) => sum + count);
     for (let i = placed; i < complete * scale; i++) counts[random.fromCumulative(totals)]++;
     return counts;

@@ -1,5 +1,5 @@
 import type { Cell, Random } from "@adm/core";
-import { logistic } from "@adm/core/numeric";
+import { logistic, rounded } from "@adm/core/numeric";
 import { FEMALE, PARENTS, PROGRAMS, SUBJECTS, TRACKS, YEARS } from "./calibration";
 import type { School } from "./schools";
 
@@ -17,11 +17,6 @@ export interface Student {
   readonly total: number;
   /** Multiplies the luck of the day. */
   readonly noise: number;
-}
-
-/** A number to some decimal places. */
-export function rounded(value: number, places: number): number {
-  return Math.round(value * 10 ** places) / 10 ** places;
 }
 
 /** A whole grade from 5 to 10, from a standard score. */

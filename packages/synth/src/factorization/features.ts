@@ -7,9 +7,8 @@ import {
   levelsOf,
   numbersOf,
 } from "@adm/core/authoring";
-import { countBelow, mean, sortedQuantile, standardDeviation } from "@adm/core/numeric";
+import { countBelow, mean, rounded, sortedQuantile, standardDeviation } from "@adm/core/numeric";
 import * as v from "valibot";
-import { rounded } from "../cohort/columns";
 import { tally } from "../layout/layout";
 
 const BANDS = 8;

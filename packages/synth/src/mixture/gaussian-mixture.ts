@@ -28,8 +28,8 @@ import {
   seedOption,
   wholeNumber,
 } from "@adm/core/authoring";
+import { runningTotals } from "@adm/core/numeric";
 import * as v from "valibot";
-import { runningTotals } from "../cohort/columns";
 import { type Component, Gaussian } from "./component";
 import { visitShares } from "./em";
 import { componentsSchema } from "./saved-components";

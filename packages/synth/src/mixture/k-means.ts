@@ -1,7 +1,6 @@
 import type { Random } from "@adm/core";
 import { groupRows } from "@adm/core/authoring";
-import { crossProduct, sum } from "@adm/core/numeric";
-import { runningTotals } from "../cohort/columns";
+import { crossProduct, runningTotals, sum } from "@adm/core/numeric";
 import type { Component } from "./component";
 import { type Floors, fromMoments } from "./em";
 

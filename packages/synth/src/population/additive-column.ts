@@ -3,9 +3,16 @@
 // agree, which reads nothing more.
 import { type Column, type Random, type Table } from "@adm/core";
 import { finiteNumber, labelColumn, numberColumn, wholeNumber } from "@adm/core/authoring";
-import { countBelow, mean, normalQuantile, quantiles, sum, sumOfSquares } from "@adm/core/numeric";
+import {
+  countBelow,
+  mean,
+  normalQuantile,
+  quantiles,
+  runningTotals,
+  sum,
+  sumOfSquares,
+} from "@adm/core/numeric";
 import * as v from "valibot";
-import { runningTotals } from "../cohort/columns";
 import { addVectors, type Term } from "../factorization/features";
 import { drawBetween } from "../layout/decode";
 import { domainCells } from "../layout/domain-cells";

@@ -1,7 +1,6 @@
-import { codesIn, finiteNumber, labelsOf } from "@adm/core/authoring";
+import { codesIn, finiteNumber, labelsOf, numbered } from "@adm/core/authoring";
 import type { Column, Random, Table } from "@adm/core";
 import * as v from "valibot";
-import { numbered } from "../cohort/columns";
 import {
   encodeFeatures,
   type Feature,

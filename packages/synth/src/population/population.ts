@@ -3,6 +3,7 @@ import {
   checked,
   labelColumn,
   numberColumn,
+  numbered,
   optionsSchema,
   plural,
   Printable,
@@ -10,9 +11,9 @@ import {
   seedOption,
   wholeNumber,
 } from "@adm/core/authoring";
+import { runningTotals } from "@adm/core/numeric";
 import * as v from "valibot";
 import type { Cohort } from "../cohort/cohort";
-import { numbered, runningTotals } from "../cohort/columns";
 import { ID_PREFIX } from "../layout/roles";
 import { pairsOf } from "../lists/read-lists";
 import { describeLoss } from "../privacy/accountant";

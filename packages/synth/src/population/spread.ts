@@ -8,11 +8,12 @@ import {
   normalCdf,
   normalQuantile,
   ranks,
+  rounded,
+  runningTotals,
   sortedQuantile,
   standardDeviation,
 } from "@adm/core/numeric";
 import * as v from "valibot";
-import { rounded, runningTotals } from "../cohort/columns";
 import { tally } from "../layout/layout";
 import { finiteArray } from "../mixture/saved-components";
 

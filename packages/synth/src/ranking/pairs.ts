@@ -3,8 +3,8 @@
 // confidence by rank, and Z the estimated sum of exp(u) over the unlisted. With one draw this is the
 // pairwise loss of Rendle and others, "BPR: Bayesian Personalized Ranking from Implicit Feedback".
 import type { Random } from "@adm/core";
+import { runningTotals } from "@adm/core/numeric";
 import type { Lists } from "../cohort/choices";
-import { runningTotals } from "../cohort/columns";
 
 const FEWEST_DRAWS = 16;
 /** With no more items than this, all the unlisted are compared. */

@@ -2,6 +2,7 @@
 // Cars"), without a row for each stage. With eⱼ = exp(zⱼ′γ), place t of a list is chosen from a set
 // whose eⱼ add up to Dₜ, and whose eⱼzⱼ add up to Sₜ. The information is Σₜ (Σⱼ eⱼzⱼzⱼ′/Dₜ − SₜSₜ′/Dₜ²).
 // The sets nest, so with aₜ = Σₛ≤ₜ 1/Dₛ and cₜ = Σₛ≤ₜ 1/Dₛ² each option enters once, not once a stage.
+import { RankedLogit } from "@adm/core/numeric";
 import { type Block, type Features, SparseVector, writeUtilities } from "../design/features";
 import { HalfMatrix } from "./half-matrix";
 
@@ -37,6 +38,8 @@ export class ListLikelihood {
   private readonly restSum: SparseVector;
   private readonly laterSum: SparseVector;
   private readonly listSum: SparseVector;
+  private readonly list: RankedLogit;
+  /** cₜeₜ for each place of the last list. */
   private readonly stages: Float64Array;
   private readonly isListed: Uint8Array;
 
@@ -53,6 +56,7 @@ export class ListLikelihood {
     this.restSum = new SparseVector(featureCount);
     this.laterSum = new SparseVector(featureCount);
     this.listSum = new SparseVector(featureCount);
+    this.list = new RankedLogit(longestMenu);
     this.stages = new Float64Array(longestMenu);
     this.isListed = new Uint8Array(optionCount);
   }
@@ -68,7 +72,9 @@ export class ListLikelihood {
     let total = 0;
     for (let k = 0; k < menu.length; k++) {
       const j = menu[k];
-      total += e[j] = Math.exp((v[j] -= most));
+      v[j] -= most;
+      e[j] = Math.exp(v[j]);
+      total += e[j];
       weights[j] = 0;
     }
     this.menuTotal = total;
@@ -163,15 +169,15 @@ export class ListLikelihood {
   /** Adds all but the beaten options' `zz′`, and returns the weight on that for each unit of `eⱼ`. */
   private addStages(list: Int32Array, rest: number, weight: number): number {
     const { blocks, v, e, weights, stages, score, restSum, laterSum, listSum, information } = this;
-    for (let t = list.length - 1; t >= 0; t--) stages[t] = rest += e[list[t]];
+    const { utilities, totals, exposures } = this.list;
+    for (let t = 0; t < list.length; t++) utilities[t] = v[list[t]];
+    this.value += weight * this.list.logLikelihood(list.length, rest);
     let a = 0;
     let c = 0;
     for (let t = 0; t < list.length; t++) {
       const j = list[t];
-      const total = stages[t];
-      this.value += weight * (v[j] - Math.log(total));
-      a += weight / total;
-      c += weight / (total * total);
+      a = weight * exposures[t];
+      c += weight / (totals[t] * totals[t]);
       stages[t] = c * e[j];
       score.addOption(blocks, j, weight - a * e[j]);
       weights[j] += e[j] * (a - c * e[j]);

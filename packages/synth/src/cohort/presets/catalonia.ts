@@ -1,6 +1,7 @@
 import type { Column, Random } from "@adm/core";
-import { labelColumn, numberColumn } from "@adm/core/authoring";
-import { mark, numbered, rounded } from "../columns";
+import { labelColumn, numberColumn, numbered } from "@adm/core/authoring";
+import { rounded } from "@adm/core/numeric";
+import { mark } from "./mark";
 import type { People } from "../people";
 import { type Field, fieldsOf, type Preset, regionsOf, type Rules } from "../preset";
 import type { Supply } from "../supply";

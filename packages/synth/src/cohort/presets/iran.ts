@@ -1,6 +1,6 @@
 import type { Random } from "@adm/core";
-import { labelColumn, numberColumn } from "@adm/core/authoring";
-import { mark, numbered } from "../columns";
+import { labelColumn, numberColumn, numbered } from "@adm/core/authoring";
+import { mark } from "./mark";
 import type { People } from "../people";
 import { fieldsOf, type Preset, type Region, type Rules } from "../preset";
 import type { Supply } from "../supply";

@@ -1,6 +1,7 @@
 import type { Random } from "@adm/core";
 import { labelColumn, numberColumn } from "@adm/core/authoring";
-import { mark, rounded } from "../columns";
+import { rounded } from "@adm/core/numeric";
+import { mark } from "./mark";
 import type { People } from "../people";
 import { type Field, fieldsOf, type Preset, regionsOf, type Rules } from "../preset";
 import type { Supply } from "../supply";
