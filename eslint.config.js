@@ -12,6 +12,7 @@ const graph = {
   synth: ["core", "regression"],
   simulate: ["core", "regression", "matching"],
   report: ["core"],
+  cli: ["core", "regression", "matching", "quantile-counts", "synth", "simulate", "report"],
 };
 const names = Object.keys(graph);
 const tests = ["**/*.test.ts", "**/*.test-d.ts", "**/*.fixture.ts"];
@@ -34,7 +35,7 @@ function importRules(name, { node = false, mathjs = false } = {}) {
 }
 
 export default defineConfig(
-  { ignores: ["**/dist/", "site/", ".start/", "out/", "coverage/"] },
+  { ignores: ["**/dist/", "site/", "out/", "coverage/"] },
   js.configs.recommended,
   tseslint.configs.recommended,
   {
@@ -45,7 +46,7 @@ export default defineConfig(
     },
   },
   {
-    files: ["**/*.ts"],
+    files: ["**/*.{ts,tsx}"],
     ignores: tests,
     rules: {
       "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
@@ -81,5 +82,10 @@ export default defineConfig(
     files: ["packages/core/src/{threads,bullmq}/**"],
     ignores: tests,
     rules: importRules("core", { node: true }),
+  },
+  {
+    files: ["packages/cli/src/command/**"],
+    ignores: tests,
+    rules: { ...importRules("cli", { node: true }), "no-console": "off" },
   },
 );

@@ -1,14 +1,18 @@
 import { readFileSync } from "node:fs";
-import { defineConfig } from "tsup";
+import { defineConfig, type Options } from "tsup";
+import { cliBuilds } from "./scripts/build/cli";
 import { notices } from "./scripts/build/notices";
 
 // Shared by every package. Its export "./name" is built from src/name/index.ts.
-const manifest = JSON.parse(readFileSync("package.json", "utf8")) as { exports: object };
+const manifest = JSON.parse(readFileSync("package.json", "utf8")) as {
+  exports: object;
+  bin?: object;
+};
 const subpaths = Object.keys(manifest.exports)
   .filter((key) => key !== "." && key !== "./package.json")
   .map((key) => key.slice(2));
 
-export default defineConfig({
+const library: Options = {
   entry: {
     index: "src/index.ts",
     ...Object.fromEntries(subpaths.map((name) => [name, `src/${name}/index.ts`])),
@@ -29,4 +33,6 @@ export default defineConfig({
     options.metafile = true;
   },
   dts: { compilerOptions: { ignoreDeprecations: "6.0" } },
-});
+};
+
+export default defineConfig(manifest.bin ? cliBuilds : library);

@@ -7,7 +7,7 @@ import { renderReport } from "@adm/report";
 import { comparePolicies, readStudyFiles } from "@adm/simulate";
 import Papa from "papaparse";
 import { inferSchema, initParser } from "udsv";
-import { openFolder } from "../../docs/examples/start/terminal";
+import { openInput } from "../../packages/cli/src/command/input";
 import { runCppBaseline } from "./cpp-baseline";
 import { leastSeconds, peerProgram, record, recordRace, runPeer, scratchFolder } from "./harness";
 
@@ -38,7 +38,7 @@ function freadSeconds(folder: string): number | undefined {
 }
 
 async function filesToReport(folder: string): Promise<string> {
-  const { cohort, options } = await readStudyFiles(await openFolder(folder));
+  const { cohort, options } = await readStudyFiles(openInput(folder));
   return renderReport(await comparePolicies(cohort, options));
 }
 
@@ -65,9 +65,20 @@ for (const [applicants, programs] of [
       : undefined;
   record({ feature: "CSV files to a three-policy report", input: size, value, peer, target });
   const start = (): unknown =>
-    execFileSync(process.execPath, [".start/main.js", folder, "--out", scratchFolder("start")], {
-      stdio: "ignore",
-    });
+    execFileSync(
+      process.execPath,
+      [
+        "packages/cli/dist/adm.js",
+        "study",
+        folder,
+        "--no-workbook",
+        "--out",
+        scratchFolder("start"),
+      ],
+      {
+        stdio: "ignore",
+      },
+    );
   recordRace(
     "The same as a new process, with placements.csv",
     size,

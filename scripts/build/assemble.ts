@@ -1,7 +1,7 @@
 // An install from a git URL gets the root package and none of its workspaces. So the root ships a copy
 // of each package's build, in which "@adm/core" becomes "adm/core": a package may import itself by name.
 import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { PACKAGES } from "./packages";
+import { LIBRARIES, PACKAGES } from "./packages";
 
 rmSync("dist", { recursive: true, force: true });
 for (const name of PACKAGES) {
@@ -12,10 +12,10 @@ for (const name of PACKAGES) {
   }
 }
 
-const reexports = PACKAGES.map((name) => `export * from "adm/${name}";\n`).join("");
+const reexports = LIBRARIES.map((name) => `export * from "adm/${name}";\n`).join("");
 for (const file of ["index.js", "index.d.ts", "index.d.cts"])
   writeFileSync(`dist/${file}`, reexports);
 writeFileSync(
   "dist/index.cjs",
-  `module.exports = { ${PACKAGES.map((name) => `...require("adm/${name}")`).join(", ")} };\n`,
+  `module.exports = { ${LIBRARIES.map((name) => `...require("adm/${name}")`).join(", ")} };\n`,
 );

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
-import { PACKAGES, readManifest } from "./packages";
+import { LIBRARIES, PACKAGES, readManifest } from "./packages";
 
 const thirdParty = (manifest, field) =>
   Object.entries(manifest[field] ?? {}).filter(([name]) => !name.startsWith("@adm/"));
@@ -17,7 +17,7 @@ it.each(["dependencies", "peerDependencies"])(
 
 it("no two packages export the same name, since the root exports them all", async () => {
   const names = (
-    await Promise.all(PACKAGES.map((name) => import(`../../packages/${name}/dist/index.js`)))
+    await Promise.all(LIBRARIES.map((name) => import(`../../packages/${name}/dist/index.js`)))
   ).flatMap(Object.keys);
   expect(names.filter((name, i) => names.indexOf(name) !== i)).toEqual([]);
 });

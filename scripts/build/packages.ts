@@ -24,3 +24,6 @@ export function entriesOf(name: string): string[] {
   );
   return subpaths.map((subpath) => `@adm/${name}${subpath.slice(1)}`);
 }
+
+/** The packages that programs import: all but the command. */
+export const LIBRARIES = PACKAGES.filter((name) => entriesOf(name).length > 0);

@@ -7,7 +7,7 @@ import {
   ExtractorConfig,
   ExtractorLogLevel,
 } from "@microsoft/api-extractor";
-import { entriesOf, PACKAGES } from "../build/packages";
+import { entriesOf, LIBRARIES } from "../build/packages";
 
 const check = process.argv.includes("--check");
 
@@ -37,7 +37,7 @@ function configOf(name: string, file: string): ExtractorConfig {
   });
 }
 
-for (const name of PACKAGES) {
+for (const name of LIBRARIES) {
   const configs = entriesOf(name)
     .filter((entry) => !entry.endsWith("/tasks"))
     .map((entry) => configOf(name, entry.split("/")[2] ?? "index"));

@@ -13,7 +13,8 @@ import {
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { entriesOf, PACKAGES, readManifest } from "../build/packages";
+import { entriesOf, LIBRARIES, PACKAGES, readManifest } from "../build/packages";
+import { checkCommand } from "./check-command";
 
 const scratch = mkdtempSync(join(tmpdir(), "adm-packages-"));
 const tool = (name: string): string => resolve("node_modules/.bin", name);
@@ -129,6 +130,7 @@ try {
   );
   for (const [name, tarball] of tarballs) {
     run(".", tool("publint"), "run", tarball, "--strict");
+    if (!LIBRARIES.includes(name)) continue;
     run(".", tool("attw"), tarball, "--profile", "node16", "--no-definitely-typed");
     loadEntries(
       project(
@@ -140,13 +142,16 @@ try {
     console.log(`@adm/${name} passes publint and attw, and loads alone from its tarball.`);
   }
   const examples = ["first-study", "extending", "executors"];
-  runExamples(project("tarballs", [...tarballs.values()]), "@adm/", examples);
-  console.log("The examples run from the tarballs.");
+  const fromTarballs = project("tarballs", [...tarballs.values()]);
+  runExamples(fromTarballs, "@adm/", examples);
+  checkCommand(fromTarballs, (...args) => run(fromTarballs, "npx", "--no", "adm", ...args));
+  console.log("The examples and the command run from the tarballs.");
 
   const fromGit = project("git", [gitUrl()]);
   loadEntries(fromGit, ["adm", ...PACKAGES.flatMap(entriesOf).map((entry) => entry.slice(1))]);
   runExamples(fromGit, "adm/", examples);
-  console.log("The examples run from a git URL.");
+  checkCommand(fromGit, (...args) => run(fromGit, "npx", "--no", "adm", ...args));
+  console.log("The examples and the command run from a git URL.");
 } finally {
   rmSync(scratch, { recursive: true, force: true });
 }

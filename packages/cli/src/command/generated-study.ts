@@ -4,8 +4,7 @@ import { logit, ols } from "@adm/regression";
 import type { StudyFiles } from "@adm/simulate";
 import { generateCohort } from "@adm/synth";
 
-export function generatedStudy(): StudyFiles {
-  console.error("Generating two years of applicants, and fitting models to the first");
+export function generatedStudy(): Pick<StudyFiles, "cohort" | "options"> {
   const lastYear = generateCohort({ preset: "catalonia", size: 20_000, seed: "last year" });
   const { applicants, programs, applications } = generateCohort({
     preset: "catalonia",

@@ -3,7 +3,7 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "n
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, expect, it } from "vitest";
-import { describeShared, readShared, sharedPath } from "../../../scripts/testing/needs.fixture";
+import { describeShared, readShared, sharedPath } from "../../../../scripts/testing/needs.fixture";
 
 const scratch = mkdtempSync(join(tmpdir(), "adm-start-"));
 afterAll(() => rmSync(scratch, { recursive: true }));
@@ -11,10 +11,14 @@ afterAll(() => rmSync(scratch, { recursive: true }));
 function start(...args) {
   const out = mkdtempSync(join(scratch, "out-"));
   const env = { ...process.env, INIT_CWD: scratch };
-  const result = spawnSync(process.execPath, [".start/main.js", ...args, "--out", out], {
-    encoding: "utf8",
-    env,
-  });
+  const result = spawnSync(
+    process.execPath,
+    ["scripts/build/command.mjs", "study", ...args, "--out", out],
+    {
+      encoding: "utf8",
+      env,
+    },
+  );
   return { ...result, out, read: (name) => readFileSync(join(out, name), "utf8") };
 }
 
