@@ -14,6 +14,8 @@ import { labelTest } from "./expression";
 import { type Frame, type FrameOptions, readFrame } from "./frame";
 import { describeLeftOut, type LeftOut } from "./left-out";
 import { applyPolynomial, fitPolynomial } from "./polynomial";
+import { roundOutward } from "./ranges";
+import { cappedCounts, FEWEST_PEOPLE, findRareLevels } from "./rare-levels";
 import { formulaError, type Syntax } from "./syntax";
 
 /** Options of {@link buildDesign}. */
@@ -100,20 +102,28 @@ function comparedColumns(node: Syntax): string[] {
   return test ? [test.column] : node.kind === "call" ? node.args.flatMap(comparedColumns) : [];
 }
 
-function supportOf({ table, formula, variables, ranges }: Frame, used: UsedRows): Support {
+/** A category's levels, less the rare ones that the model has no effect for and so need not name. */
+function levelsToName({ codes, levels }: FactorValues, fitted: readonly FactorValues[]): string[] {
+  const counts = cappedCounts(codes, levels.length);
+  if (counts.every((count) => count === FEWEST_PEOPLE)) return [...levels];
+  const named = new Set(fitted.flatMap((each) => each.levels));
+  return levels.filter((level, code) => counts[code] === FEWEST_PEOPLE || named.has(level));
+}
+
+function supportOf(frame: Frame, used: UsedRows, factors: readonly FactorValues[]): Support {
+  const { table, formula, variables, ranges } = frame;
   const categorical = new Set(formula.effects.flat());
   formula.variables.forEach(({ expression }, j) => {
     if (expression.kind === "name" && "codes" in variables[j]) categorical.add(expression.text);
     for (const name of comparedColumns(expression)) categorical.add(name);
   });
-  return Object.fromEntries(
-    formula.inputs.map((name) => [
-      name,
-      categorical.has(name)
-        ? { levels: used.category(name).levels }
-        : ranges.of(used.numbers(numbersOf(table, name))),
-    ]),
-  );
+  const supportFor = (name: string): Support[string] => {
+    const fitted = factors.filter((factor) => factor.name === name);
+    if (categorical.has(name)) return { levels: levelsToName(used.category(name), fitted) };
+    const values = used.numbers(numbersOf(table, name));
+    return roundOutward(values, ranges.of(values));
+  };
+  return Object.fromEntries(formula.inputs.map((name) => [name, supportFor(name)]));
 }
 
 /**
@@ -149,6 +159,9 @@ export function buildDesign(data: Data, text: string, options: DesignOptions): D
     return { kind: "number", name: variable.name, values: applyPolynomial(raw, constants) };
   });
   const effects = frame.effects.map((each, j) => used.factor(formula.effects[j].join("^"), each));
+  const layout = layOut(formula, variables, rows.length);
+  const rare = findRareLevels(layout, formula.terms, variables, effects);
+  const factors = [...variables.filter((each) => each.kind === "factor"), ...effects];
   return {
     table,
     formula,
@@ -158,7 +171,7 @@ export function buildDesign(data: Data, text: string, options: DesignOptions): D
     y: used.numbers(frame.y),
     weights: used.weights,
     variables,
-    ...layOut(formula, variables, rows.length),
+    ...layout,
     effects,
     groups: (options.groups ?? []).map((name) => used.category(name)),
     encoding: {
@@ -166,7 +179,8 @@ export function buildDesign(data: Data, text: string, options: DesignOptions): D
       others,
       variables: learned,
       effects: effects.map(({ levels, shares }) => ({ levels, shares })),
-      support: supportOf(frame, used),
+      support: supportOf(frame, used, factors),
+      ...(rare && { rare }),
     },
   };
 }

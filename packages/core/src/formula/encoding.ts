@@ -10,10 +10,11 @@ import { type Block, type FactorValues, layOut, UNSEEN, type Variable } from "./
 import { Categories } from "./categories";
 import { evaluate } from "./expression";
 
-import { type Formula, parseFormula } from "./parse-formula";
+import { type Formula, type FormulaVariable, parseFormula } from "./parse-formula";
 import { applyPolynomial } from "./polynomial";
 import { POOLED } from "./pooling";
 import { Ranges } from "./ranges";
+import type { RareLevels } from "./rare-levels";
 
 type Levels = Pick<FactorValues, "levels" | "shares">;
 
@@ -26,6 +27,8 @@ export interface Encoding {
   readonly variables: readonly (Levels | { readonly constants: readonly number[] })[];
   readonly effects: readonly Levels[];
   readonly support: Support;
+  /** What rests on too few rows to be shown or saved, if anything does. */
+  readonly rare?: RareLevels;
 }
 
 /** A design matrix in sparse form. */
@@ -115,6 +118,13 @@ function isCoherent(encoding: Encoding): boolean {
   try {
     const { variables, effects } = parseFormula(encoding.formula, encoding.others);
     if (variables.length !== encoding.variables.length) return false;
+    const fits = ({ role, degree = 1 }: FormulaVariable, j: number): boolean => {
+      const known = encoding.variables[j];
+      if ("levels" in known) return role === "plain" || role === "factor";
+      const isFitted = role === "scale" || role === "poly";
+      return role !== "factor" && known.constants.length === (isFitted ? 2 * degree : 0);
+    };
+    if (!variables.every(fits)) return false;
     return effects.length === encoding.effects.length && encodeRows(encoding, []).rowCount === 0;
   } catch (error) {
     if (error instanceof AdmError) return false;
@@ -136,6 +146,7 @@ export function encodingSchema(): v.GenericSchema<Encoding> {
     variables: v.array(v.union([levels, v.object({ constants: v.array(finiteNumber()) })])),
     effects: v.array(levels),
     support: v.record(v.string(), v.union([range, v.object({ levels: labels })])),
+    rare: v.optional(v.object({ names: labels, terms: labels })),
   });
   return v.pipe(
     encoding as v.GenericSchema<Encoding>,

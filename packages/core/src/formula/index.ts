@@ -19,6 +19,8 @@ export { describeLeftOut, type LeftOut, leftOutCounts, leftOutSchema, Omissions 
 export { evaluateOutcome } from "./outcome";
 export { type Formula, type FormulaVariable, parseFormula } from "./parse-formula";
 export { POOLED, type Pooling, poolOption, type PoolRule } from "./pooling";
+export { FEWEST_PEOPLE, type RareLevels } from "./rare-levels";
+export { roundOutward } from "./ranges";
 export type { Syntax } from "./syntax";
 export { columnsIn } from "./syntax";
 export { evaluate } from "./expression";

@@ -1,15 +1,17 @@
 import * as v from "valibot";
 import { optionsSchema, wholeNumber } from "../errors/checked";
+import { sum } from "../numeric/moments";
 import type { TextColumn } from "../table/column";
 import { groupRows } from "../table/roles";
 import { selectLevels } from "./categories";
+import { FEWEST_PEOPLE } from "./rare-levels";
 
 /** The level that stands for all the pooled ones, and for any that training did not see. */
 export const POOLED = "(other)";
 
 /** Which levels of a factor or fixed effect keep an effect of their own. */
 export interface PoolRule<Name extends string = string> {
-  /** The fewest rows that a level needs. */
+  /** The fewest rows that a level needs. From 5 up, a pool of under 5 rows also takes in the smallest other level. */
   readonly minimum?: number;
   /** A column, such as the year, in each of whose levels the minimum must be met. */
   readonly per?: Name;
@@ -53,6 +55,16 @@ function periodsMet(
   return { met, periods };
 }
 
+/** A pool of under 5 rows would hide nobody, so the smallest level of its own then joins it. */
+function fillPool({ codes, labels }: TextColumn, own: number[], omitted: Uint16Array): number[] {
+  const counts = new Int32Array(labels.length);
+  for (let row = 0; row < codes.length; row++) if (!omitted[row]) counts[codes[row]]++;
+  const pooled = own.reduce((left, code) => left - counts[code], sum(counts));
+  if (pooled === 0 || pooled >= FEWEST_PEOPLE || own.length === 0) return own;
+  const smallest = own.reduce((a, b) => (counts[b] < counts[a] ? b : a));
+  return own.filter((code) => code !== smallest);
+}
+
 /** Merges the levels that fail the rule into one, which comes first and so is the baseline. */
 export function poolLevels(
   column: TextColumn,
@@ -67,5 +79,6 @@ export function poolLevels(
     (code) =>
       met[code] === periods && labels[code] !== POOLED && allowed?.has(labels[code]) !== false,
   );
-  return selectLevels({ ...column, labels }, [met.length, ...own], 0);
+  const kept = minimum < FEWEST_PEOPLE ? own : fillPool(column, own, omitted);
+  return selectLevels({ ...column, labels }, [met.length, ...kept], 0);
 }

@@ -1,3 +1,5 @@
+import { FEWEST_PEOPLE } from "./rare-levels";
+
 interface Range {
   readonly min: number;
   readonly max: number;
@@ -14,6 +16,32 @@ function rangeOf(values: Float64Array): Range {
     max = Math.max(max, value);
   }
   return { min, max };
+}
+
+function isShared(values: Float64Array, value: number): boolean {
+  let count = 0;
+  for (let i = 0; i < values.length && count < FEWEST_PEOPLE; i++) if (values[i] === value) count++;
+  return count === FEWEST_PEOPLE;
+}
+
+/**
+ * A range that holds all the values and whose ends are nobody's own. Each end moves out to a multiple
+ * of 1, 2 or 5 times a power of ten, by at most a fifth of the range; one that 5 rows share stays, as does 0.
+ */
+export function roundOutward(
+  values: Float64Array,
+  { min, max }: { readonly min: number; readonly max: number } = rangeOf(values),
+): { min: number; max: number } {
+  const longest = (max - min || Math.abs(max) || 1) / 5;
+  const power = 10 ** Math.floor(Math.log10(longest));
+  const step = power * ([5, 2].find((times) => times * power <= longest) ?? 1);
+  const above = (value: number, end: number): number => {
+    if (end === 0 || isShared(values, end)) return value;
+    // Fifteen digits undo the rounding of the product, so that 3 × 0.1 is 0.3.
+    const next = Number(((Math.floor(value / step + 1e-9) + 1) * step).toPrecision(15));
+    return next > value ? next : value + Math.max(step, Math.abs(value) * 1e-12);
+  };
+  return { min: 0 - above(-min, min), max: above(max, max) };
 }
 
 /** Reads each column once, for both its range and whether it has gaps. */
