@@ -12,13 +12,23 @@ export type {
 } from "./execution/executor";
 export type { Portable, Reference } from "./execution/reference";
 export { inProcess } from "./execution/replicates";
-export type { Estimates, FitOptions, Learner, Model, Support } from "./interfaces/model";
+export type {
+  Estimates,
+  FitOptions,
+  Learner,
+  Model,
+  QuickRefit,
+  Refit,
+  Resampling,
+  Support,
+} from "./interfaces/model";
 export type { SampleOptions, Synthesizer } from "./interfaces/synthesizer";
 export type { Market, MarketTable, Quota, SharedCap } from "./market/market";
 export type { Lottery, Matching, Mechanism, MechanismOptions, TieRule } from "./market/matching";
 export type { Seed } from "./random/hash";
 export { createRandom, type Random } from "./random/random";
 export type { Json } from "./saving/json";
+export type { Loader, LoadOptions, SavedKind } from "./saving/loader";
 export type { Saved } from "./saving/saved";
 export type { Cell, Column, NumberColumn, NumericArray, TextColumn } from "./table/column";
 export {

@@ -14,7 +14,9 @@ export { longCallEntries, runEntries, runReplicates } from "../execution/replica
 export { formatNumber, formatTable, plural } from "../printing/format-table";
 export { Printable } from "../printing/printable";
 export { DEFAULT_SEED, drawsById, hashText, scramble } from "../random/hash";
+export { drawCounts, repeatByCounts, rowCounts } from "../random/resample";
 export { seedOption } from "../random/seed-option";
+export { loaderOf } from "../saving/loader";
 export { openSaved, restore, save } from "../saving/saved";
 export { cellAt, gather, gatherInto, takeColumn, textAt } from "../table/column";
 export {

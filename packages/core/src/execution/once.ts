@@ -1,8 +1,10 @@
-/** A function that computes its value on the first call and keeps it. */
-export function once<Value>(compute: () => Value): () => Value {
-  let kept: { value: Value } | undefined;
+/** A function's result, computed on the first call and kept. What the function held is then let go. */
+export function once<Result>(compute: () => Result): () => Result {
+  let pending: (() => Result) | undefined = compute;
+  let result: Result;
   return () => {
-    kept ??= { value: compute() };
-    return kept.value;
+    if (pending) result = pending();
+    pending = undefined;
+    return result;
   };
 }

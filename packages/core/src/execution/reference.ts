@@ -5,6 +5,8 @@ export interface Reference {
   /** A package name or a URL. */
   readonly module: string;
   readonly export: string;
+  /** If given, the export's own member of this name stands in its place. */
+  readonly method?: string;
   /** If given, the export is called with it and the result is the thing referred to. */
   readonly input?: unknown;
 }
@@ -38,9 +40,15 @@ export async function resolveReference<Value>(
       cause,
     });
   });
-  const found = exports[value.export];
-  if (found === undefined)
-    throw new AdmError("executor", `"${value.module}" has no export "${value.export}".`);
+  const { export: name, method } = value;
+  const found =
+    method === undefined
+      ? exports[name]
+      : (Object.getOwnPropertyDescriptor(exports[name] ?? {}, method)?.value as unknown);
+  if (found === undefined) {
+    const path = method === undefined ? name : `${name}.${method}`;
+    throw new AdmError("executor", `"${value.module}" has no export "${path}".`);
+  }
   return (
     value.input === undefined ? found : await (found as (input: unknown) => unknown)(value.input)
   ) as Value;

@@ -81,7 +81,7 @@ describe("rows", () => {
     expect([...built.leftOut.rows]).toEqual([0, 2, 4]);
     expect([...built.weights]).toEqual([2, 4, 6]);
     expect([...built.groups[0].codes]).toEqual([0, 1, 1]);
-    expect(built.encoding.support).toEqual({ z: { min: 1, max: 3 }, f: { levels: ["a"] } });
+    expect(built.encoding.support).toEqual({ z: { min: 0.8, max: 3.2 }, f: { levels: ["a"] } });
   });
 
   it("gives an unseen level the average effect, and a missing one NaN", () => {

@@ -104,7 +104,8 @@ export function encodeRows(encoding: Encoding, data: Data): NewRows {
     if ("levels" in known) return matchLevels(name, categories.computed(expression), known, found);
     const values = applyPolynomial(evaluate(expression, table), known.constants);
     if (!new Ranges().allFinite(values))
-      values.forEach((value, row) => (found.missing[row] |= Number.isFinite(value) ? 0 : 1));
+      for (let row = 0; row < rowCount; row++)
+        if (!Number.isFinite(values[row])) found.missing[row] = 1;
     return { kind: "number", name, values };
   });
   const effects = formula.effects.map((columns, j) =>

@@ -3,7 +3,7 @@ import type { Seed } from "../random/hash";
 import type { Data } from "../table/data";
 import type { Table } from "../table/table";
 
-/** The range of each number and the levels of each category in the rows that a model was fitted on. */
+/** The range of each number, rounded outward, and the levels of each category in the rows that a model was fitted on. */
 export type Support = Readonly<
   Record<
     string,
@@ -35,7 +35,37 @@ export interface FitOptions {
 /** A model's specification, which can be fitted again. */
 export interface Learner<Fitted extends Model = Model> extends Portable {
   fit(data: Data, options?: FitOptions): Fitted | Promise<Fitted>;
+  /** Every column that `fit` reads, so that no other need be converted or sent to a worker. */
+  readonly columns?: readonly string[];
+  /** The columns by which the specification clusters its rows. A bootstrap draws by them unless told otherwise. */
+  readonly clusters?: readonly string[];
+  /** Prepares a faster way to the refits that `fit` would give. Undefined where there is none for these rows. */
+  prepareRefit?(resampling: Resampling): QuickRefit | undefined;
 }
+
+/** The rows that a bootstrap draws from. */
+export interface Resampling {
+  readonly table: Table;
+  /** The cluster of each row, from 0 to `count − 1`, or −1 for a row that no draw includes. */
+  readonly clusters: { readonly codes: Int32Array; readonly count: number };
+  /** The column that defines the clusters, unless each row is one. */
+  readonly cluster?: string;
+  /** Rows that each refit is to predict. */
+  readonly test?: Table;
+}
+
+/** A model refitted on one draw of the clusters. */
+export interface Refit {
+  readonly coefficients: ReadonlyMap<string, number>;
+  /** Its predictions for the test rows, which the next refit may overwrite. */
+  readonly predicted?: Float64Array;
+}
+
+/**
+ * Refits with cluster c counted `counts[c]` times. Test rows of weight 0 need no prediction. Where it
+ * gives undefined, the learner's `fit` takes that draw.
+ */
+export type QuickRefit = (counts: Float64Array, testWeights?: Float64Array) => Refit | undefined;
 
 /** The estimates of a parametric fit. */
 export interface Estimates {

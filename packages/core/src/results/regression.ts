@@ -11,6 +11,8 @@ export interface RegressionSummary extends Estimates {
   readonly errors?: string;
   /** Terms left out because the others explain them. */
   readonly collinear?: readonly string[];
+  /** Terms that rest on fewer than 5 rows, which no table may show. */
+  readonly withheld?: readonly string[];
   /** What a reader must know to trust the fit. */
   readonly notes?: readonly string[];
   readonly r2?: number;

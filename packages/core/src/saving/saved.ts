@@ -26,16 +26,17 @@ function parse(text: string): unknown {
   }
 }
 
+/** Reads the wrapper of a saved object or its JSON text. */
+export function readSaved(saved: unknown): Saved {
+  const wrapper = v.object({ kind: v.string(), formatVersion: v.number(), content: v.unknown() });
+  const given = typeof saved === "string" ? parse(saved) : saved;
+  return checked(wrapper, given, "Saved object", "invalid-saved") as Saved;
+}
+
 /** Reads the wrapper of a saved object or its JSON text, and checks that its kind is one of `kinds`. */
 export function openSaved(saved: unknown, kinds: readonly string[]): Saved {
-  const wrapper = v.object({ kind: v.string(), formatVersion: v.number(), content: v.unknown() });
-  const opened = checked(
-    wrapper,
-    typeof saved === "string" ? parse(saved) : saved,
-    "Saved object",
-    "invalid-saved",
-  );
-  if (kinds.includes(opened.kind)) return opened as Saved;
+  const opened = readSaved(saved);
+  if (kinds.includes(opened.kind)) return opened;
   throw new AdmError(
     "invalid-saved",
     `This is a saved ${quote(opened.kind)}; expected ${kinds.map(quote).join(" or ")}.`,
