@@ -35,7 +35,7 @@ export {
 export type { CtganOptions } from "./ctgan/train-ctgan";
 export type { Inequality } from "./layout/stated-rules";
 export { fitSynthesizer } from "./synthesizer/fit-synthesizer";
-export type { SynthesisMethod } from "./synthesizer/generator";
+export type { SynthesisMethod } from "./layout/generator";
 export { loadSynthesizer } from "./synthesizer/load-synthesizer";
 export type { Privacy, SynthesizerOptions } from "./synthesizer/options";
 export type { TableSynthesizer } from "./synthesizer/table-synthesizer";

@@ -4,7 +4,14 @@
  *
  * @module
  */
-export { checked, finiteNumber, oneOrMany, optionsSchema, wholeNumber } from "../errors/checked";
+export {
+  checked,
+  finiteArray,
+  finiteNumber,
+  oneOrMany,
+  optionsSchema,
+  wholeNumber,
+} from "../errors/checked";
 export { faultError, Faults, quote } from "../errors/faults";
 export { suggest } from "../errors/suggest";
 export { once } from "../execution/once";

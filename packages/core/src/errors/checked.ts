@@ -79,3 +79,11 @@ export function checked<Schema extends v.GenericSchema>(
   faults.throwIfAny();
   return result.output;
 }
+
+/** The schema of a saved array of finite numbers. */
+export function finiteArray(): v.GenericSchema<Float64Array> {
+  return v.custom(
+    (value) => value instanceof Float64Array && value.every(Number.isFinite),
+    "expected finite numbers.",
+  );
+}

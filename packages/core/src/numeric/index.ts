@@ -44,7 +44,7 @@ export {
   type Objective,
   type SmoothObjective,
 } from "./minimize";
-export { mean, runningTotals, standardDeviation, sum, sumOfSquares } from "./moments";
+export { mean, runningTotals, standardDeviation, sum, sumOfSquares, tally } from "./moments";
 export { argsort, countBelow, quantiles, ranks, sortedQuantile, Sorter } from "./order";
 export { projectQr, type Qr, qr } from "./qr";
 export { type Grouping, groupSums, sandwich } from "./sandwich";

@@ -34,3 +34,11 @@ export function standardDeviation(values: Float64Array): number {
   if (values.length < 2) return NaN;
   return Math.sqrt(sumOfSquares(values, mean(values)) / (values.length - 1));
 }
+
+/** How many of the codes are 0, 1 and so on, or the sum of their weights. Code −1 counts nowhere. */
+export function tally(codes: Int32Array, size: number, weights?: Float64Array): Float64Array {
+  const counts = new Float64Array(size);
+  for (let row = 0; row < codes.length; row++)
+    if (codes[row] >= 0) counts[codes[row]] += weights ? weights[row] : 1;
+  return counts;
+}

@@ -1,9 +1,8 @@
 // The model behind detection and train-on-generated accuracy: Friedman's "Stochastic Gradient Boosting".
 import type { Column, Random } from "@adm/core";
 import { takeColumn } from "@adm/core/authoring";
-import { logistic, mean, ranks, sum } from "@adm/core/numeric";
+import { logistic, mean, ranks, sum, tally } from "@adm/core/numeric";
 import { growTree, leavesOf } from "@adm/regression";
-import { tally } from "../layout/layout";
 
 const ROUNDS = 30;
 const RATE = 0.25;

@@ -1,8 +1,7 @@
 // Column shapes and pair trends, as the SDMetrics library defines them.
 import { type Table, toTable } from "@adm/core";
-import { quantiles } from "@adm/core/numeric";
+import { quantiles, tally } from "@adm/core/numeric";
 import { ksTest } from "@adm/regression";
-import { tally } from "../layout/layout";
 import { binOf } from "../privacy/histogram";
 import { type Aligned, filled, GENERATED, REAL } from "./aligned-columns";
 

@@ -1,17 +1,12 @@
 import type { Random } from "@adm/core";
 import { groupRows } from "@adm/core/authoring";
+import { type Lists, sortByUtility } from "../lists/lists";
 import { Urn } from "../lists/urn";
 import type { People } from "./people";
 import type { Preset } from "./preset";
 import type { Supply } from "./supply";
 
 const BANDS = 12;
-
-/** Ranked lists: applicant `i` lists `program[start[i]]` up to `program[start[i + 1]]`, best first. */
-export interface Lists {
-  readonly start: Int32Array;
-  readonly program: Int32Array;
-}
 
 /** For each region, the pull of each program, which falls with distance. */
 function nearness(preset: Preset, supply: Supply): Float64Array[] {
@@ -43,26 +38,6 @@ function fieldPull(preset: Preset, supply: Supply): Float64Array[] {
       field === favorite ? boost : preset.fields[field].science === science ? 1.4 : 0.4,
     );
   });
-}
-
-/** Sorts `program` from `from` up to `to` by falling utility; `utility` starts at position 0. */
-export function sortByUtility(
-  program: Int32Array,
-  utility: Float64Array,
-  from: number,
-  to: number,
-): void {
-  for (let next = 1; next < to - from; next++) {
-    const value = utility[next];
-    const item = program[from + next];
-    let at = next;
-    for (; at > 0 && utility[at - 1] < value; at--) {
-      utility[at] = utility[at - 1];
-      program[from + at] = program[from + at - 1];
-    }
-    utility[at] = value;
-    program[from + at] = item;
-  }
 }
 
 /**

@@ -12,7 +12,8 @@ import {
 } from "@adm/core/authoring";
 import * as v from "valibot";
 import { argsort } from "@adm/core/numeric";
-import { drawChoices, type Lists } from "./choices";
+import type { Lists } from "../lists/lists";
+import { drawChoices } from "./choices";
 import { type Cities, CITY_SIZES, drawCities } from "./cities";
 import type { GeneratedCohort } from "./cohort";
 import { drawFirstYear } from "./first-year";

@@ -1,7 +1,7 @@
 import type { Column, Random } from "@adm/core";
 import { numberColumn } from "@adm/core/authoring";
 import { rounded } from "@adm/core/numeric";
-import type { Lists } from "./choices";
+import type { Lists } from "../lists/lists";
 import type { Rules } from "./preset";
 
 /** A cohort in the making, with its applicants in `order` from the most points to the fewest. */

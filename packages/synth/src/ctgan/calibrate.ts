@@ -1,8 +1,7 @@
 // Two corrections after training. The critic sees rare modes far more often than they occur, and the
 // two networks circle their equilibrium, so a column's overall distribution is otherwise left adrift.
 import { createRandom, type Random } from "@adm/core";
-import { mean, sum, sumOfSquares } from "@adm/core/numeric";
-import { runningTotals } from "../synthesizer/generator";
+import { mean, runningTotals, sum, sumOfSquares } from "@adm/core/numeric";
 import { softmax } from "./activation";
 import { type Dense, drawNoise, generate } from "./generator-network";
 import type { Matrix, Products } from "./matrices";

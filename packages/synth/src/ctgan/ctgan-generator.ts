@@ -1,15 +1,10 @@
 import type { Random } from "@adm/core";
-import { dot, sum } from "@adm/core/numeric";
+import { finiteArray } from "@adm/core/authoring";
+import { dot, runningTotals, sum } from "@adm/core/numeric";
 import * as v from "valibot";
 import type { Field } from "../layout/layout";
 import { cellFinder } from "../layout/number-cells";
-import { finiteArray } from "../mixture/saved-components";
-import {
-  type CellGenerator,
-  drawWeighted,
-  type Evidence,
-  runningTotals,
-} from "../synthesizer/generator";
+import { type CellGenerator, drawWeighted, type Evidence } from "../layout/generator";
 import { softmax } from "./activation";
 import { drawNoise, generate } from "./generator-network";
 import { loadProducts, type Matrix } from "./matrices";

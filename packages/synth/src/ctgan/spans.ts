@@ -1,8 +1,9 @@
 // Mode-specific normalization. A field becomes a one-hot span of its modes, and a number also gets
 // its offset within the mode, from −1 to 1. A category, a missing value and a spike are modes too.
 import type { LongCallOptions, Random } from "@adm/core";
+import { tally } from "@adm/core/numeric";
 import { drawValues } from "../layout/decode";
-import { type Field, MISSING, tally } from "../layout/layout";
+import { type Field, MISSING } from "../layout/layout";
 import { assignComponents } from "../mixture/em";
 import { selectMixture } from "../mixture/select-mixture";
 import { aligned } from "./matrices";

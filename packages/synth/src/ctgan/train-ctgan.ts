@@ -1,8 +1,8 @@
 // Xu, Skoularidou, Cuesta-Infante and Veeramachaneni, "Modeling Tabular Data using Conditional GAN".
 import { AdmError, type LongCallOptions, type Random } from "@adm/core";
 import { groupRows, pacer, plural, type RowGroups } from "@adm/core/authoring";
+import { runningTotals } from "@adm/core/numeric";
 import type { Field } from "../layout/layout";
-import { runningTotals } from "../synthesizer/generator";
 import { backpropagate, relax, softmax } from "./activation";
 import { calibrateShares, calibrateSpreads } from "./calibrate";
 import { CriticNetwork } from "./critic-network";

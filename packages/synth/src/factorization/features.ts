@@ -7,9 +7,15 @@ import {
   levelsOf,
   numbersOf,
 } from "@adm/core/authoring";
-import { countBelow, mean, rounded, sortedQuantile, standardDeviation } from "@adm/core/numeric";
+import {
+  countBelow,
+  mean,
+  rounded,
+  sortedQuantile,
+  standardDeviation,
+  tally,
+} from "@adm/core/numeric";
 import * as v from "valibot";
-import { tally } from "../layout/layout";
 
 const BANDS = 8;
 /** Standard scores are cut off here, so that one wild value cannot throw training off. */

@@ -1,7 +1,6 @@
 // Rendle's factorization machine: y = μ + Σ wᵢxᵢ + Σ ⟨vᵢ, vⱼ⟩ xᵢxⱼ over all pairs i < j.
-import { wholeNumber } from "@adm/core/authoring";
+import { finiteArray, wholeNumber } from "@adm/core/authoring";
 import * as v from "valibot";
-import { finiteArray } from "../mixture/saved-components";
 import { addVectors, type Term } from "./features";
 
 export const MOST_FACTORS = 64;

@@ -1,10 +1,11 @@
 // Cuts a column into cells from its public domain, for a private fit.
 import type { Table } from "@adm/core";
+import { tally } from "@adm/core/numeric";
 import type { Bounds, Levels } from "../privacy/domain";
 import { binOf } from "../privacy/histogram";
 import type { NoiseBudget } from "../privacy/noise-budget";
 import { clampedNumbers, levelCodes } from "../privacy/private-rows";
-import { type Field, fromSteps, levelField, MISSING, stepRange, tally, toSteps } from "./layout";
+import { type Field, fromSteps, levelField, MISSING, stepRange, toSteps } from "./layout";
 
 /** A range with no more possible values than this has a cell for each. */
 const MOST_SINGLE_VALUES = 128;

@@ -97,14 +97,6 @@ export function stepRange(low: number, high: number, decimals: number): [number,
   return [Math.ceil(toSteps(low, decimals)), Math.floor(toSteps(high, decimals))];
 }
 
-/** How many of the codes are 0, 1, and so on. */
-export function tally(codes: Int32Array, size: number, weights?: Float64Array): Float64Array {
-  const counts = new Float64Array(size);
-  for (let row = 0; row < codes.length; row++)
-    if (codes[row] >= 0) counts[codes[row]] += weights ? weights[row] : 1;
-  return counts;
-}
-
 function isSoundField({ format, labels, lows, highs }: Field): boolean {
   const limit = {
     number: Number.MAX_VALUE,

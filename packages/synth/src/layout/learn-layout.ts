@@ -1,7 +1,7 @@
 import { AdmError, type Random, type Table } from "@adm/core";
 import { columnOf, faultAt, Faults, plural, quote } from "@adm/core/authoring";
-import { sum } from "@adm/core/numeric";
-import { freeFields, type Layout, levelField, MISSING, tally } from "./layout";
+import { sum, tally } from "@adm/core/numeric";
+import { freeFields, type Layout, levelField, MISSING } from "./layout";
 import { findLinearRules } from "./linear-rules";
 import { type Encoded, findLookups, lookupCells, replaceRare } from "./lookups";
 import { cellFinder, numberCells } from "./number-cells";

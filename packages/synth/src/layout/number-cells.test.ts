@@ -1,7 +1,7 @@
 import { createRandom } from "@adm/core";
+import { tally } from "@adm/core/numeric";
 import { describe, expect, it } from "vitest";
 import { drawValues } from "./decode";
-import { tally } from "./layout";
 import { cellFinder, numberCells } from "./number-cells";
 
 const shapes = {

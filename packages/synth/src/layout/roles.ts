@@ -9,8 +9,9 @@ import {
   levelsOf,
   numbersOf,
 } from "@adm/core/authoring";
+import { tally } from "@adm/core/numeric";
 import { readDate } from "./dates";
-import { type Field, type IdColumn, tally } from "./layout";
+import type { Field, IdColumn } from "./layout";
 
 const PERSON_NAME =
   /^(id|name|e-?mail|ssn|(applicant|person|student|pupil|candidate)([ _.-]?(id|no|number|name))?)\.?$/i;

@@ -8,7 +8,7 @@ import {
   numbersOf,
   quote,
 } from "@adm/core/authoring";
-import type { Lists } from "../cohort/choices";
+import type { Lists } from "./lists";
 
 /** Ranked lists, with the row of the table that each choice comes from. */
 export interface ReadLists extends Lists {
@@ -100,34 +100,4 @@ export function readLists(
   }
   const kept = rows.subarray(0, start[ids.persons.length]);
   return { start, rows: kept, program: kept.map((row) => item[row]) };
-}
-
-/** For each choice or outcome: its applicant, its program, and that program's place in the list, from 0. */
-export interface Pairs {
-  readonly applicant: Int32Array;
-  readonly program: Int32Array;
-  readonly position: Int32Array;
-}
-
-/** The choices of lists, one by one. */
-export function pairsOf({ start, program }: Lists): Pairs {
-  const [applicant, position] = [new Int32Array(program.length), new Int32Array(program.length)];
-  for (let i = 0; i + 1 < start.length; i++) {
-    for (let at = start[i]; at < start[i + 1]; at++) {
-      applicant[at] = i;
-      position[at] = at - start[i];
-    }
-  }
-  return { applicant, program, position };
-}
-
-/** Where each list starts, given their lengths. */
-export function startsOf(lengths: Int32Array): Int32Array {
-  const start = new Int32Array(lengths.length + 1);
-  for (let i = 0; i < lengths.length; i++) start[i + 1] = start[i] + lengths[i];
-  return start;
-}
-
-export function lengthsOf({ start }: Lists): Int32Array {
-  return start.subarray(1).map((end, i) => end - start[i]);
 }

@@ -3,8 +3,8 @@
 // with noise, refit, and repeat. The data is read only inside `budget.measure` and `budget.choose`.
 import type { LongCallOptions, Random } from "@adm/core";
 import { pacer } from "@adm/core/authoring";
-import { mean, sum } from "@adm/core/numeric";
-import { type Field, tally } from "../layout/layout";
+import { mean, sum, tally } from "@adm/core/numeric";
+import type { Field } from "../layout/layout";
 import type { NoiseBudget } from "../privacy/noise-budget";
 import { estimate, type Fitted } from "./estimate";
 import { cellCount, cellsOfRows, modelSize, type Scope } from "./junction-tree";

@@ -1,6 +1,6 @@
 import { createRandom } from "@adm/core";
+import { tally } from "@adm/core/numeric";
 import { describe, expect, it } from "vitest";
-import { tally } from "../layout/layout";
 import { estimate } from "./estimate";
 import { cellCount, cellsOfRows, JunctionTree } from "./junction-tree";
 

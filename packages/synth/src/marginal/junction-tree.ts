@@ -1,7 +1,7 @@
 // Exact inference in a model that is a product of small tables, by eliminating one variable at a time
 // (Dechter, "Bucket Elimination: A Unifying Framework for Reasoning").
 import type { Random } from "@adm/core";
-import { drawWeighted } from "../synthesizer/generator";
+import { drawWeighted } from "../layout/generator";
 
 /** Variables by number. A table over them is stored with the last one changing fastest. */
 export type Scope = readonly number[];

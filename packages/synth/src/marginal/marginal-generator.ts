@@ -1,9 +1,9 @@
 import type { Random } from "@adm/core";
-import { groupRows } from "@adm/core/authoring";
+import { finiteArray, groupRows } from "@adm/core/authoring";
+import { runningTotals, tally } from "@adm/core/numeric";
 import * as v from "valibot";
-import { type Field, tally } from "../layout/layout";
-import { finiteArray } from "../mixture/saved-components";
-import { type CellGenerator, type Evidence, runningTotals } from "../synthesizer/generator";
+import type { Field } from "../layout/layout";
+import type { CellGenerator, Evidence } from "../layout/generator";
 import { exponentiate } from "./estimate";
 import { LARGEST_MODEL, type MarginalModel } from "./fit-marginals";
 import { cellCount, JunctionTree, modelSize } from "./junction-tree";

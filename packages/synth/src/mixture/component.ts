@@ -1,5 +1,7 @@
 import type { Random } from "@adm/core";
+import { finiteArray } from "@adm/core/authoring";
 import { cholesky, dot, multiply, solveLower } from "@adm/core/numeric";
+import * as v from "valibot";
 
 /** One Gaussian of a mixture. */
 export interface Component {
@@ -87,4 +89,22 @@ export class Gaussian {
       for (let j = m; j < size; j++) out[j] += lower[j * size + m] * z;
     }
   }
+}
+
+function isGaussian({ weight, mean, covariance }: Component, size: number): boolean {
+  const fits =
+    weight > 0 && weight <= 1 && mean.length === size && covariance.length === size * size;
+  return fits && cholesky(covariance, size, 0).dropped.length === 0;
+}
+
+/** The schema of a mixture's saved components, which all have one dimension. */
+export function componentsSchema(): v.GenericSchema<Component[]> {
+  return v.pipe(
+    v.array(v.object({ weight: v.number(), mean: finiteArray(), covariance: finiteArray() })),
+    v.minLength(1),
+    v.check(
+      (components) => components.every((each) => isGaussian(each, components[0].mean.length)),
+      "a component is damaged.",
+    ),
+  );
 }

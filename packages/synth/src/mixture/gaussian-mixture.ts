@@ -30,9 +30,8 @@ import {
 } from "@adm/core/authoring";
 import { runningTotals } from "@adm/core/numeric";
 import * as v from "valibot";
-import { type Component, Gaussian } from "./component";
+import { type Component, componentsSchema, Gaussian } from "./component";
 import { visitShares } from "./em";
-import { componentsSchema } from "./saved-components";
 import { selectMixture } from "./select-mixture";
 
 const KIND = "gaussian-mixture";

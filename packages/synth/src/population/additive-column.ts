@@ -2,7 +2,13 @@
 // percentile in each cell of each term. Effects are then fitted on generated people until their means
 // agree, which reads nothing more.
 import { type Column, type Random, type Table } from "@adm/core";
-import { finiteNumber, labelColumn, numberColumn, wholeNumber } from "@adm/core/authoring";
+import {
+  finiteArray,
+  finiteNumber,
+  labelColumn,
+  numberColumn,
+  wholeNumber,
+} from "@adm/core/authoring";
 import {
   countBelow,
   mean,
@@ -11,13 +17,13 @@ import {
   runningTotals,
   sum,
   sumOfSquares,
+  tally,
 } from "@adm/core/numeric";
 import * as v from "valibot";
 import { addVectors, type Term } from "../factorization/features";
 import { drawBetween } from "../layout/decode";
 import { domainCells } from "../layout/domain-cells";
-import { MISSING, tally } from "../layout/layout";
-import { finiteArray } from "../mixture/saved-components";
+import { MISSING } from "../layout/layout";
 import type { Bounds, Levels } from "../privacy/domain";
 import type { NoiseBudget } from "../privacy/noise-budget";
 

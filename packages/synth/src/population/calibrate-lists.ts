@@ -1,8 +1,7 @@
 // Simulated moments: draw lists, compare them with the real ones, and move the model toward those.
 import type { Random } from "@adm/core";
 import { mean, sum } from "@adm/core/numeric";
-import type { Lists } from "../cohort/choices";
-import { lengthsOf } from "../lists/read-lists";
+import { lengthsOf, type Lists } from "../lists/lists";
 import {
   ListDrawer,
   type Listing,

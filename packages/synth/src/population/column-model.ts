@@ -12,12 +12,12 @@ import {
   numbersOf,
   quote,
 } from "@adm/core/authoring";
+import { tally } from "@adm/core/numeric";
 import * as v from "valibot";
 import { takeTerm, type Term } from "../factorization/features";
 import { fitMachine } from "../factorization/fit-machine";
 import { fitsWidths, type Machine, machineSchema, sideOf } from "../factorization/machine";
-import { tally } from "../layout/layout";
-import type { Pairs } from "../lists/read-lists";
+import type { Pairs } from "../lists/lists";
 import { affinity } from "../ranking/utilities";
 import type { PairedRows } from "./read-cohort";
 import { fitSpread, scaleOf, type Spread, spreadSchema, valueAt } from "./spread";

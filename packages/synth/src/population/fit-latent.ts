@@ -7,10 +7,9 @@ import {
   Table,
 } from "@adm/core";
 import { labelColumn, numberColumn, pacer } from "@adm/core/authoring";
-import { mean } from "@adm/core/numeric";
+import { mean, tally } from "@adm/core/numeric";
 import { learnFeatures } from "../factorization/features";
-import { tally } from "../layout/layout";
-import { lengthsOf } from "../lists/read-lists";
+import { lengthsOf } from "../lists/lists";
 import type { Component } from "../mixture/component";
 import { assignComponents } from "../mixture/em";
 import { selectMixture } from "../mixture/select-mixture";

@@ -1,9 +1,9 @@
 import { type Column, createRandom, type LongCallOptions, type Seed, Table } from "@adm/core";
 import { matchColumn, numberColumn, pacer } from "@adm/core/authoring";
+import { tally } from "@adm/core/numeric";
 import { encodeFeatures } from "../factorization/features";
-import { tally } from "../layout/layout";
 import type { Inequality } from "../layout/stated-rules";
-import { lengthsOf } from "../lists/read-lists";
+import { lengthsOf } from "../lists/lists";
 import { boundsOf, type Domain, domainOf } from "../privacy/domain";
 import { NoiseBudget } from "../privacy/noise-budget";
 import { fitPrivateSynthesizer, planPrivateFit } from "../synthesizer/fit-private";

@@ -1,9 +1,8 @@
 // Lists from a ranking machine. It learns which programs people list, so those are drawn from it first;
 // a small logit of the order among the listed then sorts them.
 import type { Random } from "@adm/core";
-import { lbfgsSteps } from "@adm/core/numeric";
-import { type Lists, sortByUtility } from "../cohort/choices";
-import { tally } from "../layout/layout";
+import { lbfgsSteps, tally } from "@adm/core/numeric";
+import { type Lists, sortByUtility } from "../lists/lists";
 import { Urn } from "../lists/urn";
 import type { Ranker } from "../ranking/train-ranker";
 import { affinity, itemUtilities } from "../ranking/utilities";

@@ -1,4 +1,4 @@
-import { codesIn, finiteNumber, labelsOf, numbered } from "@adm/core/authoring";
+import { codesIn, finiteArray, finiteNumber, labelsOf, numbered } from "@adm/core/authoring";
 import type { Column, Random, Table } from "@adm/core";
 import * as v from "valibot";
 import {
@@ -8,9 +8,8 @@ import {
   type Term,
   widthOf,
 } from "../factorization/features";
-import { pairsOf } from "../lists/read-lists";
-import { type Component, Gaussian } from "../mixture/component";
-import { componentsSchema, finiteArray } from "../mixture/saved-components";
+import { pairsOf } from "../lists/lists";
+import { type Component, componentsSchema, Gaussian } from "../mixture/component";
 import { fitsRanker, rankerSchema } from "../ranking/options";
 import { featureVectors, type Ranker } from "../ranking/train-ranker";
 import { factorColumns } from "../ranking/utilities";

@@ -3,12 +3,10 @@
 // As in McKenna and others' AIM, each round picks the table that the model gets most wrong, measures it
 // with noise, and refits. The data is read only inside `budget.choose` and `budget.measure`.
 import type { Random } from "@adm/core";
-import { wholeNumber } from "@adm/core/authoring";
-import { sum } from "@adm/core/numeric";
+import { finiteArray, wholeNumber } from "@adm/core/authoring";
+import { sum, tally } from "@adm/core/numeric";
 import * as v from "valibot";
-import { tally } from "../layout/layout";
 import { Urn } from "../lists/urn";
-import { finiteArray } from "../mixture/saved-components";
 import type { NoiseBudget, Noisy } from "../privacy/noise-budget";
 import type { Levelled } from "./additive-column";
 

@@ -1,7 +1,6 @@
 import type { Column, Random, Table } from "@adm/core";
-import { takeColumn, wholeNumber } from "@adm/core/authoring";
+import { finiteArray, takeColumn, wholeNumber } from "@adm/core/authoring";
 import * as v from "valibot";
-import { type Lists, sortByUtility } from "../cohort/choices";
 import {
   encodeFeatures,
   type Feature,
@@ -9,8 +8,7 @@ import {
   takeTerm,
   widthOf,
 } from "../factorization/features";
-import { type Pairs, pairsOf } from "../lists/read-lists";
-import { finiteArray } from "../mixture/saved-components";
+import { type Lists, type Pairs, pairsOf, sortByUtility } from "../lists/lists";
 import {
   type AdditiveColumn,
   additiveSchema,

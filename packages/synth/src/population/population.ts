@@ -15,7 +15,7 @@ import { runningTotals } from "@adm/core/numeric";
 import * as v from "valibot";
 import type { Cohort } from "../cohort/cohort";
 import { ID_PREFIX } from "../layout/roles";
-import { pairsOf } from "../lists/read-lists";
+import { pairsOf } from "../lists/lists";
 import { describeLoss } from "../privacy/accountant";
 import type { Guarantee } from "../privacy/noise-budget";
 import type { TableSynthesizer } from "../synthesizer/table-synthesizer";

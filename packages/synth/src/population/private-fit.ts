@@ -1,8 +1,7 @@
 import { type Random, Table, take } from "@adm/core";
 import { numbersOf } from "@adm/core/authoring";
-import type { Lists } from "../cohort/choices";
-import { tally } from "../layout/layout";
-import { type Pairs } from "../lists/read-lists";
+import { tally } from "@adm/core/numeric";
+import type { Lists, Pairs } from "../lists/lists";
 import { type Domain, domainOf } from "../privacy/domain";
 import { NoiseBudget, type Noisy } from "../privacy/noise-budget";
 import { SecureRandom } from "../privacy/secure-random";

@@ -1,10 +1,8 @@
 import { type Column, Table } from "@adm/core";
 import { columnOf, labelColumn, levelsOf, numberColumn, numbersOf } from "@adm/core/authoring";
-import { quantiles, ranks, sum } from "@adm/core/numeric";
+import { quantiles, ranks, sum, tally } from "@adm/core/numeric";
 import { encodeFeatures, type Feature } from "../factorization/features";
-import type { Lists } from "../cohort/choices";
-import { pairsOf } from "../lists/read-lists";
-import { tally } from "../layout/layout";
+import { type Lists, pairsOf } from "../lists/lists";
 import { type Domain, domainOf } from "../privacy/domain";
 import type { NoiseBudget } from "../privacy/noise-budget";
 import { clampedNumbers, levelCodes } from "../privacy/private-rows";

@@ -1,9 +1,8 @@
 // Who gets in turns on how closely strong applicants and selective programs go together. A ranking
 // machine spends its factors on all tastes alike and gets that only roughly, so it has its own term.
 import { matchColumn, numbersOf } from "@adm/core/authoring";
-import { dot, mean, standardDeviation, sum } from "@adm/core/numeric";
+import { dot, mean, standardDeviation, sum, tally } from "@adm/core/numeric";
 import { ols } from "@adm/regression";
-import { tally } from "../layout/layout";
 import type { Ranker } from "../ranking/train-ranker";
 import { affinity, factorColumns } from "../ranking/utilities";
 import type { PairedRows } from "./read-cohort";

@@ -2,7 +2,7 @@
 // keeps a distribution: of the values themselves where there are few, and of the residuals otherwise.
 // A row's place in that distribution, as a normal score, is its luck.
 import type { Random } from "@adm/core";
-import { finiteNumber, groupRows, wholeNumber } from "@adm/core/authoring";
+import { finiteArray, finiteNumber, groupRows, wholeNumber } from "@adm/core/authoring";
 import {
   countBelow,
   normalCdf,
@@ -12,10 +12,9 @@ import {
   runningTotals,
   sortedQuantile,
   standardDeviation,
+  tally,
 } from "@adm/core/numeric";
 import * as v from "valibot";
-import { tally } from "../layout/layout";
-import { finiteArray } from "../mixture/saved-components";
 
 const MOST_VALUES = 25;
 const MOST_DECIMALS = 6;

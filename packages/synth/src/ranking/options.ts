@@ -1,8 +1,7 @@
-import { finiteNumber, wholeNumber } from "@adm/core/authoring";
+import { finiteArray, finiteNumber, wholeNumber } from "@adm/core/authoring";
 import * as v from "valibot";
 import { type Feature, widthOf } from "../factorization/features";
 import { MOST_FACTORS } from "../factorization/machine";
-import { finiteArray } from "../mixture/saved-components";
 import type { Ranker, RankerTraining } from "./train-ranker";
 
 /** How a ranking machine trains. */

@@ -4,7 +4,7 @@
 // pairwise loss of Rendle and others, "BPR: Bayesian Personalized Ranking from Implicit Feedback".
 import type { Random } from "@adm/core";
 import { runningTotals } from "@adm/core/numeric";
-import type { Lists } from "../cohort/choices";
+import type { Lists } from "../lists/lists";
 
 const FEWEST_DRAWS = 16;
 /** With no more items than this, all the unlisted are compared. */

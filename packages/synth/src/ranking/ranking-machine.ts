@@ -16,6 +16,7 @@ import {
   checked,
   codesIn,
   Faults,
+  finiteArray,
   labelColumn,
   labelsOf,
   levelsOf,
@@ -41,7 +42,6 @@ import {
   learnFeatures,
 } from "../factorization/features";
 import { idsOf, readLists } from "../lists/read-lists";
-import { finiteArray } from "../mixture/saved-components";
 import {
   fitsRanker,
   rankerSchema,

@@ -7,11 +7,9 @@
 // and the draws spread as tastes do, which a generated population needs.
 import type { LongCallOptions, Random } from "@adm/core";
 import { pacer } from "@adm/core/authoring";
-import { sum } from "@adm/core/numeric";
-import type { Lists } from "../cohort/choices";
+import { sum, tally } from "@adm/core/numeric";
 import { addVectors, type Term } from "../factorization/features";
-import { tally } from "../layout/layout";
-import { lengthsOf } from "../lists/read-lists";
+import { lengthsOf, type Lists } from "../lists/lists";
 import { Comparisons } from "./pairs";
 
 const ITEM_RATE = 0.25;

@@ -6,7 +6,7 @@ import { readDate } from "../layout/dates";
 import { drawBetween } from "../layout/decode";
 import { type Field, freeFields, type Layout, stepRange } from "../layout/layout";
 import { fieldIndex } from "../layout/stated-rules";
-import { drawWeighted, type Evidence } from "./generator";
+import { drawWeighted, type Evidence } from "../layout/generator";
 
 type Where = NonNullable<SampleOptions["where"]>;
 type Interval = readonly [low: number, high: number];

@@ -1,8 +1,9 @@
 import { AdmError, createRandom, type LongCallOptions, type Seed, type Table } from "@adm/core";
 import { quote } from "@adm/core/authoring";
+import { tally } from "@adm/core/numeric";
 import { domainCells } from "../layout/domain-cells";
 import { drawBetween } from "../layout/decode";
-import { type Field, freeFields, type Layout, type Lookup, MISSING, tally } from "../layout/layout";
+import { type Field, freeFields, type Layout, type Lookup, MISSING } from "../layout/layout";
 import { ID_PREFIX } from "../layout/roles";
 import { fieldIndex, type Inequality, orderingsOf } from "../layout/stated-rules";
 import { fitMarginals } from "../marginal/fit-marginals";

@@ -14,7 +14,7 @@ import { spendEntries, type SpendOptions } from "../privacy/accountant";
 import { type Domain, domainSchema } from "../privacy/domain";
 import { personEntries, type PersonOptions } from "../privacy/private-rows";
 import type { TreeOptions } from "../trees/sequential-trees";
-import type { SynthesisMethod } from "./generator";
+import type { SynthesisMethod } from "../layout/generator";
 
 /** A request for differential privacy. */
 export interface Privacy<Name extends string = string> extends SpendOptions {

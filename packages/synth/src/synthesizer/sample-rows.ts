@@ -4,7 +4,7 @@ import { decodeCells, drawValues, tableOf } from "../layout/decode";
 import type { Layout } from "../layout/layout";
 import { breaks } from "../layout/stated-rules";
 import { type Condition, evidenceOf } from "./conditions";
-import type { CellGenerator } from "./generator";
+import type { CellGenerator } from "../layout/generator";
 
 const LARGEST_BATCH = 65_536;
 /** Beyond a method's fixed effort, this many rows may be drawn for each that is asked for. */

@@ -20,7 +20,7 @@ import type { Layout } from "../layout/layout";
 import { describeLoss } from "../privacy/accountant";
 import type { Guarantee } from "../privacy/noise-budget";
 import { conditionsOf, whereSchema } from "./conditions";
-import type { CellGenerator, SynthesisMethod } from "./generator";
+import type { CellGenerator, SynthesisMethod } from "../layout/generator";
 import { sampleRows } from "./sample-rows";
 
 export const SAVED_KIND = "synthesizer";

@@ -3,8 +3,9 @@
 // Dibben, "synthpop: Bespoke Creation of Synthetic Data in R"). Leaves keep counts of cells, not rows.
 import type { Column, LongCallOptions, Random } from "@adm/core";
 import { groupRows, pacer } from "@adm/core/authoring";
+import { tally } from "@adm/core/numeric";
 import { growTree, leavesOf, type Tree } from "@adm/regression";
-import { type Field, MISSING, tally } from "../layout/layout";
+import { type Field, MISSING } from "../layout/layout";
 
 /** Options of the `"trees"` method. */
 export interface TreeOptions {

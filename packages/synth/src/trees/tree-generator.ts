@@ -1,8 +1,9 @@
 import type { Column, Random } from "@adm/core";
+import { runningTotals } from "@adm/core/numeric";
 import { leavesOf, treeSchema } from "@adm/regression";
 import * as v from "valibot";
 import type { Field } from "../layout/layout";
-import { type CellGenerator, type Evidence, runningTotals } from "../synthesizer/generator";
+import type { CellGenerator, Evidence } from "../layout/generator";
 import { inputColumn, type Stage } from "./sequential-trees";
 
 /** Under a condition, this many partial rows compete to be completed. */

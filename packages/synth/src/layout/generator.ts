@@ -17,13 +17,6 @@ export interface CellGenerator {
   draw(count: number, random: Random, evidence: Evidence): Int32Array[];
 }
 
-/** The running totals of weights, for `Random.fromCumulative`. */
-export function runningTotals(weights: ArrayLike<number>): Float64Array {
-  const totals = Float64Array.from(weights);
-  for (let i = 1; i < totals.length; i++) totals[i] += totals[i - 1];
-  return totals;
-}
-
 /** A position from `from` up to `to`, drawn in proportion to weights that add up to `total`. */
 export function drawWeighted(
   weights: ArrayLike<number>,
