@@ -7,7 +7,7 @@ export { choiceTable } from "./allocation/market/market-tables";
 export { resampleMarket } from "./allocation/market/resample";
 export { deferredAcceptance } from "./allocation/mechanisms/deferred-acceptance";
 export { createMatching, type CreateMatchingOptions } from "./allocation/results/create-matching";
-export { blockingPairs } from "./allocation/stability/blocking-pairs";
+export { blockingPairs } from "./allocation/results/blocking-pairs";
 export {
   admissionBeliefs,
   type AdmissionBeliefs,

@@ -33,7 +33,7 @@ import * as v from "valibot";
 import type { MarketData } from "../allocation/market/create-market";
 import { openTable } from "../allocation/market/market-tables";
 import { deferredAcceptance } from "../allocation/mechanisms/deferred-acceptance";
-import { tieEntries } from "../allocation/mechanisms/options";
+import { tieEntries } from "../allocation/market/options";
 import { capacityTable, inUnits, limitsOf, schemeTables } from "./findings";
 import { fitSchemes } from "./fit-schemes";
 import { InferredRules, type PointSchemes, pointsOf } from "./inferred-rules";

@@ -11,11 +11,11 @@ import {
   textColumn,
 } from "@adm/core/authoring";
 import { rankOf } from "../market/market-tables";
-import { requireMarket } from "../mechanisms/options";
+import { requireMarket } from "../market/options";
 import { quotaColumn } from "../results/columns";
 import { allocate, type Allocation, allocationEntries } from "../rounds/allocate";
-import { listBlockingPairs } from "../stability/blocking-pairs";
-import { Standing } from "../stability/standing";
+import { listBlockingPairs } from "../results/blocking-pairs";
+import { Standing } from "../results/standing";
 import { readSeating } from "./official-seating";
 
 /** The programs, hard quotas and shared caps that admit more than their seats. */

@@ -2,9 +2,9 @@ import type { Data, Market } from "@adm/core";
 import { faultAt, Faults, matchColumn } from "@adm/core/authoring";
 import { withHeaders } from "../market/market-tables";
 import { lookUpIds, uniqueIds } from "../market/read-ids";
-import { mechanismOptions, type TieOptions } from "../mechanisms/options";
+import { mechanismOptions, type TieOptions } from "../market/options";
 import { assignQuotas } from "../results/assign-quotas";
-import type { Seating } from "../stability/standing";
+import type { Seating } from "../results/standing";
 
 /** Reads a table of `applicant`, `program` and perhaps `quota`. `absent` counts the applicants that it leaves out. */
 export function readSeating(
@@ -42,7 +42,8 @@ export function readSeating(
     program[a] = programOf[row];
     for (let c = listStart[a]; c < listStart[a + 1]; c++)
       if (market.program[c] === program[a]) choice[a] = c;
-    if (quotaOf && (stated[a] = quotaOf[row]) < 0)
+    stated[a] = quotaOf?.[row] ?? 0;
+    if (stated[a] < 0)
       faults.add(
         faultAt(
           table,

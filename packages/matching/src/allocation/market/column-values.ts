@@ -30,7 +30,8 @@ export function choiceNumbers(market: Market, name: string, option: string): Flo
   for (let c = 0, last = -1; c < values.length; c++) {
     const row = rows ? rows[c] : c;
     if (Number.isFinite(values[c]) || Number.isNaN(market.score[c]) || row === last) continue;
-    faults.add(faultAt(table, column, (last = row), `${option} needs a finite number here.`));
+    last = row;
+    faults.add(faultAt(table, column, row, `${option} needs a finite number here.`));
   }
   faults.throwIfAny();
   return values;

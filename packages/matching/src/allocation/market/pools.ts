@@ -5,6 +5,12 @@ import type { Market, Quota } from "@adm/core";
 /** The name of the quota that holds the seats that no other quota has. */
 export const OPEN = "open";
 
+/** Each applicant's admitting choice and quota, or −1. */
+export interface Placement {
+  readonly choice: Int32Array;
+  readonly quota?: Int32Array;
+}
+
 /** A market's quotas, or the one open quota of a market that has none. */
 export function quotasOf({ quotas, seats, score }: Market): readonly Quota[] {
   return quotas ?? [{ name: OPEN, seats, score, passTo: -1 }];
@@ -54,7 +60,9 @@ export function covers({ capOf, outer }: CapTree, cap: number, p: number): boole
 /** The outermost cap of each program, or −1. */
 export function outermostCaps({ seats, sharedCaps = [] }: Market): Int32Array {
   const outermost = new Int32Array(seats.length).fill(-1);
-  sharedCaps.forEach(({ programs }, cap) => programs.forEach((p) => (outermost[p] = cap)));
+  sharedCaps.forEach(({ programs }, cap) => {
+    for (const p of programs) outermost[p] = cap;
+  });
   return outermost;
 }
 

@@ -1,6 +1,5 @@
 import type { Market } from "@adm/core";
-import type { Placement } from "../mechanisms/proposals";
-import { poolSeats, quotasOf } from "./pools";
+import { type Placement, poolSeats, quotasOf } from "./pools";
 
 /** How many applicants each pool admits. */
 export function admittedByPool(market: Market, { choice, quota }: Placement): Int32Array {

@@ -1,12 +1,11 @@
 import type { Market } from "@adm/core";
 import { drawsById, groupRows, type RowGroups } from "@adm/core/authoring";
 import { argsort } from "@adm/core/numeric";
-import { TieBreaker } from "../lottery/tie-breaker";
+import { TieBreaker } from "../market/tie-breaker";
 import { gather } from "../market/market-tables";
-import { demandOf, quotasOf } from "../market/pools";
-import { HeldApplicants } from "./held-applicants";
-import type { TieOptions } from "./options";
-import type { Placement } from "./proposals";
+import { type Placement, demandOf, quotasOf } from "../market/pools";
+import { HeldApplicants } from "../proposals/held-applicants";
+import type { TieOptions } from "../market/options";
 
 const SHRINK = 8;
 /** The last ε, as a share of the largest value. */

@@ -2,8 +2,9 @@ import type { Market, Mechanism } from "@adm/core";
 import { oneChoiceEach } from "../market/resample";
 import { admittedByPool, seatsOnceHeld, withPoolSeats } from "../market/seat-ledger";
 import { MatchingResult } from "../results/matching-result";
-import { mechanismOptions, portable, type TieOptions } from "./options";
-import { placeByProposals, type Placement } from "./proposals";
+import { mechanismOptions, portable, type TieOptions } from "../market/options";
+import type { Placement } from "../market/pools";
+import { placeByProposals } from "../proposals/proposals";
 
 /** The market with the seats that a step's admissions leave. */
 function withSeatsLeft(market: Market, step: Market, placement: Placement): Market {

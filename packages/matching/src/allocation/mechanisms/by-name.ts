@@ -19,7 +19,7 @@ import {
   type MaximizeOutcomesOptions,
   outcomeEntries,
 } from "./maximize-outcomes";
-import { type Entries, tieEntries } from "./options";
+import { type Entries, tieEntries } from "../market/options";
 import { programProposing } from "./program-proposing";
 import {
   orderOption,

@@ -14,7 +14,7 @@ import {
   ticketsOf,
 } from "../market/markets.fixture";
 import { applyRules } from "../rules/apply-rules";
-import { blockingPairs } from "../stability/blocking-pairs";
+import { blockingPairs } from "../results/blocking-pairs";
 import { deferredAcceptance } from "./deferred-acceptance";
 
 const TIES = ["lottery", "admit-all", "reject-all"];

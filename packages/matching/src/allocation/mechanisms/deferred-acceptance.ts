@@ -1,7 +1,7 @@
 import type { Mechanism } from "@adm/core";
 import { MatchingResult } from "../results/matching-result";
-import { mechanismOptions, portable } from "./options";
-import { placeByProposals } from "./proposals";
+import { mechanismOptions, portable } from "../market/options";
+import { placeByProposals } from "../proposals/proposals";
 
 /**
  * Applicant-proposing deferred acceptance (Gale and Shapley, "College Admissions and the Stability

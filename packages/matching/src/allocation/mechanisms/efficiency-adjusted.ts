@@ -2,11 +2,11 @@ import type { Market, Mechanism, MechanismOptions } from "@adm/core";
 import { optionsSchema } from "@adm/core/authoring";
 import * as v from "valibot";
 import { choiceNumbers } from "../market/column-values";
-import { quotasOf } from "../market/pools";
+import { type Placement, quotasOf } from "../market/pools";
 import { MatchingResult } from "../results/matching-result";
-import { mechanismOptions, portable, requireLottery } from "./options";
-import { placeByProposals, type Placement } from "./proposals";
-import { type Queues, queuesOf } from "./queues";
+import { mechanismOptions, portable, requireLottery } from "../market/options";
+import { placeByProposals } from "../proposals/proposals";
+import { type Queues, queuesOf } from "../proposals/queues";
 
 /** Options of {@link efficiencyAdjusted}. */
 export interface EfficiencyAdjustedOptions extends MechanismOptions {

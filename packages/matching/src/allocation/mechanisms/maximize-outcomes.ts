@@ -4,7 +4,7 @@ import * as v from "valibot";
 import { type ChoiceValues, choiceValuesSchema, valuesOfChoices } from "../market/predictions";
 import { settledSeats } from "../market/seat-ledger";
 import { MatchingResult } from "../results/matching-result";
-import { blockingPairs } from "../stability/blocking-pairs";
+import { blockingPairs } from "../results/blocking-pairs";
 import { placeByAuction } from "./auction";
 import {
   mechanismOptions,
@@ -12,8 +12,9 @@ import {
   refuseSharedCaps,
   requireLottery,
   type TieOptions,
-} from "./options";
-import { placeByProposals, type Placement } from "./proposals";
+} from "../market/options";
+import type { Placement } from "../market/pools";
+import { placeByProposals } from "../proposals/proposals";
 
 /** Options of {@link maximizeOutcomes}. */
 export interface MaximizeOutcomesOptions extends MechanismOptions {

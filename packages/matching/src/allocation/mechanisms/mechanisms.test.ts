@@ -19,7 +19,7 @@ import { auditAllocation } from "../audit/audit-allocation";
 import { createMatching } from "../results/create-matching";
 import { allocate } from "../rounds/allocate";
 import { applyRules } from "../rules/apply-rules";
-import { blockingPairs } from "../stability/blocking-pairs";
+import { blockingPairs } from "../results/blocking-pairs";
 import { boston } from "./boston";
 import { deferredAcceptance } from "./deferred-acceptance";
 import { efficiencyAdjusted } from "./efficiency-adjusted";

@@ -1,9 +1,8 @@
 import type { Market, Mechanism } from "@adm/core";
-import { quotasOf } from "../market/pools";
+import { type Placement, quotasOf } from "../market/pools";
 import { MatchingResult } from "../results/matching-result";
-import { mechanismOptions, portable, refuseSharedCaps, requireLottery } from "./options";
-import type { Placement } from "./proposals";
-import { type Queues, queuesOf } from "./queues";
+import { mechanismOptions, portable, refuseSharedCaps, requireLottery } from "../market/options";
+import { type Queues, queuesOf } from "../proposals/queues";
 
 /** Pools offer their free seats down their queues. One whose queue runs out passes the seats on. */
 function placeByOffers(market: Market, { next, end, choices, applicant }: Queues): Placement {

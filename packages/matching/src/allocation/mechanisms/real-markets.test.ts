@@ -6,7 +6,7 @@ import { auditAllocation } from "../audit/audit-allocation";
 import { createMarket } from "../market/create-market";
 import { allocate } from "../rounds/allocate";
 import { applyRules } from "../rules/apply-rules";
-import { blockingPairs } from "../stability/blocking-pairs";
+import { blockingPairs } from "../results/blocking-pairs";
 import { deferredAcceptance } from "./deferred-acceptance";
 import { programProposing } from "./program-proposing";
 

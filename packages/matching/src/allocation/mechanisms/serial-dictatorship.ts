@@ -3,8 +3,8 @@ import { optionsSchema, quote } from "@adm/core/authoring";
 import * as v from "valibot";
 import { choiceNumbers } from "../market/column-values";
 import { MatchingResult } from "../results/matching-result";
-import { mechanismOptions, portable, requireLottery } from "./options";
-import { placeByProposals } from "./proposals";
+import { mechanismOptions, portable, requireLottery } from "../market/options";
+import { placeByProposals } from "../proposals/proposals";
 
 /** Options of {@link serialDictatorship}. */
 export interface SerialDictatorshipOptions extends MechanismOptions {

@@ -1,9 +1,8 @@
 import type { Market, Mechanism } from "@adm/core";
-import { quotasOf } from "../market/pools";
+import { type Placement, quotasOf } from "../market/pools";
 import { MatchingResult } from "../results/matching-result";
-import { mechanismOptions, portable, refuseSharedCaps, requireLottery } from "./options";
-import type { Placement } from "./proposals";
-import { fixedSeats, type Queues, queuesOf } from "./queues";
+import { mechanismOptions, portable, refuseSharedCaps, requireLottery } from "../market/options";
+import { fixedSeats, type Queues, queuesOf } from "../proposals/queues";
 
 /** Follows pointers along one path, and trades whenever the path meets itself. */
 function trade(market: Market, free: Int32Array, { next, choices, applicant }: Queues): Placement {
@@ -25,7 +24,9 @@ function trade(market: Market, free: Int32Array, { next, choices, applicant }: Q
         if (free[pool] > 0 && !Number.isNaN(quotas[quota[a]].score[c])) return pool;
       }
     }
-    return (choice[a] = quota[a] = -1);
+    choice[a] = -1;
+    quota[a] = -1;
+    return -1;
   };
 
   const path: number[] = [];

@@ -14,7 +14,7 @@ import {
 } from "@adm/core/authoring";
 import * as v from "valibot";
 import { applicantOfChoices, rankOf } from "../market/market-tables";
-import { requireMarket } from "../mechanisms/options";
+import { requireMarket } from "../market/options";
 import { type Allocation, allocationEntries } from "../rounds/allocate";
 import { rematch } from "./rematch-task";
 import { Tally } from "./tally";

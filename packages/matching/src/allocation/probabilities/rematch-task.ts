@@ -1,7 +1,7 @@
 import { createRandom, type Market, type Matching, type Seed, type Task } from "@adm/core";
 import { resampleMarket } from "../market/resample";
 import { allocate, type Allocation } from "../rounds/allocate";
-import { Standing } from "../stability/standing";
+import { Standing } from "../results/standing";
 
 /** What the replicates of `admissionProbabilities` share. */
 export interface RematchInput {

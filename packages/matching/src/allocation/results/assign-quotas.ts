@@ -1,9 +1,9 @@
 import type { Market } from "@adm/core";
 import { oneChoiceEach } from "../market/resample";
 import { gather } from "../market/market-tables";
-import type { TieOptions } from "../mechanisms/options";
-import { placeByProposals } from "../mechanisms/proposals";
-import type { Seating } from "../stability/standing";
+import type { TieOptions } from "../market/options";
+import { placeByProposals } from "../proposals/proposals";
+import type { Seating } from "./standing";
 
 /**
  * The quota of each placed applicant, for an allocation that does not say: each program fills its

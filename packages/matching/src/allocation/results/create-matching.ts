@@ -1,7 +1,7 @@
 import { AdmError, type Market, type Matching, type MechanismOptions } from "@adm/core";
 import { quote } from "@adm/core/authoring";
 import * as v from "valibot";
-import { mechanismOptions } from "../mechanisms/options";
+import { mechanismOptions } from "../market/options";
 import { assignQuotas } from "./assign-quotas";
 import { MatchingResult, programsOf } from "./matching-result";
 

@@ -1,6 +1,6 @@
 import type { Table } from "@adm/core";
 import { labelColumn, numberColumn, tableOf, textColumn } from "@adm/core/authoring";
-import type { Standing } from "../stability/standing";
+import type { Standing } from "./standing";
 import { quotaColumn } from "./columns";
 
 /** 1 for each pool whose lowest score someone lost a lottery with, there or under its shared cap. */

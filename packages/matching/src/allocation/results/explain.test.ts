@@ -3,7 +3,7 @@ import { marketFrom, placements } from "../market/markets.fixture";
 import { boston } from "../mechanisms/boston";
 import { deferredAcceptance } from "../mechanisms/deferred-acceptance";
 import { applyRules } from "../rules/apply-rules";
-import { blockingPairs } from "../stability/blocking-pairs";
+import { blockingPairs } from "./blocking-pairs";
 import { createMatching } from "./create-matching";
 
 const seats = { closed: 0, law: 1, art: 1, math: 1, music: 5, dance: 1 };

@@ -1,7 +1,7 @@
 import { AdmError, type Table } from "@adm/core";
 import { labelColumn, numberColumn, quote, tableOf, textColumn } from "@adm/core/authoring";
 import { rankOf } from "../market/market-tables";
-import type { Refusal, Standing } from "../stability/standing";
+import type { Refusal, Standing } from "./standing";
 import { quotaColumn } from "./columns";
 
 /** What became of a choice. */

@@ -9,9 +9,9 @@ import {
 } from "@adm/core/authoring";
 import { sum } from "@adm/core/numeric";
 import { rankOf } from "../market/market-tables";
-import type { TieOptions } from "../mechanisms/options";
-import type { Placement } from "../mechanisms/proposals";
-import { Standing } from "../stability/standing";
+import type { TieOptions } from "../market/options";
+import type { Placement } from "../market/pools";
+import { Standing } from "./standing";
 import { quotaColumn } from "./columns";
 import { cutoffTable, lotteryWinners } from "./cutoffs";
 import { explainTable } from "./explain";
@@ -57,11 +57,13 @@ export class MatchingResult extends Printable implements Matching {
     const rank = new Int32Array(choice.length);
     for (let a = 0; a < choice.length; a++)
       if (choice[a] >= 0) rank[a] = rankOf(market, a, choice[a]);
-    return (this.#rank = rank);
+    this.#rank = rank;
+    return rank;
   }
 
   private get standing(): Standing {
-    return (this.#standing ??= new Standing(this.market, this, this.options.ties));
+    this.#standing ??= new Standing(this.market, this, this.options.ties);
+    return this.#standing;
   }
 
   toTable(): Table {

@@ -12,7 +12,7 @@ import {
 } from "../market/markets.fixture";
 import { deferredAcceptance } from "../mechanisms/deferred-acceptance";
 import { applyRules } from "../rules/apply-rules";
-import { blockingPairs } from "../stability/blocking-pairs";
+import { blockingPairs } from "../results/blocking-pairs";
 import { allocate } from "./allocate";
 
 const lists = {

@@ -2,7 +2,7 @@ import type { Market, Matching } from "@adm/core";
 import { checked, optionsSchema } from "@adm/core/authoring";
 import * as v from "valibot";
 import { type MechanismChoice, mechanismEntries, runMechanism } from "../mechanisms/by-name";
-import { type Entries, requireMarket } from "../mechanisms/options";
+import { type Entries, requireMarket } from "../market/options";
 import { type Round, roundsSchema } from "./round";
 import { type RoundsMatching, runRounds } from "./run-rounds";
 

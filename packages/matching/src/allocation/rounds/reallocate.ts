@@ -1,8 +1,9 @@
 import type { Market } from "@adm/core";
 import { sum } from "@adm/core/numeric";
 import { admittedByPool, seatsOnceHeld, withPoolSeats } from "../market/seat-ledger";
-import type { TieOptions } from "../mechanisms/options";
-import { placeByProposals, type Placement } from "../mechanisms/proposals";
+import type { TieOptions } from "../market/options";
+import type { Placement } from "../market/pools";
+import { placeByProposals } from "../proposals/proposals";
 
 /** The seats that each pool may fill. What one quota holds beyond its seats, the program's others cannot offer. */
 function seatsToFill(market: Market, placement: Placement): Int32Array {

@@ -69,7 +69,8 @@ export function respond(
     const offers = oneChoiceEach(market, silent, gather(choice, silent));
     const declines = happens(offers, decline, seed, "decline", round);
     const accepts = happens(offers, accept, seed, "accept", round);
-    silent.forEach((a, i) => (answers[a] = declines[i] ? DECLINE : accepts[i] ? ACCEPT : WAIT));
+    for (const [i, a] of silent.entries())
+      answers[a] = declines[i] ? DECLINE : accepts[i] ? ACCEPT : WAIT;
   }
   return answers.map((answer) => (answer === NONE ? WAIT : answer));
 }

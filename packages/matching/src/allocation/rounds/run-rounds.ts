@@ -1,7 +1,7 @@
 import { type Market, type Matching, type Table, toTable } from "@adm/core";
 import { formatTable, labelColumn, numberColumn, plural, tableOf } from "@adm/core/authoring";
 import { type MechanismChoice, runMechanism } from "../mechanisms/by-name";
-import type { Placement } from "../mechanisms/proposals";
+import type { Placement } from "../market/pools";
 import { MatchingResult } from "../results/matching-result";
 import { overbooked } from "./overbooking";
 import { reallocate } from "./reallocate";

@@ -1,7 +1,7 @@
 import type { Market } from "@adm/core";
 import { checked, optionsSchema } from "@adm/core/authoring";
 import * as v from "valibot";
-import { requireMarket } from "../mechanisms/options";
+import { requireMarket } from "../market/options";
 import { buildQuotas } from "./quotas";
 import { rankChoices } from "./ranking";
 import { RuleContext } from "./rule-context";

@@ -114,7 +114,8 @@ export function buildQuotas(
   // A quota's rules must be computable wherever it has seats or may be passed some.
   const reach = seats.map((own) => own.slice());
   const quotas = ordered.map((rule, k): Quota => {
-    reach[passTo[k]]?.forEach((count, p, later) => (later[p] = count + reach[k][p]));
+    if (reach[passTo[k]])
+      reach[passTo[k]] = reach[passTo[k]].map((count, p) => count + reach[k][p]);
     const ownRanking =
       rule.score !== undefined || rule.eligibility !== undefined || rule.bonuses?.length;
     const where = rule.name === OPEN ? context.market.seats : reach[k];

@@ -118,7 +118,8 @@ export class RuleContext {
 
   private programNumber(id: string, part: string): number {
     const ids = this.market.programIds;
-    const p = (this.programNumbers ??= new Map(ids.map((each, p) => [each, p]))).get(id);
+    this.programNumbers ??= new Map(ids.map((each, p) => [each, p]));
+    const p = this.programNumbers.get(id);
     if (p === undefined)
       throw this.refuse(part, `there is no program ${quote(id)}. ${suggest(id, ids)}`);
     return p;

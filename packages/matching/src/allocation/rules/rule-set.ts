@@ -1,6 +1,6 @@
 import { finiteNumber, optionsSchema, wholeNumber } from "@adm/core/authoring";
 import * as v from "valibot";
-import type { Entries } from "../mechanisms/options";
+import type { Entries } from "../market/options";
 
 const MOST_QUOTAS = 50;
 const MOST_BONUSES = 100;

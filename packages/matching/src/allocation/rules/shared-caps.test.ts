@@ -13,7 +13,7 @@ import {
 } from "../market/markets.fixture";
 import { deferredAcceptance } from "../mechanisms/deferred-acceptance";
 import { allocate } from "../rounds/allocate";
-import { blockingPairs } from "../stability/blocking-pairs";
+import { blockingPairs } from "../results/blocking-pairs";
 import { applyRules } from "./apply-rules";
 
 /** Programs 0 to 2 rank by one score and share nested caps; the others rank in their own ways. */

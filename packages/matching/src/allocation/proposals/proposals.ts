@@ -1,16 +1,11 @@
 import { AdmError, type Market } from "@adm/core";
 import { quote } from "@adm/core/authoring";
-import { TieBreaker } from "../lottery/tie-breaker";
+import { TieBreaker } from "../market/tie-breaker";
 import { CappedProposals } from "./capped-proposals";
-import type { TieOptions } from "./options";
+import type { Placement } from "../market/pools";
+import type { TieOptions } from "../market/options";
 import { Proposals } from "./pool-proposals";
 import { visitingOrder } from "./visiting-order";
-
-/** Each applicant's admitting choice and quota, or −1. */
-export interface Placement {
-  readonly choice: Int32Array;
-  readonly quota?: Int32Array;
-}
 
 /** The applicant-optimal stable placement. */
 export function placeByProposals(market: Market, options: TieOptions): Placement {
@@ -26,6 +21,6 @@ export function placeByProposals(market: Market, options: TieOptions): Placement
   proposals.run(visitingOrder(market));
   const { choice, quota } = proposals;
   if (!market.quotas) return { choice };
-  for (let a = 0; a < choice.length; a++) quota[a] |= choice[a] >> 31;
+  for (let a = 0; a < choice.length; a++) if (choice[a] < 0) quota[a] = -1;
   return { choice, quota };
 }

@@ -1,11 +1,11 @@
 import type { Market } from "@adm/core";
 import { groupRows } from "@adm/core/authoring";
 import { argsort } from "@adm/core/numeric";
-import { TieBreaker } from "../lottery/tie-breaker";
+import { TieBreaker } from "../market/tie-breaker";
 import { applicantOfChoices } from "../market/market-tables";
 import { poolSeats, quotasOf } from "../market/pools";
 import { settledSeats } from "../market/seat-ledger";
-import type { TieOptions } from "./options";
+import type { TieOptions } from "../market/options";
 import { placeByProposals } from "./proposals";
 
 /** Each pool's eligible choices in order of priority: `choices[next[pool]]` up to `choices[end[pool]]`. */

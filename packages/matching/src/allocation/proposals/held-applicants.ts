@@ -1,4 +1,4 @@
-import type { TieBreaker } from "../lottery/tie-breaker";
+import type { TieBreaker } from "../market/tie-breaker";
 
 /**
  * Binary heaps of applicants in flat arrays, each with its lowest-priority applicant on top. Heap

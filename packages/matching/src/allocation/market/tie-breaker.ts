@@ -1,8 +1,8 @@
 import { createRandom, type Market, type MechanismOptions } from "@adm/core";
 import { hashText, scramble } from "@adm/core/authoring";
-import { choiceNumbers } from "../market/column-values";
-import { requireCommonRanking } from "../market/common-ranking";
-import { outermostCaps } from "../market/pools";
+import { choiceNumbers } from "./column-values";
+import { requireCommonRanking } from "./common-ranking";
+import { outermostCaps } from "./pools";
 
 const ID_KEY = 0x2545f491;
 
@@ -47,8 +47,10 @@ export class TieBreaker {
   before(a: number, c: number, b: number, d: number, p: number): boolean {
     const { supplied, hashes, ids, programKeys } = this;
     if (supplied !== undefined && supplied[c] !== supplied[d]) return supplied[c] < supplied[d];
-    const x = (hashes[a] ||= hashText(ids[a], ID_KEY));
-    const y = (hashes[b] ||= hashText(ids[b], ID_KEY));
+    hashes[a] ||= hashText(ids[a], ID_KEY);
+    hashes[b] ||= hashText(ids[b], ID_KEY);
+    const x = hashes[a];
+    const y = hashes[b];
     const key = programKeys === undefined ? this.secondKey : programKeys[p];
     if (x !== y)
       return scramble(scramble(x ^ this.key) ^ key) < scramble(scramble(y ^ this.key) ^ key);

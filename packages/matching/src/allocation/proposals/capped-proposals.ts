@@ -1,5 +1,5 @@
 import type { Market } from "@adm/core";
-import type { TieBreaker } from "../lottery/tie-breaker";
+import type { TieBreaker } from "../market/tie-breaker";
 import { capTree, covers, demandOf } from "../market/pools";
 import { HeldApplicants } from "./held-applicants";
 import { Proposals } from "./pool-proposals";
@@ -31,7 +31,8 @@ export class CappedProposals extends Proposals {
   protected override admit(pool: number, k: number, s: number, a: number, c: number): boolean {
     if (!super.admit(pool, k, s, a, c)) return false;
     const { tree, free } = this;
-    const p = (this.heldAt[a] = this.market.program[c]);
+    const p = this.market.program[c];
+    this.heldAt[a] = p;
     for (let cap = tree.capOf[p]; cap >= 0; cap = tree.outer[cap]) {
       free[cap]--;
       this.entered.push(cap, s, a, c);

@@ -1,8 +1,8 @@
 import type { Market } from "@adm/core";
-import type { TieBreaker } from "../lottery/tie-breaker";
+import type { TieBreaker } from "../market/tie-breaker";
 import { demandOf, poolSeats, quotasOf } from "../market/pools";
 import { HeldApplicants } from "./held-applicants";
-import type { TieOptions } from "./options";
+import type { TieOptions } from "../market/options";
 
 const BATCH = 1024;
 
@@ -75,7 +75,8 @@ export class Proposals {
       const displaced = new Int32Array(this.waiting.splice(0));
       for (let i = 0; i < displaced.length; i++) {
         const a = displaced[i];
-        if (K === 1 || (quota[a] = (quota[a] + 1) % K) === 0) choice[a]++;
+        if (K > 1) quota[a] = (quota[a] + 1) % K;
+        if (K === 1 || quota[a] === 0) choice[a]++;
       }
       const fresh = order.subarray(from, from + BATCH);
       for (const batch of [displaced, fresh]) {
@@ -203,7 +204,8 @@ export class Proposals {
     else {
       this.release(a);
       while (this.lowestIs(pool, s)) this.release(this.held.pop(pool));
-      this.barred[pool] = this.cutoff[pool] = s;
+      this.barred[pool] = s;
+      this.cutoff[pool] = s;
     }
     this.tighten(pool);
   }

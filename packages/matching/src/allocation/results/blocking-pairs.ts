@@ -1,9 +1,9 @@
 import { AdmError, type Market, type Matching, type Table } from "@adm/core";
 import { labelColumn, numberColumn, tableOf } from "@adm/core/authoring";
 import { rankOf } from "../market/market-tables";
-import { requireMarket } from "../mechanisms/options";
-import { quotaColumn } from "../results/columns";
-import { assignQuotas } from "../results/assign-quotas";
+import { requireMarket } from "../market/options";
+import { quotaColumn } from "./columns";
+import { assignQuotas } from "./assign-quotas";
 import { Standing } from "./standing";
 
 /** The blocking pairs of any allocation. */
