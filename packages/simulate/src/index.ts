@@ -18,6 +18,7 @@ export type { ListStrategy, Policy, PolicyAllocation } from "./policy/policy";
 export { type LoadedStudy, loadStudy, type SummarizedStudy } from "./study/saved-study";
 export type { Study } from "./study/study";
 export { readStudyFiles, type StudyFile, type StudyFiles } from "./files/read-study-files";
+export type * from "./figures/row-types";
 export type { Aim } from "./sweeps/aims";
 export {
   findSmallest,

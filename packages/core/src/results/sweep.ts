@@ -29,5 +29,7 @@ export interface FrontierResult {
   readonly x: FrontierAxis;
   readonly y: FrontierAxis;
   /** For each point: the parameters, `x`, `y`, and `efficient`, which is 1 where no other point beats it. */
-  readonly table: Table;
+  readonly table: Table<
+    { x: number | null; y: number | null; efficient: number } & Record<string, number | null>
+  >;
 }

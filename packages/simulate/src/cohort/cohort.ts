@@ -66,7 +66,8 @@ export class PreparedCohort extends Printable {
     const columns = groups.map((names) =>
       names.map((name) => matchColumn(applicants, name) ?? name),
     );
-    return (this.grouped = { key, profiles: readProfiles(applicants, columns) }).profiles;
+    this.grouped = { key, profiles: readProfiles(applicants, columns) };
+    return this.grouped.profiles;
   }
 
   /** Runs a policy, unless it is plain JSON that ran lately with this seed. @internal */

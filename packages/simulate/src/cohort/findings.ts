@@ -1,8 +1,7 @@
-import type { Market, Seed, StudyUncertainty } from "@adm/core";
+import type { Market, Seed, StudyEffect, StudyUncertainty } from "@adm/core";
 import type { Profiles } from "../figures/populations";
 import type { Placements, Tally } from "../figures/tally";
 import type { OutcomePredictor } from "../predictions/outcomes";
-import type { Effect } from "../uncertainty/effects";
 import type { PreparedCohort } from "./cohort";
 import type { PolicyRun } from "../policy/run-policy";
 import { standingsOf, worthUnder } from "../policy/standings";
@@ -12,6 +11,25 @@ export interface PredictedOutcome {
   readonly name: string;
   readonly better: "higher" | "lower";
   readonly outside?: readonly Uint8Array[];
+}
+
+/** One thing in which a policy can differ from the baseline. Its positions say whom it is about. */
+export interface Difference {
+  readonly measure: StudyEffect["measure"] | "placedGap" | "firstChoiceGap" | "admitted" | "cutoff";
+  readonly outcome?: number;
+  readonly grouping?: number;
+  readonly level?: number;
+  readonly program?: number;
+}
+
+/** A difference between a policy and the baseline, with exact intervals. */
+export interface Effect
+  extends Difference, Pick<StudyEffect, "lottery" | "cohort" | "noise" | "verdict"> {
+  readonly policy: number;
+  /** In this cohort, under the study's lottery. */
+  readonly estimate: number;
+  /** The standard deviation over resampled cohorts. */
+  readonly standardError: number;
 }
 
 /** All that a study found, exact and person by person. Arrays by policy have the baseline first. */

@@ -12,11 +12,14 @@ export type ApplicantColumn<Cohort> = Cohort extends { readonly applicants: infe
   : string;
 
 /** The options that studies, sweeps and searches share. */
-export interface StudyOptions<Column extends string = string> extends RunOptions {
+export interface StudyOptions<
+  Column extends string = string,
+  OutcomeName extends string = string,
+> extends RunOptions {
   /** Columns of the applicants to give figures by. An inner array crosses its columns. */
   readonly groups?: readonly (Column | readonly Column[])[];
   /** Models of how a placement turns out, by name. They read the applicant's, application's and program's columns. */
-  readonly outcomes?: Readonly<Record<string, Outcome>>;
+  readonly outcomes?: Readonly<Record<OutcomeName, Outcome>>;
   /** Decides the lottery, which is the same under every policy. */
   readonly seed?: Seed;
 }

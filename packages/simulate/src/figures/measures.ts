@@ -1,5 +1,6 @@
 import { AdmError } from "@adm/core";
 import { quote } from "@adm/core/authoring";
+import type { FigureRow } from "./row-types";
 import type { Figures } from "./tally";
 
 /** The columns of a table of figures. Each outcome's mean follows them, under its own name. */
@@ -16,7 +17,10 @@ export const FIGURE_COLUMNS = {
   newlyPlaced: (f) => f.newlyPlaced,
   newlyUnplaced: (f) => f.newlyUnplaced,
   envious: (f) => f.envious,
-} satisfies Record<string, (figures: Figures) => number>;
+} satisfies Record<keyof FigureRow, (figures: Figures) => number>;
+
+/** The names of those columns. */
+export const FIGURE_NAMES = Object.keys(FIGURE_COLUMNS) as (keyof FigureRow)[];
 
 const TAKEN = [
   "policy",
@@ -39,9 +43,9 @@ export function checkOutcomeNames(names: readonly string[]): void {
 }
 
 /** One row of a table of figures. */
-export function figureRow(figures: Figures, outcomes: readonly string[]): Record<string, number> {
+export function figureRow(figures: Figures, outcomes: readonly string[]): FigureRow {
   return Object.fromEntries([
     ...Object.entries(FIGURE_COLUMNS).map(([name, of]) => [name, of(figures)]),
     ...outcomes.map((name, o) => [name, figures.outcomes[o]]),
-  ]) as Record<string, number>;
+  ]) as FigureRow;
 }

@@ -9,7 +9,7 @@ import {
 } from "@adm/core";
 import { MINIMUM_COUNT } from "../disclosure/count-table";
 import type { Figures } from "../figures/tally";
-import type { Effect } from "../uncertainty/effects";
+import type { Effect } from "../cohort/findings";
 import { meanStep, roundOutward, roundTo } from "./rounding";
 
 /** Below this many, a mean rounded as it must be would say nothing. */

@@ -18,10 +18,14 @@ import { Study } from "./study";
 const REPLICATES = { least: 10, most: 1_000_000 };
 
 /** Options of {@link comparePolicies}. All but the functions and tables among them can come from JSON. */
-export interface ComparePoliciesOptions<Column extends string = string>
-  extends StudyOptions<Column>, PrepareCohortOptions {
+export interface ComparePoliciesOptions<
+  Column extends string = string,
+  PolicyName extends string = string,
+  OutcomeName extends string = string,
+>
+  extends StudyOptions<Column, OutcomeName>, PrepareCohortOptions {
   /** The policies by name. The first is the baseline; one with no `score` uses the applications' own. */
-  readonly policies: Readonly<Record<string, Policy>>;
+  readonly policies: Readonly<Record<PolicyName, Policy>>;
   /** The real offers (`applicant`, `program`), to measure how many of them the baseline reproduces. */
   readonly official?: Data;
   /** How many other lotteries and resampled cohorts give the intervals: 0 (the default), or 10 or more. */
@@ -43,10 +47,14 @@ export interface ComparePoliciesOptions<Column extends string = string>
  * });
  * study.placements; // applicant, current, noExam
  */
-export async function comparePolicies<Cohort extends CohortData>(
+export async function comparePolicies<
+  Cohort extends CohortData,
+  PolicyName extends string,
+  OutcomeName extends string = never,
+>(
   data: Cohort,
-  options: ComparePoliciesOptions<ApplicantColumn<Cohort>>,
-): Promise<Study> {
+  options: ComparePoliciesOptions<ApplicantColumn<Cohort>, PolicyName, OutcomeName>,
+): Promise<Study<PolicyName, OutcomeName>> {
   const enough = (count: number): boolean => count === 0 || count >= REPLICATES.least;
   const schema = optionsSchema({
     ...studyEntries(),

@@ -1,5 +1,19 @@
 import { AdmError, type Matching, type StudySummary, type Table } from "@adm/core";
 import { quote, suggest } from "@adm/core/authoring";
+import type {
+  StudyEffectRow,
+  StudyFlowRow,
+  StudyGroupRow,
+  StudyOutcomeRow,
+  StudyParityRow,
+  StudyPassMarkRow,
+  StudyPlacementRow,
+  StudyPredictedScoreRow,
+  StudyProgramRow,
+  StudyRankRow,
+  StudyRepresentationRow,
+  StudyTotalRow,
+} from "../figures/row-types";
 import { publish } from "../publish/summary";
 import {
   effectTable,
@@ -19,7 +33,10 @@ import { SummarizedStudy } from "./saved-study";
  * describe single people. `summary`, the printed form and `toJSON()` are safe to publish. Each is
  * worked out on first use.
  */
-export class Study extends SummarizedStudy {
+export class Study<
+  PolicyName extends string = string,
+  OutcomeName extends string = never,
+> extends SummarizedStudy {
   readonly #findings: Findings;
   readonly #kept = new Map<unknown, unknown>();
 
@@ -39,62 +56,62 @@ export class Study extends SummarizedStudy {
   }
 
   /** `applicant`, then each policy's program, which is null for the unplaced. */
-  get placements(): Table {
-    return this.#once(placementTable);
+  get placements(): Table<StudyPlacementRow<PolicyName>> {
+    return this.#once(placementTable) as Table<StudyPlacementRow<PolicyName>>;
   }
 
   /** A row for each policy: the placed, first choices, mean rank, winners, losers, envy and outcomes. */
-  get totals(): Table {
-    return this.#once(totalTable);
+  get totals(): Table<StudyTotalRow<OutcomeName>> {
+    return this.#once(totalTable) as Table<StudyTotalRow<OutcomeName>>;
   }
 
   /** The same figures for each `policy`, `grouping` and `level`. */
-  get groups(): Table {
-    return this.#once(groupTable);
+  get groups(): Table<StudyGroupRow<OutcomeName>> {
+    return this.#once(groupTable) as Table<StudyGroupRow<OutcomeName>>;
   }
 
   /** The `people` who got each `rank` (null is no place), and their `share`, overall and by group. */
-  get ranks(): Table {
+  get ranks(): Table<StudyRankRow> {
     return this.#once(rankTable);
   }
 
   /** For each policy, grouping and `measure`, the `gap` between its `highest` and `lowest` group, and their `ratio`. */
-  get parity(): Table {
+  get parity(): Table<StudyParityRow> {
     return this.#once(parityTable);
   }
 
   /** For each policy and program: `seats`, `admitted`, `entered`, `left`, `cutoff` and `cutoffChange`. */
-  get programs(): Table {
+  get programs(): Table<StudyProgramRow> {
     return this.#once(programTable);
   }
 
   /** The `people` who move `from` one program under the baseline `to` another; null is no place. */
-  get flows(): Table {
+  get flows(): Table<StudyFlowRow> {
     return this.#once(flowTable);
   }
 
   /** Each group's `share` of each program's `admitted`, beside its `cohortShare`. */
-  get representation(): Table {
+  get representation(): Table<StudyRepresentationRow> {
     return this.#once(representationTable);
   }
 
   /** Every difference from the baseline with its intervals; empty without `replicates`. */
-  get effects(): Table {
+  get effects(): Table<StudyEffectRow> {
     return this.#once(effectTable);
   }
 
   /** For each policy, outcome and placed applicant: what is `predicted`, and whether it is `extrapolated`. */
-  get outcomes(): Table {
+  get outcomes(): Table<StudyOutcomeRow> {
     return this.#once(outcomeTable);
   }
 
   /** Each applicant's `predicted` and `real` score, and whether it is `crossing` the pass mark. */
-  get predictedScores(): Table {
+  get predictedScores(): Table<StudyPredictedScoreRow> {
     return this.#once(predictedScoreTable);
   }
 
   /** How many are `passing`, `newlyPassing` and `newlyFailing` by each predicted score, overall and by group. */
-  get passMarks(): Table {
+  get passMarks(): Table<StudyPassMarkRow> {
     return this.#once(passMarkTable);
   }
 

@@ -7,6 +7,7 @@ import {
   pacer,
   plural,
   Printable,
+  tableOfRows,
 } from "@adm/core/authoring";
 import * as v from "valibot";
 import type { Tally } from "../figures/tally";
@@ -14,7 +15,6 @@ import type { CohortData } from "../cohort/cohort";
 import { type ApplicantColumn, studyEntries, type StudyOptions } from "../cohort/options";
 import type { Policy } from "../policy/policy";
 import { functionSchema } from "../inputs/schemas";
-import { tableOfRows } from "../tables/rows";
 import { type Aim, aimEntries, yardstickOf } from "./aims";
 import { MOST_POINTS, type PointsInput, pointsInput, runPoints, sweepPoints } from "./points";
 
@@ -58,7 +58,7 @@ export class Smallest extends Printable {
   /** The aim at that value. */
   readonly achieved: number | null;
   /** Each value that was tried: `value`, `achieved` and `reached`. */
-  readonly table: Table;
+  readonly table: Table<{ value: number; achieved: number | null; reached: number }>;
 
   /** @internal */
   constructor(
@@ -74,7 +74,7 @@ export class Smallest extends Printable {
     this.achieved = first?.achieved ?? null;
     this.table = tableOfRows(
       ["value", "achieved", "reached"],
-      sorted.map(({ value, achieved, reached }) => ({ value, achieved, reached })),
+      sorted.map(({ value, achieved, reached }) => ({ value, achieved, reached: Number(reached) })),
     );
   }
 

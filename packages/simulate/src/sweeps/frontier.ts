@@ -1,7 +1,6 @@
-import { AdmError, type FrontierAxis, type FrontierResult, filter, type Table } from "@adm/core";
-import { checked, formatTable, optionsSchema, Printable } from "@adm/core/authoring";
+import { AdmError, type FrontierAxis, type FrontierResult, filter } from "@adm/core";
+import { checked, formatTable, optionsSchema, Printable, tableOfRows } from "@adm/core/authoring";
 import * as v from "valibot";
-import { tableOfRows } from "../tables/rows";
 import { type Aim, aimEntries, yardstickOf } from "./aims";
 import type { Sweep } from "./sweep-policy";
 
@@ -24,7 +23,7 @@ export class Frontier extends Printable implements FrontierResult {
     readonly parameters: readonly string[],
     readonly x: FrontierAxis,
     readonly y: FrontierAxis,
-    readonly table: Table,
+    readonly table: FrontierResult["table"],
   ) {
     super();
   }
@@ -90,8 +89,11 @@ export function findFrontier(sweep: Sweep, options: FrontierOptions): Frontier {
     ...point,
     x: x.values[i],
     y: y.values[i],
-    efficient: efficient[i],
+    efficient: Number(efficient[i]),
   }));
-  const table = tableOfRows([...sweep.parameters, "x", "y", "efficient"], rows);
+  const table = tableOfRows<(typeof rows)[number] & Record<string, number>>(
+    [...sweep.parameters, "x", "y", "efficient"],
+    rows,
+  );
   return new Frontier(sweep.parameters, x.axis, y.axis, table);
 }

@@ -1,4 +1,4 @@
-import { AdmError, type SweepResult, type Table } from "@adm/core";
+import { AdmError, type AnyRow, type SweepResult, type Table } from "@adm/core";
 import {
   checked,
   finiteNumber,
@@ -7,28 +7,30 @@ import {
   plural,
   Printable,
   quote,
+  tableOfRows,
 } from "@adm/core/authoring";
 import * as v from "valibot";
-import { FIGURE_COLUMNS, figureRow } from "../figures/measures";
+import { FIGURE_NAMES, figureRow } from "../figures/measures";
 import type { Tally } from "../figures/tally";
 import type { CohortData } from "../cohort/cohort";
 import { type ApplicantColumn, studyEntries, type StudyOptions } from "../cohort/options";
 import type { Policy } from "../policy/policy";
 import { byName, functionSchema } from "../inputs/schemas";
 import { groupFigureRows } from "../tables/by-group";
-import { tableOfRows, type TableRow } from "../tables/rows";
+import type { FigureRow, GroupCells } from "../figures/row-types";
 import { type Aim, aimEntries, type AimScope, yardstickOf } from "./aims";
 import { MOST_POINTS, pointsInput, runPoints } from "./points";
 
 type Parameters = Readonly<Record<string, number>>;
 
-const RESERVED = ["grouping", "level", "x", "y", "efficient", ...Object.keys(FIGURE_COLUMNS)];
+const RESERVED = ["grouping", "level", "x", "y", "efficient", ...FIGURE_NAMES];
 
 /** Options of {@link sweepPolicy}. */
 export interface SweepOptions<
   Column extends string = string,
   Name extends string = string,
-> extends StudyOptions<Column> {
+  OutcomeName extends string = string,
+> extends StudyOptions<Column, OutcomeName> {
   /** The values of each parameter. Every combination is run. */
   readonly grid: Readonly<Record<Name, readonly number[]>>;
   /** The policy at one point of the grid. It is called on this thread, so it may be any function. */
@@ -38,10 +40,13 @@ export interface SweepOptions<
 }
 
 /** The result of {@link sweepPolicy}. Its figures are exact, and can describe few people. */
-export class Sweep extends Printable implements SweepResult {
+export class Sweep<Name extends string = never, OutcomeName extends string = never>
+  extends Printable
+  implements SweepResult
+{
   readonly parameters: readonly string[];
-  readonly table: Table;
-  readonly baseline: Table;
+  readonly table: Table<GroupCells & FigureRow<OutcomeName> & Record<Name, number>>;
+  readonly baseline: Table<GroupCells & FigureRow<OutcomeName>>;
 
   /** @internal */
   constructor(
@@ -54,8 +59,8 @@ export class Sweep extends Printable implements SweepResult {
   ) {
     super();
     const outcomes = [...scope.outcomes.keys()];
-    const columns = ["grouping", "level", ...Object.keys(FIGURE_COLUMNS), ...outcomes];
-    const rowsOf = (tally: Tally): TableRow[] => [
+    const columns = ["grouping", "level", ...FIGURE_NAMES, ...outcomes];
+    const rowsOf = (tally: Tally): AnyRow[] => [
       figureRow(tally.everyone, outcomes),
       ...groupFigureRows(scope.profiles, tally, outcomes),
     ];
@@ -63,8 +68,8 @@ export class Sweep extends Printable implements SweepResult {
       rowsOf(tallies[i + 1]).map((row) => ({ ...point, ...row })),
     );
     this.parameters = Object.keys(points[0]);
-    this.table = tableOfRows([...this.parameters, ...columns], rows);
-    this.baseline = tableOfRows(columns, rowsOf(tallies[0]));
+    this.table = tableOfRows([...this.parameters, ...columns], rows) as typeof this.table;
+    this.baseline = tableOfRows(columns, rowsOf(tallies[0])) as typeof this.baseline;
   }
 
   /** The value of an aim at each of the `points`. */
@@ -88,7 +93,7 @@ export class Sweep extends Printable implements SweepResult {
       "losers",
       ...outcomes,
     ];
-    return `Sweep of ${plural(rows.length, "policy", "policies")}\n\n${formatTable(tableOfRows(columns, rows))}`;
+    return `Sweep of ${plural(rows.length, "policy", "policies")}\n\n${formatTable(tableOfRows<AnyRow>(columns, rows))}`;
   }
 }
 
@@ -124,10 +129,14 @@ function gridPoints(
  *   groups: ["income"],
  * });
  */
-export async function sweepPolicy<Cohort extends CohortData, Name extends string>(
+export async function sweepPolicy<
+  Cohort extends CohortData,
+  Name extends string,
+  OutcomeName extends string = never,
+>(
   data: Cohort,
-  options: SweepOptions<ApplicantColumn<Cohort>, Name>,
-): Promise<Sweep> {
+  options: SweepOptions<ApplicantColumn<Cohort>, Name, OutcomeName>,
+): Promise<Sweep<Name, OutcomeName>> {
   const values = v.pipe(v.array(finiteNumber()), v.nonEmpty("expected at least one value."));
   const schema = optionsSchema({
     ...studyEntries(),

@@ -1,18 +1,27 @@
 import type { Table } from "@adm/core";
-import { groupRows } from "@adm/core/authoring";
+import { groupRows, tableOfRows } from "@adm/core/authoring";
 import { sum } from "@adm/core/numeric";
 import { gapAmong } from "../figures/gaps";
-import { FIGURE_COLUMNS, figureRow } from "../figures/measures";
+import { FIGURE_COLUMNS, FIGURE_NAMES, figureRow } from "../figures/measures";
 import type { Profiles } from "../figures/populations";
 import type { Figures, Tally } from "../figures/tally";
 import { PASSES, REALLY_FAILED, REALLY_PASSED } from "../predictions/predicted-scores";
 import type { Findings } from "../cohort/findings";
-import { tableOfRows, type TableRow } from "./rows";
+import type {
+  GroupCells,
+  StudyEffectRow,
+  StudyGroupRow,
+  StudyParityRow,
+  StudyPassMarkRow,
+  StudyRankRow,
+  StudyTotalRow,
+} from "../figures/row-types";
 
-const WHOM = ["policy", "grouping", "level"];
+const WHOM = ["policy", "grouping", "level"] as const;
 
-function outcomeNames({ outcomes }: Findings): string[] {
-  return outcomes.map(({ name }) => name);
+/** The outcomes' columns, which only a study's own type knows by name. */
+function outcomeNames({ outcomes }: Findings): never[] {
+  return outcomes.map(({ name }) => name as never);
 }
 
 /** A row of figures for each level of each grouping. */
@@ -20,7 +29,7 @@ export function groupFigureRows(
   { groupings }: Profiles,
   { groups }: Tally,
   outcomes: readonly string[],
-): TableRow[] {
+): Omit<StudyGroupRow, "policy">[] {
   return groupings.flatMap(({ name, levels }, g) =>
     levels.map((level, l) => ({ grouping: name, level, ...figureRow(groups[g][l], outcomes) })),
   );
@@ -30,7 +39,7 @@ export function groupFigureRows(
 export function membersByGroup({
   codes,
   groupings,
-}: Profiles): { grouping?: string; level?: string; members: Int32Array }[] {
+}: Profiles): (GroupCells & { members: Int32Array })[] {
   const groups = groupings.flatMap(({ name, levels, levelOf }) => {
     const { start, rows } = groupRows(
       codes.map((profile) => levelOf[profile]),
@@ -42,20 +51,20 @@ export function membersByGroup({
       members: rows.subarray(start[l], start[l + 1]),
     }));
   });
-  return [{ members: codes.map((_, a) => a) }, ...groups];
+  return [{ grouping: null, level: null, members: codes.map((_, a) => a) }, ...groups];
 }
 
-export function totalTable(findings: Findings): Table {
+export function totalTable(findings: Findings): Table<StudyTotalRow> {
   const outcomes = outcomeNames(findings);
   const rows = findings.tallies().map(({ everyone }, k) => ({
     policy: findings.names[k],
     ...figureRow(everyone, outcomes),
     lotterySeats: sum(findings.runs[k].byLottery),
   }));
-  return tableOfRows(["policy", ...Object.keys(FIGURE_COLUMNS), "lotterySeats", ...outcomes], rows);
+  return tableOfRows(["policy", ...FIGURE_NAMES, "lotterySeats", ...outcomes], rows);
 }
 
-export function groupTable(findings: Findings): Table {
+export function groupTable(findings: Findings): Table<StudyGroupRow> {
   const outcomes = outcomeNames(findings);
   const rows = findings.tallies().flatMap((tally, k) =>
     groupFigureRows(findings.profiles, tally, outcomes).map((row) => ({
@@ -63,10 +72,10 @@ export function groupTable(findings: Findings): Table {
       ...row,
     })),
   );
-  return tableOfRows([...WHOM, ...Object.keys(FIGURE_COLUMNS), ...outcomes], rows);
+  return tableOfRows([...WHOM, ...FIGURE_NAMES, ...outcomes], rows);
 }
 
-export function rankTable({ names, placements, profiles }: Findings): Table {
+export function rankTable({ names, placements, profiles }: Findings): Table<StudyRankRow> {
   const groups = membersByGroup(profiles);
   const rows = placements.flatMap(({ rank }, k) =>
     groups.flatMap(({ members, ...whom }) => {
@@ -86,7 +95,7 @@ export function rankTable({ names, placements, profiles }: Findings): Table {
   return tableOfRows([...WHOM, "rank", "people", "share"], rows);
 }
 
-export function parityTable(findings: Findings): Table {
+export function parityTable(findings: Findings): Table<StudyParityRow> {
   const measures: [string, (figures: Figures) => number][] = [
     ...(["placedShare", "firstChoiceShare", "meanRank"] as const).map(
       (name): [string, (figures: Figures) => number] => [name, FIGURE_COLUMNS[name]],
@@ -116,7 +125,7 @@ export function parityTable(findings: Findings): Table {
   return tableOfRows(["policy", "grouping", "measure", "gap", "ratio", "highest", "lowest"], rows);
 }
 
-export function passMarkTable({ names, runs, profiles }: Findings): Table {
+export function passMarkTable({ names, runs, profiles }: Findings): Table<StudyPassMarkRow> {
   const groups = membersByGroup(profiles);
   const rows = runs.flatMap(({ predicted }, k) =>
     predicted.flatMap(({ column, pass }) =>
@@ -133,7 +142,7 @@ export function passMarkTable({ names, runs, profiles }: Findings): Table {
           column,
           applicants: members.length,
           passing: count(PASSES),
-          ...(pass?.compared && crossing),
+          ...(pass?.compared ? crossing : { newlyPassing: null, newlyFailing: null }),
         };
       }),
     ),
@@ -144,7 +153,13 @@ export function passMarkTable({ names, runs, profiles }: Findings): Table {
   );
 }
 
-export function effectTable({ names, effects, profiles, market, outcomes }: Findings): Table {
+export function effectTable({
+  names,
+  effects,
+  profiles,
+  market,
+  outcomes,
+}: Findings): Table<StudyEffectRow> {
   const rows = effects.map(
     ({
       policy,
@@ -167,6 +182,13 @@ export function effectTable({ names, effects, profiles, market, outcomes }: Find
       lotteryUpper: lottery.upper,
     }),
   );
-  const estimates = ["estimate", "standardError", "lower", "upper", "lotteryLower", "lotteryUpper"];
+  const estimates = [
+    "estimate",
+    "standardError",
+    "lower",
+    "upper",
+    "lotteryLower",
+    "lotteryUpper",
+  ] as const;
   return tableOfRows([...WHOM, "program", "measure", ...estimates, "noise", "verdict"], rows);
 }

@@ -1,25 +1,36 @@
 import { type Column, Table } from "@adm/core";
+import { labelColumn, tableOfRows } from "@adm/core/authoring";
 import { PASSES, REALLY_FAILED, REALLY_PASSED } from "../predictions/predicted-scores";
 import type { Findings } from "../cohort/findings";
-import { tableOfRows } from "./rows";
+import type {
+  StudyOutcomeRow,
+  StudyPlacementRow,
+  StudyPredictedScoreRow,
+} from "../figures/row-types";
 
 const CROSSINGS = new Map([
   [PASSES | REALLY_FAILED, "newly passing"],
   [REALLY_PASSED, "newly failing"],
 ]);
 
-export function placementTable({ market, names, runs }: Findings): Table {
+export function placementTable({ market, names, runs }: Findings): Table<StudyPlacementRow> {
   const codes = new Int32Array(market.applicantIds.length).map((_, a) => a);
   return new Table([
-    ["applicant", { kind: "text", codes, labels: market.applicantIds }],
+    ["applicant", labelColumn(codes, market.applicantIds)],
     ...runs.map(({ matching }, k): [string, Column] => [
       names[k],
-      { kind: "text", codes: matching.program, labels: market.programIds },
+      labelColumn(matching.program, market.programIds),
     ]),
   ]);
 }
 
-export function outcomeTable({ market, names, runs, placements, outcomes }: Findings): Table {
+export function outcomeTable({
+  market,
+  names,
+  runs,
+  placements,
+  outcomes,
+}: Findings): Table<StudyOutcomeRow> {
   const rows = runs.flatMap(({ matching: { program } }, k) =>
     outcomes.flatMap(({ name, outside }, o) =>
       Array.from(program.keys())
@@ -30,7 +41,7 @@ export function outcomeTable({ market, names, runs, placements, outcomes }: Find
           applicant: market.applicantIds[a],
           program: market.programIds[program[a]],
           predicted: placements[k].outcomes[o][a],
-          extrapolated: outside?.[k][a],
+          extrapolated: outside?.[k][a] ?? null,
         })),
     ),
   );
@@ -40,7 +51,11 @@ export function outcomeTable({ market, names, runs, placements, outcomes }: Find
   );
 }
 
-export function predictedScoreTable({ market, names, runs }: Findings): Table {
+export function predictedScoreTable({
+  market,
+  names,
+  runs,
+}: Findings): Table<StudyPredictedScoreRow> {
   const rows = runs.flatMap(({ predicted }, k) =>
     predicted.flatMap(({ column, values, real, pass }) =>
       market.applicantIds.map((applicant, a) => ({
@@ -48,8 +63,8 @@ export function predictedScoreTable({ market, names, runs }: Findings): Table {
         column,
         applicant,
         predicted: values[a],
-        real: real?.[a],
-        crossing: pass && CROSSINGS.get(pass.marks[a]),
+        real: real?.[a] ?? null,
+        crossing: (pass && CROSSINGS.get(pass.marks[a])) ?? null,
       })),
     ),
   );

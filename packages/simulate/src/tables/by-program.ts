@@ -1,10 +1,15 @@
 import type { Table } from "@adm/core";
+import { tableOfRows } from "@adm/core/authoring";
 import { admittedBy, flowsBetween, turnoverBetween } from "../figures/movement";
 import type { Findings } from "../cohort/findings";
 import { membersByGroup } from "./by-group";
-import { tableOfRows } from "./rows";
+import type { StudyFlowRow, StudyProgramRow, StudyRepresentationRow } from "../figures/row-types";
 
-export function programTable({ names, runs, market: { programIds } }: Findings): Table {
+export function programTable({
+  names,
+  runs,
+  market: { programIds },
+}: Findings): Table<StudyProgramRow> {
   const [baseline] = runs;
   const rows = runs.flatMap(({ matching, admitted, cutoffs }, k) => {
     const { entered, left } = turnoverBetween(
@@ -29,7 +34,7 @@ export function programTable({ names, runs, market: { programIds } }: Findings):
   );
 }
 
-export function flowTable({ names, runs, market: { programIds } }: Findings): Table {
+export function flowTable({ names, runs, market: { programIds } }: Findings): Table<StudyFlowRow> {
   const rows = runs.flatMap(({ matching }, k) =>
     flowsBetween(runs[0].matching.program, matching.program, programIds).map(
       ({ from, to, people }) => ({
@@ -48,7 +53,7 @@ export function representationTable({
   runs,
   profiles,
   market: { programIds },
-}: Findings): Table {
+}: Findings): Table<StudyRepresentationRow> {
   const groups = membersByGroup(profiles).slice(1);
   const rows = runs.flatMap(({ matching, admitted: all }, k) => {
     const counts = groups.map(({ members }) =>
@@ -61,8 +66,8 @@ export function representationTable({
       groups.map(({ grouping, level, members }, g) => ({
         policy: names[k],
         program,
-        grouping,
-        level,
+        grouping: grouping as string,
+        level: level as string,
         admitted: counts[g][p],
         share: counts[g][p] / all[p],
         cohortShare: members.length / profiles.codes.length,

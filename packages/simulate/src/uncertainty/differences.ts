@@ -1,4 +1,4 @@
-import type { StudyEffect } from "@adm/core";
+import type { Difference } from "../cohort/findings";
 import { gapAmong } from "../figures/gaps";
 import { FIGURE_COLUMNS } from "../figures/measures";
 import { populationsOf, type Profiles, sizeOf } from "../figures/populations";
@@ -11,13 +11,8 @@ export interface Counted {
   readonly tally: Tally;
 }
 
-/** One thing in which a policy can differ from the baseline. Its positions say whom it is about. */
-export interface Difference {
-  readonly measure: StudyEffect["measure"] | "placedGap" | "firstChoiceGap" | "admitted" | "cutoff";
-  readonly outcome?: number;
-  readonly grouping?: number;
-  readonly level?: number;
-  readonly program?: number;
+/** A difference, with the way to read it from a policy's counts. */
+export interface Measurable extends Difference {
   readonly of: (counted: Counted) => number;
 }
 
@@ -35,7 +30,7 @@ function differencesOf(
   whom: Pick<Difference, "grouping" | "level">,
   size: number,
   outcomes: number,
-): Difference[] {
+): Measurable[] {
   const { grouping, level = 0 } = whom;
   const figures = ({ tally }: Counted): Figures =>
     grouping === undefined ? tally.everyone : tally.groups[grouping][level];
@@ -61,8 +56,8 @@ export function listDifferences(
   profiles: Profiles,
   outcomes: number,
   programs: number,
-): Difference[] {
-  const gap = (grouping: number, measure: "placed" | "firstChoice"): Difference => ({
+): Measurable[] {
+  const gap = (grouping: number, measure: "placed" | "firstChoice"): Measurable => ({
     measure: `${measure}Gap`,
     grouping,
     of: ({ tally }) => gapAmong(tally.groups[grouping], FIGURE_COLUMNS[`${measure}Share`]).gap,
@@ -76,7 +71,7 @@ export function listDifferences(
       gap(grouping, "placed"),
       gap(grouping, "firstChoice"),
     ]),
-    ...Array.from({ length: programs }, (_, program): Difference[] => [
+    ...Array.from({ length: programs }, (_, program): Measurable[] => [
       { measure: "admitted", program, of: ({ run }) => run.admitted[program] },
       { measure: "cutoff", program, of: ({ run }) => run.cutoffs[program].cutoff },
     ]).flat(),
@@ -85,15 +80,11 @@ export function listDifferences(
 
 /** Each difference of each later policy from the first, policy by policy. */
 export function measureDifferences(
-  differences: readonly Difference[],
+  differences: readonly Measurable[],
   [baseline, ...others]: readonly Counted[],
 ): Float64Array {
   const before = differences.map(({ of }) => of(baseline));
-  const values = new Float64Array(others.length * differences.length);
-  others.forEach((policy, k) =>
-    differences.forEach(
-      ({ of }, d) => (values[k * differences.length + d] = of(policy) - before[d]),
-    ),
+  return Float64Array.from(
+    others.flatMap((policy) => differences.map(({ of }, d) => of(policy) - before[d])),
   );
-  return values;
 }

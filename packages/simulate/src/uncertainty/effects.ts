@@ -1,24 +1,14 @@
-import type { Market, RunOptions, StudyEffect, StudyInterval, StudyUncertainty } from "@adm/core";
+import type { Market, RunOptions, StudyInterval, StudyUncertainty } from "@adm/core";
 import { runReplicates } from "@adm/core/authoring";
 import { tQuantile } from "@adm/core/numeric";
 import type { OutcomePredictor } from "../predictions/outcomes";
-import type { Findings } from "../cohort/findings";
+import type { Effect, Findings } from "../cohort/findings";
 import { allocationOf } from "../policy/policy";
 import type { PolicyRun } from "../policy/run-policy";
 import { type Worth, worthUnder } from "../policy/standings";
-import { type Difference, listDifferences, measureDifferences } from "./differences";
+import { listDifferences, measureDifferences } from "./differences";
 import { type ReadyPolicy, studyReplicates } from "./replicate";
 import { RunningMoments } from "./running-moments";
-
-/** A difference between a policy and the baseline, with exact intervals. */
-export interface Effect
-  extends Omit<Difference, "of">, Pick<StudyEffect, "lottery" | "cohort" | "noise" | "verdict"> {
-  readonly policy: number;
-  /** In this cohort, under the study's lottery. */
-  readonly estimate: number;
-  /** The standard deviation over resampled cohorts. */
-  readonly standardError: number;
-}
 
 function worthOfChoices({ listStart, program }: Market, worth: Worth): Float64Array {
   const values = new Float64Array(program.length);
@@ -99,10 +89,8 @@ export async function estimateEffects(
   const quantiles: number[] = [];
   const reach = (moments: RunningMoments, i: number): number => {
     const count = Math.max(2, moments.counts[i]);
-    return (
-      moments.standardDeviation(i) *
-      (quantiles[count] ??= tQuantile((1 + options.level) / 2, count - 1))
-    );
+    quantiles[count] ??= tQuantile((1 + options.level) / 2, count - 1);
+    return moments.standardDeviation(i) * quantiles[count];
   };
   return Array.from(observed, (estimate, i): Effect => {
     const d = i % differences.length;
