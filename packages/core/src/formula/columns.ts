@@ -1,7 +1,7 @@
 import { AdmError } from "../errors/adm-error";
 import { quote } from "../errors/faults";
 import { combineColumns } from "../numeric/matrix";
-import { plural } from "../printing/format-table";
+import { plural } from "../printing/format-number";
 import { type Block, spreadUnseen, UNSEEN } from "./blocks";
 import type { EncodedRows } from "./encoding";
 

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { wholeNumber } from "../errors/checked";
-import { plural } from "../printing/format-table";
+import { plural } from "../printing/format-number";
 
 /** The rows of the data that a fit did not use. */
 export interface LeftOut {

@@ -8,7 +8,7 @@ import { describeLeftOut, type LeftOut, leftOutCounts, leftOutSchema } from "../
 import { parseFormula } from "../formula/parse-formula";
 import { FEWEST_PEOPLE } from "../formula/rare-levels";
 import type { Learner, Model, Support } from "../interfaces/model";
-import { plural } from "../printing/format-table";
+import { plural } from "../printing/format-number";
 import { Printable } from "../printing/printable";
 import { save, type Saved } from "../saving/saved";
 import type { Data } from "../table/data";

@@ -4,7 +4,7 @@ import { checked, finiteNumber, oneOrMany, optionsSchema } from "../errors/check
 import { quote } from "../errors/faults";
 import { suggest } from "../errors/suggest";
 import type { Estimates } from "../interfaces/model";
-import { formatTable } from "../printing/format-table";
+import { formatTable } from "../table/format-table";
 import { Printable } from "../printing/printable";
 import { toTable } from "../table/data";
 import type { Table } from "../table/table";

@@ -1,7 +1,6 @@
 import type { Fault } from "../errors/adm-error";
 import { faultError, quote } from "../errors/faults";
 import { suggest } from "../errors/suggest";
-import { formatTable } from "../printing/format-table";
 import { Printable } from "../printing/printable";
 import {
   type Cell,
@@ -12,6 +11,7 @@ import {
   textAt,
   type TextColumn,
 } from "./column";
+import { formatTable } from "./format-table";
 import type { AnyRow, CellIn, NameIn, ValuesOf } from "./row-types";
 
 const BRAND = /* @__PURE__ */ Symbol.for("adm.Table");

@@ -1,0 +1,13 @@
+/** A number to `digits` significant digits, with whole numbers kept whole. */
+export function formatNumber(value: number, digits = 5): string {
+  if (Number.isInteger(value) || !Number.isFinite(value)) return String(value);
+  if (Math.abs(value) < 1e-4) return value.toExponential(Math.min(digits - 1, 2));
+  return Math.abs(value) >= 10 ** digits
+    ? value.toFixed(0)
+    : String(Number(value.toPrecision(digits)));
+}
+
+/** A count with its noun: `plural(1200, "row")` is "1,200 rows". */
+export function plural(count: number, noun: string, nouns = `${noun}s`): string {
+  return `${count.toLocaleString("en-US")} ${count === 1 ? noun : nouns}`;
+}
