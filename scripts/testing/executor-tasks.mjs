@@ -41,3 +41,7 @@ export function slow({ milliseconds }) {
     return { replicate, prepared, at: Date.now() };
   };
 }
+
+export function bulky({ bytes }) {
+  return () => new Uint8Array(bytes);
+}

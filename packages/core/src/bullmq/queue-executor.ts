@@ -11,13 +11,15 @@ import { quote } from "../errors/faults";
 import { type Batch, packJob, resultsOf } from "../execution/batches";
 import type { Executor, Job } from "../execution/executor";
 import { throwIfCancelled, unlessCancelled } from "../execution/pace";
-import { addressEntries, connect, PREFIX, type QueueAddress, redisError } from "./connection";
-import { heartbeatKey, jobId, JobStore, type Ticket, toBytes } from "./store";
+import { addressEntries, connect, isOutage, PREFIX, type QueueAddress, redisError } from "./connection";
+import { jobId, JobStore, readHeartbeat, type Ticket, toBytes } from "./store";
 
 /** The most batches of one job in the queue at once. */
 const AHEAD = 256;
 const LARGEST_BATCH = 128;
 const REPAIR_MILLISECONDS = 1000;
+/** How often a job's data may vanish while one batch is awaited. A restart explains once or twice. */
+const MOST_LOSSES = 3;
 
 /** Options of {@link queueExecutor}. */
 export interface QueueExecutorOptions extends QueueAddress {
@@ -25,13 +27,6 @@ export interface QueueExecutorOptions extends QueueAddress {
   readonly timeoutSeconds?: number;
   /** How long a job's data outlives a caller that has died, to be resumed; 3,600 by default. */
   readonly resumeSeconds?: number;
-}
-
-/** Whether Redis is only away or starting. An answer such as "out of memory" will not pass. */
-function isOutage(error: unknown): boolean {
-  if (error instanceof AdmError) return false;
-  const { name, message } = error as Error;
-  return name !== "ReplyError" || /^(LOADING|BUSY|READONLY|MASTERDOWN)/.test(message);
 }
 
 /** One job on the queue, as its caller sees it. */
@@ -44,6 +39,7 @@ class QueuedJob {
   private queued = 0;
   private repairedAt = -Infinity;
   private unattendedSince?: number;
+  private losses = 0;
   private polling?: Promise<unknown>;
 
   constructor(
@@ -67,12 +63,15 @@ class QueuedJob {
 
   async batchAt(from: number, signal?: AbortSignal): Promise<Batch> {
     this.awaited = from;
+    this.losses = 0;
     let failingSince: number | undefined;
     for (let pause = 1; ; pause = Math.min(2 * pause, 32)) {
       throwIfCancelled(signal);
       const began = performance.now();
       try {
-        const batch = await unlessCancelled((this.polling = this.poll()), signal);
+        const poll = this.poll();
+        this.polling = poll;
+        const batch = await unlessCancelled(poll, signal);
         if (batch) return batch;
         failingSince = undefined;
       } catch (error) {
@@ -107,7 +106,7 @@ class QueuedJob {
   private async poll(): Promise<Batch | undefined> {
     const repairing = performance.now() - this.repairedAt > REPAIR_MILLISECONDS;
     if (repairing) {
-      await this.store.keep(this.job.work, this.options.resumeSeconds);
+      await this.keepWork();
       this.repairedAt = performance.now();
     }
     await this.enqueue(repairing ? this.awaited : this.queued);
@@ -115,6 +114,15 @@ class QueuedJob {
     if (batch) this.unattendedSince = undefined;
     else if (repairing) await this.requireWorker();
     return batch;
+  }
+
+  private async keepWork(): Promise<void> {
+    // A failure that a dead caller left behind is not this one's.
+    if (this.queued === 0) await this.store.forgetFailure();
+    if (await this.store.keep(this.job.work, this.options.resumeSeconds)) this.losses++;
+    if (this.losses <= MOST_LOSSES) return;
+    const advice = 'Set its maxmemory-policy to "noeviction", and give it more memory.';
+    throw redisError(this.redis, new Error(`it keeps losing the job's data. ${advice}`));
   }
 
   /** Queues the unfinished batches from here on. BullMQ ignores a ticket that it already holds. */
@@ -142,11 +150,13 @@ class QueuedJob {
 
   private async requireWorker(): Promise<void> {
     const { queue, timeoutSeconds } = this.options;
-    if (await this.redis.exists(heartbeatKey(queue))) this.unattendedSince = undefined;
-    else if (this.isOverdue((this.unattendedSince ??= performance.now()))) {
-      const message = `No worker has served the queue ${quote(queue)} for ${timeoutSeconds} seconds.`;
-      throw new AdmError("executor", `${message} Start one with startQueueWorker.`);
-    }
+    const failure = await this.store.readFailure();
+    if (failure !== null) throw new AdmError("executor", `A worker failed. ${failure}`);
+    const obstacle = await readHeartbeat(this.redis, queue);
+    this.unattendedSince = obstacle === "" ? undefined : (this.unattendedSince ?? performance.now());
+    if (this.unattendedSince === undefined || !this.isOverdue(this.unattendedSince)) return;
+    const message = `No worker has served the queue ${quote(queue)} for ${timeoutSeconds} seconds.`;
+    throw new AdmError("executor", `${message} ${obstacle ?? "Start one with startQueueWorker."}`);
   }
 
   private isOverdue(since: number): boolean {

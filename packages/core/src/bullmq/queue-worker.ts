@@ -9,8 +9,8 @@ import { MOST_WORKERS } from "../execution/pool";
 import { importModule } from "../execution/reference";
 import { RemoteWorker } from "../execution/remote-worker";
 import { nodeThreads } from "../threads/start-thread";
-import { addressEntries, connect, PREFIX, type QueueAddress } from "./connection";
-import { heartbeatKey, JobStore, type Ticket, toBytes } from "./store";
+import { addressEntries, connect, isOutage, PREFIX, type QueueAddress, redisError } from "./connection";
+import { JobStore, type Ticket, toBytes, writeHeartbeat } from "./store";
 
 const BEAT_MILLISECONDS = 1000;
 
@@ -35,6 +35,8 @@ class Crew {
   private readonly idle: RemoteWorker[];
   /** The work of each job that a thread holds, by the job's id. */
   private readonly works = new Map<string, Promise<Work | undefined>>();
+  /** Why the queue last failed to hand out a ticket; empty once it has handed one out since. */
+  obstacle = "";
 
   constructor(
     private readonly redis: Redis,
@@ -44,8 +46,19 @@ class Crew {
     this.idle = [...threads];
   }
 
-  async serve({ id, from, to }: Ticket): Promise<void> {
-    const store = new JobStore(this.redis, this.queue, id);
+  async serve(ticket: Ticket): Promise<void> {
+    this.obstacle = "";
+    const store = new JobStore(this.redis, this.queue, ticket.id);
+    try {
+      await this.compute(store, ticket);
+    } catch (error) {
+      // After an outage the caller sends the ticket again. Anything else would only fail again.
+      if (isOutage(error)) throw error;
+      await store.writeFailure(redisError(this.redis, error).message);
+    }
+  }
+
+  private async compute(store: JobStore, { id, from, to }: Ticket): Promise<void> {
     if ((await store.has(from)) || !(await store.exists())) return;
     if (!this.works.has(id)) this.works.set(id, store.readWork());
     let bytes: Buffer;
@@ -65,7 +78,8 @@ class Crew {
 
   /** Announces the worker, and drops the work of jobs that have ended, even in mid-replicate. */
   async beat(): Promise<void> {
-    await this.redis.set(heartbeatKey(this.queue), "", "PX", 5 * BEAT_MILLISECONDS);
+    const busy = this.idle.length < this.threads.length;
+    await writeHeartbeat(this.redis, this.queue, busy ? "" : this.obstacle, 5 * BEAT_MILLISECONDS);
     for (const [id, pending] of this.works) {
       const work = await pending;
       if (await new JobStore(this.redis, this.queue, id).exists()) continue;
@@ -124,12 +138,15 @@ export async function startQueueWorker(options: QueueWorkerOptions): Promise<Que
     connection: redis,
     prefix: PREFIX,
     concurrency: workers,
-    lockDuration: 1000 * lockSeconds,
-    stalledInterval: 500 * lockSeconds,
+    lockDuration: Math.round(1000 * lockSeconds),
+    stalledInterval: Math.round(500 * lockSeconds),
     runRetryDelay: BEAT_MILLISECONDS,
   });
-  // An outage is the caller's to report; the worker carries on when Redis is back.
-  worker.on("error", () => {});
+  // The worker carries on, and a caller that has waited too long reports the cause.
+  const note = (error: Error): void => {
+    crew.obstacle = redisError(redis, error).message;
+  };
+  worker.on("error", note).on("failed", (_, error) => note(error));
   const beat = (): void => void (redis.status === "ready" && crew.beat().catch(() => {}));
   const timer = setInterval(beat, BEAT_MILLISECONDS);
   beat();

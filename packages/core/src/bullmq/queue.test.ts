@@ -1,6 +1,6 @@
 // Workers are processes on the build that `npm test` makes first.
 import { setTimeout as sleep } from "node:timers/promises";
-import { Redis } from "ioredis";
+import { Cluster, Redis } from "ioredis";
 import { afterAll, afterEach, beforeAll, describe, expect, it } from "vitest";
 import { describeNeeding } from "../../../../scripts/testing/needs.fixture";
 import {
@@ -42,6 +42,16 @@ describe("an unreachable Redis", () => {
   });
 });
 
+it.each([
+  ["a URL object", new URL("redis://127.0.0.1:1")],
+  ["node-redis's options", { socket: { host: "127.0.0.1", port: 1 } }],
+  ["BullMQ's outer options", { connection: { host: "127.0.0.1", port: 1 } }],
+  ["a cluster", new Cluster([{ host: "127.0.0.1", port: 1 }], { lazyConnect: true })],
+  ["a key prefix", { host: "127.0.0.1", port: 1, keyPrefix: "a" }],
+])("refuses %s, which would not reach the meant server", (_, redis) => {
+  expect(() => queueExecutor({ redis })).toThrow(/redis.*(ioredis|keyPrefix)/);
+});
+
 describeNeeding("redis-server", hasRedis, "with Redis and worker processes", () => {
   let server, client, worker;
   const children = [];
@@ -50,7 +60,7 @@ describeNeeding("redis-server", hasRedis, "with Redis and worker processes", () 
     children.push(
       await startWorkerProcess({
         redis: server.url,
-        modules: [TASKS],
+        modules: [TASKS, "@adm/core/testing"],
         workers: 1,
         lockSeconds: 1,
         ...options,
@@ -113,6 +123,37 @@ describeNeeding("redis-server", hasRedis, "with Redis and worker processes", () 
       await expect(collect(executor(), job)).rejects.toThrow(
         /was not started with the module ".*\?other"/,
       );
+  });
+
+  it("finds the server of a client, and of a url among the options", async () => {
+    for (const redis of [client, { url: server.url }])
+      expect(await collect(executor({ redis }), jobOf("failing", {}, 3))).toEqual(range(3));
+    expect(client.status).toBe("ready");
+  });
+
+  it("runs with a lock of no whole number of milliseconds", async () => {
+    const odd = await newWorker({ queue: "odd", lockSeconds: 2.0101 });
+    expect(await collect(executor({ queue: "odd" }), jobOf("failing", {}, 3))).toEqual(range(3));
+    await kill(odd);
+  });
+
+  it.each([
+    ["noeviction", 24, 1e6, /OOM.*all of its results/],
+    ["allkeys-lru", 1, 9e6, /OOM|keeps losing the job's data/],
+  ])("names the cause when Redis fills up under %s", async (policy, count, bytes, cause) => {
+    await client.config("SET", "maxmemory", "12mb", "maxmemory-policy", policy);
+    const error = await collect(executor(), jobOf("bulky", { bytes }, count)).catch((thrown) => thrown);
+    await client.config("SET", "maxmemory", "0", "maxmemory-policy", "noeviction");
+    expect(error).toMatchObject({ code: "executor", message: expect.stringMatching(cause) });
+  });
+
+  it("names the cause when a worker cannot take tickets", async () => {
+    await client.acl("SETUSER", "limited", "on", ">word", "~*", "+@all", "-rpoplpush", "-lmove");
+    const redis = server.url.replace("//", "//limited:word@");
+    const limited = await newWorker({ queue: "limited", redis });
+    const run = collect(executor({ queue: "limited", timeoutSeconds: 2 }), drawsJob(3));
+    await expect(run).rejects.toThrow(/No worker has served.*Cannot use Redis.*(can't run|NOPERM|permission)/);
+    await kill(limited);
   });
 
   it("says so when no worker serves the queue", async () => {

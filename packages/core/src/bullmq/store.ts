@@ -10,6 +10,11 @@ const LARGEST_VALUE = 512 * 2 ** 20;
 const WORK = "work";
 /** Stores a batch only while its job exists, so that a late worker leaves nothing behind. */
 const STORE_BATCH = `if redis.call("HEXISTS", KEYS[1], "${WORK}") == 1 then redis.call("HSETNX", KEYS[1], ARGV[1], ARGV[2]) end`;
+const FAILURE = "failure";
+// A full Redis refuses new data, except from a script whose first write frees memory. So these two
+// delete before they write, and a few words can still say what went wrong.
+const STORE_FAILURE = `if redis.call("HEXISTS", KEYS[1], "${WORK}") == 1 then redis.call("HDEL", KEYS[1], "${FAILURE}") redis.call("HSET", KEYS[1], "${FAILURE}", ARGV[1]) end`;
+const STORE_HEARTBEAT = `redis.call("DEL", KEYS[1]) redis.call("SET", KEYS[1], ARGV[1], "PX", ARGV[2])`;
 
 /** An entry of the queue: replicates `from` up to `to` of a job. */
 export interface Ticket {
@@ -18,9 +23,18 @@ export interface Ticket {
   readonly to: number;
 }
 
-/** The key that exists while any worker of the queue is alive. */
-export function heartbeatKey(queue: string): string {
+function heartbeatKey(queue: string): string {
   return `${PREFIX}:${queue}:heartbeat`;
+}
+
+/** Says for a while that a worker is alive, and what keeps it from working, if anything does. */
+export async function writeHeartbeat(redis: Redis, queue: string, obstacle: string, milliseconds: number): Promise<void> {
+  await redis.eval(STORE_HEARTBEAT, 1, heartbeatKey(queue), obstacle, milliseconds);
+}
+
+/** Null if no worker is alive, empty if one is at work, and otherwise what keeps it from working. */
+export function readHeartbeat(redis: Redis, queue: string): Promise<string | null> {
+  return redis.get(heartbeatKey(queue));
 }
 
 function feed(hash: Hash, value: unknown): Hash {
@@ -63,15 +77,16 @@ export class JobStore {
     this.key = `${PREFIX}:${queue}:job:${id}`;
   }
 
-  /** Stores the work unless it is there, and gives the job `seconds` more to live. */
-  async keep(work: Buffer, seconds: number): Promise<void> {
-    if (await this.redis.expire(this.key, seconds)) return;
+  /** Gives the job `seconds` more to live. If its work was not there, it stores it and returns true. */
+  async keep(work: Buffer, seconds: number): Promise<boolean> {
+    if (await this.redis.expire(this.key, seconds)) return false;
     const replies = await this.redis
       .multi()
       .hset(this.key, WORK, work)
       .expire(this.key, seconds)
       .exec();
     for (const [error] of replies ?? []) if (error) throw error;
+    return true;
   }
 
   async exists(): Promise<boolean> {
@@ -93,6 +108,19 @@ export class JobStore {
   /** The first batch to arrive stands; one computed twice is the same anyway. */
   async writeBatch(from: number, batch: Buffer): Promise<void> {
     await this.redis.eval(STORE_BATCH, 1, this.key, from, batch);
+  }
+
+  /** Tells the caller why a worker could not fetch or store a batch. */
+  async writeFailure(message: string): Promise<void> {
+    await this.redis.eval(STORE_FAILURE, 1, this.key, message);
+  }
+
+  readFailure(): Promise<string | null> {
+    return this.redis.hget(this.key, FAILURE);
+  }
+
+  async forgetFailure(): Promise<void> {
+    await this.redis.hdel(this.key, FAILURE);
   }
 
   async remove(): Promise<void> {

@@ -79,7 +79,8 @@ export function answerBatches(
   const answer = async ({ work, from, to }: BatchRequest): Promise<void> => {
     const results: unknown[] = [];
     try {
-      const replicate = (await (work ? (prepared = prepare(work)) : prepared)) as Replicate;
+      if (work) prepared = prepare(work);
+      const replicate = (await prepared) as Replicate;
       const began = performance.now();
       for (let index = from; index < to; index++) results.push(packResult(await replicate(index)));
       reply({ results, milliseconds: performance.now() - began });
@@ -87,7 +88,10 @@ export function answerBatches(
       reply(failedBatch(error, results));
     }
   };
+  const forget = (): void => {
+    prepared = undefined;
+  };
   return (request) => {
-    last = last.then(() => (request ? answer(request) : (prepared = undefined)));
+    last = last.then(() => (request ? answer(request) : forget()));
   };
 }

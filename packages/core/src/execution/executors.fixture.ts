@@ -1,6 +1,8 @@
 import { expect, it } from "vitest";
 import { AdmError } from "../errors/adm-error";
 import { toTable } from "../table/data";
+import { executorChecks } from "../testing";
+import { resolveReference } from "./reference";
 import { inProcess } from "./replicates";
 import * as tasks from "../../../../scripts/testing/executor-tasks.mjs";
 
@@ -47,10 +49,12 @@ export function itKeepsTheContract(executor) {
     expect(await collect(executor(), drawsJob(count), { read: bitsOf })).toEqual(expected);
   });
 
-  it("keeps jobs that run at once apart, also when they are the same", async () => {
-    const all = (on) =>
-      Promise.all([1, 2, 1].map((seed) => collect(on, drawsJob(40, seed), { read: bitsOf })));
-    expect(await all(executor())).toEqual(await all(inProcess));
+  for (const { name, run } of executorChecks(executor)) it(name, run);
+
+  it("refuses a relative module, and says what to write", async () => {
+    const inProcessToo = resolveReference({ module: "./mine.mjs", export: "mine" });
+    await expect(inProcessToo).rejects.toThrow('import.meta.resolve("./mine.mjs")');
+    await expect(collect(executor(), jobOf("failing", {}, 1, "../mine.mjs"))).rejects.toThrow(/"..\/mine.mjs"/);
   });
 
   it("refuses closures and objects of a class at the start, by their place", async () => {

@@ -18,7 +18,8 @@ export async function unlessCancelled<Value>(
   let wake = (): void => {};
   try {
     await new Promise<unknown>((resolve, reject) => {
-      signal?.addEventListener("abort", (wake = () => resolve(undefined)));
+      wake = () => resolve(undefined);
+      signal?.addEventListener("abort", wake);
       promise.then(resolve, reject);
     });
   } finally {

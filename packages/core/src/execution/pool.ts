@@ -54,7 +54,8 @@ class Schedule {
       if (worker.pending >= (this.pace < Infinity && left > workers.length ? 2 : 1)) return;
       const fair = left / (2 * workers.length);
       const size = Math.ceil(Math.min(BATCH_MILLISECONDS / this.pace, LARGEST_BATCH, fair)) || 1;
-      const answer = worker.run(this.work, this.next, (this.next += size));
+      const answer = worker.run(this.work, this.next, this.next + size);
+      this.next += size;
       batches.push(answer);
       void answer.then(({ error, milliseconds }) => {
         this.ended ||= error !== undefined;
@@ -91,7 +92,9 @@ export function createPool(start: StartThread, size: number): WorkerPool {
       const work = packJob(job);
       const before = lastTurn;
       let endTurn = (): void => {};
-      lastTurn = new Promise<void>((resolve) => (endTurn = resolve)).then(() => before);
+      lastTurn = new Promise<void>((resolve) => {
+endTurn = resolve;
+}).then(() => before);
       try {
         await unlessCancelled(before, signal);
         yield* runAlone<Result>(new Schedule(workers, work, job.count), signal);

@@ -2,7 +2,7 @@ import { AdmError } from "../errors/adm-error";
 
 /** How a function or a model travels to another thread or machine: by the module that exports it. */
 export interface Reference {
-  /** A package name or a URL. */
+  /** A package name or a URL, such as `import.meta.resolve("./mine.js")`. */
   readonly module: string;
   readonly export: string;
   /** If given, the export's own member of this name stands in its place. */
@@ -25,8 +25,14 @@ export function isReference(value: unknown): value is Reference {
 /** Loads a module by its name or URL. */
 export type Importer = (module: string) => Promise<Record<string, unknown>>;
 
-export const importModule: Importer = (module) =>
-  import(/* @vite-ignore */ /* webpackIgnore: true */ module);
+export const importModule: Importer = async (module) => {
+  // import() would look for a relative path beside this file, not beside the caller's.
+  if (/^\.\.?[\\/]/.test(module)) {
+    const advice = `Write import.meta.resolve(${JSON.stringify(module)}), which gives its URL.`;
+    throw new AdmError("executor", `The module "${module}" is a relative path. ${advice}`);
+  }
+  return import(/* @vite-ignore */ /* webpackIgnore: true */ module);
+};
 
 /** The thing that a reference points at, or the value itself if it is no reference. */
 export async function resolveReference<Value>(

@@ -53,7 +53,8 @@ export class RemoteWorker {
 
   stop(cause: string): void {
     this.thread?.terminate();
-    this.thread = this.work = undefined;
+    this.thread = undefined;
+    this.work = undefined;
     const batch = failedBatch(new AdmError("executor", `A worker stopped: ${cause}`));
     for (const resolve of this.waiting.splice(0)) resolve(batch);
   }

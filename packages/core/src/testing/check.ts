@@ -1,4 +1,5 @@
 import { AdmError } from "../errors/adm-error";
+import { once } from "../execution/once";
 
 /**
  * One named promise of an interface. It works with any test runner.
@@ -17,8 +18,7 @@ export type Subject<Thing> = Thing | (() => Thing | Promise<Thing>);
 
 /** A function that makes the subject once, at its first call. The subject itself must be no function. */
 export function lazily<Thing extends object>(subject: Subject<Thing>): () => Promise<Thing> {
-  let made: Thing | Promise<Thing> | undefined;
-  return async () => (made ??= typeof subject === "function" ? subject() : subject);
+  return once(async () => (typeof subject === "function" ? subject() : subject));
 }
 
 /** Names a check. */

@@ -7,3 +7,4 @@ export {
   type MechanismTrait,
 } from "./mechanism-checks";
 export { type SynthesizerCheckOptions, synthesizerChecks } from "./synthesizer-checks";
+export { type ConformanceInput, conformanceTask, executorChecks } from "./executor-checks";
