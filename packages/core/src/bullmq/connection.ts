@@ -73,7 +73,9 @@ export function isOutage(error: unknown): boolean {
 export function redisError({ options }: Redis, cause: unknown): AdmError {
   const { message, code } = cause as NodeJS.ErrnoException;
   const place = options.path ?? `${options.host}:${options.port}`;
-  const advice = /^OOM|maxmemory'/.test(message) ? " Its memory must hold the job's input and all of its results." : "";
+  const advice = /^OOM|maxmemory'/.test(message)
+    ? " Its memory must hold the job's input and all of its results."
+    : "";
   return new AdmError("executor", `Cannot use Redis at ${place}: ${message || code}${advice}`);
 }
 
@@ -88,7 +90,9 @@ export async function connect(
     retryStrategy: (tries: number) => Math.min(50 * tries, 1000),
   };
   const { url, ...given } = optionsOf(address);
-  const client = url ? new Redis(url, { ...given, ...options }) : new Redis({ ...given, ...options });
+  const client = url
+    ? new Redis(url, { ...given, ...options })
+    : new Redis({ ...given, ...options });
   let timer: NodeJS.Timeout | undefined;
   try {
     await new Promise((resolve, reject) => {

@@ -11,7 +11,14 @@ import { quote } from "../errors/faults";
 import { type Batch, packJob, resultsOf } from "../execution/batches";
 import type { Executor, Job } from "../execution/executor";
 import { throwIfCancelled, unlessCancelled } from "../execution/pace";
-import { addressEntries, connect, isOutage, PREFIX, type QueueAddress, redisError } from "./connection";
+import {
+  addressEntries,
+  connect,
+  isOutage,
+  PREFIX,
+  type QueueAddress,
+  redisError,
+} from "./connection";
 import { jobId, JobStore, readHeartbeat, type Ticket, toBytes } from "./store";
 
 /** The most batches of one job in the queue at once. */
@@ -153,7 +160,8 @@ class QueuedJob {
     const failure = await this.store.readFailure();
     if (failure !== null) throw new AdmError("executor", `A worker failed. ${failure}`);
     const obstacle = await readHeartbeat(this.redis, queue);
-    this.unattendedSince = obstacle === "" ? undefined : (this.unattendedSince ?? performance.now());
+    this.unattendedSince =
+      obstacle === "" ? undefined : (this.unattendedSince ?? performance.now());
     if (this.unattendedSince === undefined || !this.isOverdue(this.unattendedSince)) return;
     const message = `No worker has served the queue ${quote(queue)} for ${timeoutSeconds} seconds.`;
     throw new AdmError("executor", `${message} ${obstacle ?? "Start one with startQueueWorker."}`);

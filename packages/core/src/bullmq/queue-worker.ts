@@ -9,7 +9,14 @@ import { MOST_WORKERS } from "../execution/pool";
 import { importModule } from "../execution/reference";
 import { RemoteWorker } from "../execution/remote-worker";
 import { nodeThreads } from "../threads/start-thread";
-import { addressEntries, connect, isOutage, PREFIX, type QueueAddress, redisError } from "./connection";
+import {
+  addressEntries,
+  connect,
+  isOutage,
+  PREFIX,
+  type QueueAddress,
+  redisError,
+} from "./connection";
 import { JobStore, type Ticket, toBytes, writeHeartbeat } from "./store";
 
 const BEAT_MILLISECONDS = 1000;

@@ -142,7 +142,9 @@ describeNeeding("redis-server", hasRedis, "with Redis and worker processes", () 
     ["allkeys-lru", 1, 9e6, /OOM|keeps losing the job's data/],
   ])("names the cause when Redis fills up under %s", async (policy, count, bytes, cause) => {
     await client.config("SET", "maxmemory", "12mb", "maxmemory-policy", policy);
-    const error = await collect(executor(), jobOf("bulky", { bytes }, count)).catch((thrown) => thrown);
+    const error = await collect(executor(), jobOf("bulky", { bytes }, count)).catch(
+      (thrown) => thrown,
+    );
     await client.config("SET", "maxmemory", "0", "maxmemory-policy", "noeviction");
     expect(error).toMatchObject({ code: "executor", message: expect.stringMatching(cause) });
   });
@@ -152,7 +154,9 @@ describeNeeding("redis-server", hasRedis, "with Redis and worker processes", () 
     const redis = server.url.replace("//", "//limited:word@");
     const limited = await newWorker({ queue: "limited", redis });
     const run = collect(executor({ queue: "limited", timeoutSeconds: 2 }), drawsJob(3));
-    await expect(run).rejects.toThrow(/No worker has served.*Cannot use Redis.*(can't run|NOPERM|permission)/);
+    await expect(run).rejects.toThrow(
+      /No worker has served.*Cannot use Redis.*(can't run|NOPERM|permission)/,
+    );
     await kill(limited);
   });
 

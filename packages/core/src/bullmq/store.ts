@@ -28,7 +28,12 @@ function heartbeatKey(queue: string): string {
 }
 
 /** Says for a while that a worker is alive, and what keeps it from working, if anything does. */
-export async function writeHeartbeat(redis: Redis, queue: string, obstacle: string, milliseconds: number): Promise<void> {
+export async function writeHeartbeat(
+  redis: Redis,
+  queue: string,
+  obstacle: string,
+  milliseconds: number,
+): Promise<void> {
   await redis.eval(STORE_HEARTBEAT, 1, heartbeatKey(queue), obstacle, milliseconds);
 }
 

@@ -54,7 +54,9 @@ export function itKeepsTheContract(executor) {
   it("refuses a relative module, and says what to write", async () => {
     const inProcessToo = resolveReference({ module: "./mine.mjs", export: "mine" });
     await expect(inProcessToo).rejects.toThrow('import.meta.resolve("./mine.mjs")');
-    await expect(collect(executor(), jobOf("failing", {}, 1, "../mine.mjs"))).rejects.toThrow(/"..\/mine.mjs"/);
+    await expect(collect(executor(), jobOf("failing", {}, 1, "../mine.mjs"))).rejects.toThrow(
+      /"..\/mine.mjs"/,
+    );
   });
 
   it("refuses closures and objects of a class at the start, by their place", async () => {

@@ -93,8 +93,8 @@ export function createPool(start: StartThread, size: number): WorkerPool {
       const before = lastTurn;
       let endTurn = (): void => {};
       lastTurn = new Promise<void>((resolve) => {
-endTurn = resolve;
-}).then(() => before);
+        endTurn = resolve;
+      }).then(() => before);
       try {
         await unlessCancelled(before, signal);
         yield* runAlone<Result>(new Schedule(workers, work, job.count), signal);

@@ -5,7 +5,7 @@ import {
   ParametricEstimates,
   type WaldTest,
 } from "../numeric/estimates";
-import { formatTable } from "../printing/format-number";
+import { formatTable } from "../table/format-table";
 import type { Table } from "../table/table";
 import { filter } from "../table/verbs";
 import { FittedModel, type ModelParts } from "./fitted-model";

@@ -10,7 +10,9 @@ const broken = {
   async *"yields in order of arrival"(job) {
     const replicate = await job.task(job.input);
     const arrived = [];
-    await Promise.all(Array.from({ length: job.count }, async (_, i) => arrived.push(await replicate(i))));
+    await Promise.all(
+      Array.from({ length: job.count }, async (_, i) => arrived.push(await replicate(i))),
+    );
     yield* arrived;
   },
   async *"sends results as JSON"(job, options) {
@@ -25,13 +27,15 @@ const broken = {
     }
   },
   "ignores the signal": (job) => inProcess.run(job),
-  "drops the last replicate": (job, options) => inProcess.run({ ...job, count: job.count - 1 }, options),
+  "drops the last replicate": (job, options) =>
+    inProcess.run({ ...job, count: job.count - 1 }, options),
   "clones a table into a plain object": (job, options) =>
     inProcess.run({ ...job, input: structuredClone(job.input) }, options),
 };
 
 it.each(Object.entries(broken))("fails an executor that %s", async (_, run) => {
   const errors = [];
-  for (const check of executorChecks({ run })) await check.run().catch((error) => errors.push(error.code));
+  for (const check of executorChecks({ run }))
+    await check.run().catch((error) => errors.push(error.code));
   expect(errors).toContain("nonconforming");
 });

@@ -60,7 +60,9 @@ async function ensureLikeInProcess(
   executor: Executor,
   job: Job<ConformanceInput, Float64Array>,
 ): Promise<void> {
-  const [got, expected] = await Promise.all([executor, inProcess].map((on) => outcomeOf(on.run(job))));
+  const [got, expected] = await Promise.all(
+    [executor, inProcess].map((on) => outcomeOf(on.run(job))),
+  );
   const describe = (error: unknown): string =>
     error instanceof AdmError ? `${error.code}: ${error.message}` : String(error ?? "no error");
   ensure(
@@ -91,10 +93,13 @@ export function executorChecks(subject: Subject<Executor>): Check[] {
       const on = await executor();
       await Promise.all([1, 2, 1].map((seed) => ensureLikeInProcess(on, jobOf(40, seed))));
     }),
-    check("yields the results before an error, then that error, and serves the next job", async () => {
-      await ensureLikeInProcess(await executor(), jobOf(200, 1, 101));
-      await ensureLikeInProcess(await executor(), jobOf(9));
-    }),
+    check(
+      "yields the results before an error, then that error, and serves the next job",
+      async () => {
+        await ensureLikeInProcess(await executor(), jobOf(200, 1, 101));
+        await ensureLikeInProcess(await executor(), jobOf(9));
+      },
+    ),
     check("stops when it is cancelled, and serves the next job", async () => {
       const controller = new AbortController();
       const results = (await executor()).run(jobOf(5000), { signal: controller.signal });
