@@ -1,6 +1,7 @@
 export type { Figure } from "./figure";
 export { headline } from "./study/findings";
 export { renderReport, type ReportOptions } from "./study/render-report";
+export type { EstimatesByLevel, RegressionSource } from "./regression/columns";
 export {
   type RegressionTable,
   regressionTable,

@@ -19,5 +19,11 @@ export interface RegressionSummary extends Estimates {
   readonly adjustedR2?: number;
   readonly withinR2?: number;
   readonly pseudoR2?: number;
+  /** The share of a constant quantile's loss that the terms remove. */
+  readonly r1?: number;
   readonly logLikelihood?: number;
+  /** Further figures by label, such as a bandwidth or a first stage's F. */
+  readonly statistics?: Readonly<Record<string, number | string>>;
+  /** Terms that rest on fewer than 5 rows, which a table leaves out. */
+  readonly confidential?: readonly string[];
 }

@@ -1,9 +1,5 @@
 import { type Content, html } from "../figure/html";
-import type { Grid, GridCell, GridRow } from "./grid";
-
-function oneLine(text: string): string {
-  return text.replace(/[\p{Cc}\u2028\u2029]+/gu, " ");
-}
+import { type Grid, type GridCell, type GridRow, oneLine } from "./grid";
 
 /** Rows as texts padded to one width in each column: labels to the left, and figures to the right. */
 function aligned(
@@ -66,41 +62,4 @@ export function asHtml({ title, header, sections, notes }: Grid): string {
       ${notes.map((note) => html`<tr><td colspan="${header.length}" style="${pad}">${note}</td></tr>`)}
     </tfoot>
   </table>`.text;
-}
-
-const LATEX = new Map([
-  ["\\", "\\textbackslash{}"],
-  ["^", "\\textasciicircum{}"],
-  ["~", "\\textasciitilde{}"],
-  ["<", "\\textless{}"],
-  [">", "\\textgreater{}"],
-  ["|", "\\textbar{}"],
-  ["²", "\\textsuperscript{2}"],
-  // After a row's `\\`, a bare bracket or star would be read as its argument.
-  ["[", "{[}"],
-  ["]", "{]}"],
-  ["*", "{*}"],
-]);
-
-export function asLatex({ title, header, sections, notes }: Grid): string {
-  const escape = (text: string): string =>
-    oneLine(text)
-      .replace(/[\\^~<>|²[\]*&%$#_{}]/g, (character) => LATEX.get(character) ?? `\\${character}`)
-      .replace(/(?<=^|[(} ])-(?=\d)/g, "$$-$$");
-  const cell = ({ text, stars }: GridCell): string =>
-    escape(text) + (stars ? `\\rlap{$^{${"*".repeat(stars)}}$}` : "");
-  const rows = (section: readonly GridRow[]): string =>
-    section.map((row) => `${row.map(cell).join(" & ")} \\\\`).join("\n");
-  return [
-    "\\begin{table}[htbp]",
-    "\\centering",
-    ...(title ? [`\\caption{${escape(title)}}`] : []),
-    `\\begin{tabular}{l${"c".repeat(header.length - 1)}}`,
-    "\\toprule",
-    [[header], ...sections].map(rows).join("\n\\midrule\n"),
-    "\\bottomrule",
-    "\\end{tabular}",
-    ...notes.map((note) => `\\par{\\footnotesize ${escape(note)}}`),
-    "\\end{table}",
-  ].join("\n");
 }

@@ -1,6 +1,7 @@
-import { AdmError, type RegressionSummary } from "@adm/core";
-import { numbersOf, quote, suggest } from "@adm/core/authoring";
+import { AdmError } from "@adm/core";
+import { quote, suggest } from "@adm/core/authoring";
 import { termsNamed } from "@adm/core/numeric";
+import type { EstimateColumn, EstimateRow } from "./columns";
 
 /** A cell of a regression table. */
 export interface GridCell {
@@ -29,17 +30,16 @@ export interface GridOptions {
   readonly digits: number;
   readonly stars: readonly number[];
   readonly below: "standardError" | "interval" | "statistic" | "pValue";
-  readonly level: number;
+  readonly level?: number;
   readonly rows: Readonly<Record<string, readonly (string | number | null)[]>>;
 }
-
-type Named = readonly (readonly [name: string, fit: RegressionSummary])[];
 
 const MEASURES = [
   ["R²", "r2"],
   ["Adjusted R²", "adjustedR2"],
   ["Within R²", "withinR2"],
   ["Pseudo R²", "pseudoR2"],
+  ["R¹", "r1"],
   ["Log-likelihood", "logLikelihood"],
 ] as const;
 
@@ -55,57 +55,67 @@ function row(label: string, texts: readonly string[]): GridRow {
   return [label, ...texts].map((text) => ({ text }));
 }
 
-/** The two cells of each term of a fit: its estimate, and what stands below it. */
-function termCells(fit: RegressionSummary, options: GridOptions): Map<string, GridCell[]> {
-  const { digits, stars, below, level } = options;
-  const tidy = fit.tidy({ level });
-  const show = (name: string, at: number): string => fixed(numbersOf(tidy, name)[at], digits);
-  const dropped = (fit.collinear ?? []).map((term): [string, GridCell[]] => [
-    term,
-    [{ text: "collinear" }],
-  ]);
-  const estimated = Array.from(
-    tidy.column("term") as string[],
-    (term, at): [string, GridCell[]] => [
-      term,
-      [
-        {
-          text: show("estimate", at),
-          stars: stars.filter((cut) => numbersOf(tidy, "pValue")[at] < cut).length,
-        },
-        {
-          text:
-            below === "interval"
-              ? `[${show("lower", at)}, ${show("upper", at)}]`
-              : `(${show(below, at)})`,
-        },
-      ],
-    ],
-  );
-  return new Map([...estimated, ...dropped]);
+/** Text with its line breaks and control characters as spaces. */
+export function oneLine(text: string): string {
+  return text.replace(/[\p{Cc}\u2028\u2029]+/gu, " ");
+}
+
+/** One name for `a:b` and `b:a`. A colon inside brackets, parentheses or quotes joins nothing. */
+function keyOf(term: string): string {
+  const parts = term.match(/(?:"[^"]*"|`[^`]*`|\[.*?\](?=:|$)|[^:])+/g) ?? [];
+  return parts.sort().join(":");
+}
+
+/** The two cells of a term: its estimate, and what stands below it. */
+function estimateCells(row: EstimateRow, { digits, stars, below }: GridOptions): GridCell[] {
+  const value = (name: string): number => Number(row[name] ?? NaN);
+  const statistic = value("estimate") / value("standardError");
+  const show = (name: string): string =>
+    fixed(name === "statistic" && !(name in row) ? statistic : value(name), digits);
+  return [
+    { text: show("estimate"), stars: stars.filter((cut) => value("pValue") < cut).length },
+    { text: below === "interval" ? `[${show("lower")}, ${show("upper")}]` : `(${show(below)})` },
+  ];
+}
+
+function termCells({ rows, about }: EstimateColumn, options: GridOptions): [string, GridCell[]][] {
+  const withheld = new Set(about.confidential);
+  return [
+    ...rows
+      .filter(({ term }) => !withheld.has(String(term)))
+      .map((row): [string, GridCell[]] => [String(row.term), estimateCells(row, options)]),
+    ...(about.collinear ?? [])
+      .filter((term) => !withheld.has(term))
+      .map((term): [string, GridCell[]] => [term, [{ text: "collinear" }]]),
+  ];
 }
 
 /** The terms to show, where the name of a factor stands for its levels. */
-function chosenTerms(
-  known: readonly string[],
-  wanted: readonly string[] | undefined,
-): readonly string[] {
+function chosenTerms(known: readonly string[], wanted?: readonly string[]): readonly string[] {
   const chosen = wanted?.flatMap((name) => {
     const found = termsNamed(known, name);
     if (found.length > 0) return found;
+    const reordered = known.filter((term) =>
+      [term, term.replace(/\[.*?\](?=:|$)/g, "")].map(keyOf).includes(keyOf(name)),
+    );
+    if (reordered.length > 0) return reordered;
     const message = `no model has the term ${quote(name)}. ${suggest(name, known)}`;
     throw new AdmError("invalid-option", `regressionTable, "terms": ${message}`);
   });
   return chosen ?? known;
 }
 
-/** The kind of standard errors, if all the models have the same. */
-function sharedErrors(models: Named): string | undefined {
-  const kinds = new Set(models.map(([, fit]) => fit.errors));
-  return kinds.size === 1 ? models[0][1].errors : undefined;
+/** The kind of standard errors, if all the columns have the same. */
+function sharedErrors(columns: readonly EstimateColumn[]): string | undefined {
+  const kinds = new Set(columns.map(({ about }) => about.errors));
+  return kinds.size === 1 ? columns[0].about.errors : undefined;
 }
 
-function notesOf(models: Named, { stars, below, level }: GridOptions): string[] {
+function notesOf(
+  columns: readonly EstimateColumn[],
+  names: readonly string[],
+  { stars, below, level = 0.95 }: GridOptions,
+): string[] {
   const marks = stars
     .toSorted((a, b) => b - a)
     .map((cut, at) => `${"*".repeat(at + 1)} p < ${cut}`);
@@ -113,64 +123,81 @@ function notesOf(models: Named, { stars, below, level }: GridOptions): string[] 
     standardError: "Standard errors in parentheses.",
     statistic: "Test statistics in parentheses.",
     pValue: "p-values in parentheses.",
-    interval: `${Number((100 * level).toPrecision(10))}% intervals in brackets.`,
+    interval: columns.some((column) => column.hasOwnLevel)
+      ? "Intervals in brackets."
+      : `${Number((100 * level).toPrecision(10))}% intervals in brackets.`,
   };
+  const own = columns.flatMap(({ about }, k) =>
+    [
+      ...(about.notes ?? []),
+      ...(about.confidential?.length ? ["Terms that rest on fewer than 5 rows are left out."] : []),
+    ].map((note) => `${names[k]}: ${note}`),
+  );
   return [
     [shown[below], marks.join(", ")].join(" ").trim(),
-    ...(sharedErrors(models) ? [`Standard errors are ${sharedErrors(models)}.`] : []),
-    ...models.flatMap(([name, fit]) => (fit.notes ?? []).map((note) => `${name}: ${note}`)),
+    ...(sharedErrors(columns) ? [`Standard errors are ${sharedErrors(columns)}.`] : []),
+    ...new Set(own),
   ];
 }
 
-export function gridOf(models: Named, options: GridOptions): Grid {
-  const labels = new Map(Object.entries(options.labels));
-  const label = (name: string): string => labels.get(name) ?? name;
-  const fits = models.map(([, fit]) => fit);
+function statisticText(value: string | number | null | undefined, digits: number): string {
+  if (typeof value !== "number") return value ?? "";
+  return Number.isInteger(value) ? value.toLocaleString("en-US") : fixed(value, digits);
+}
+
+export function gridOf(columns: readonly EstimateColumn[], options: GridOptions): Grid {
+  const labels = new Map(Object.entries(options.labels).map(([name, text]) => [keyOf(name), text]));
+  const label = (name: string): string => labels.get(keyOf(name)) ?? name;
+  const names = columns.map(({ name }, k) => name ?? `(${k + 1})`);
   const across = (
     name: string,
-    text: (fit: RegressionSummary) => string | undefined,
+    text: (about: EstimateColumn["about"], column: EstimateColumn) => string | undefined,
   ): GridRow[] => {
-    const texts = fits.map((fit) => text(fit) ?? "");
+    const texts = columns.map((column) => text(column.about, column) ?? "");
     return texts.some(Boolean) ? [row(name, texts)] : [];
   };
-  const cells = fits.map((fit) => termCells(fit, options));
-  const terms = chosenTerms([...new Set(cells.flatMap((each) => [...each.keys()]))], options.terms);
-  const effects = new Set(fits.flatMap((fit) => (fit.absorbed ?? []).map(({ name }) => name)));
+  const named = columns.map((column) => termCells(column, options));
+  const cells = named.map((terms) => new Map(terms.map(([term, both]) => [keyOf(term), both])));
+  const spellings = new Map<string, string>();
+  for (const [term] of named.flat())
+    if (!spellings.has(keyOf(term))) spellings.set(keyOf(term), term);
+  const effects = columns.flatMap(({ about }) => (about.absorbed ?? []).map(({ name }) => name));
+  const statistics = columns.flatMap(({ about }) => Object.keys(about.statistics ?? {}));
 
-  const estimates = terms.flatMap((term) =>
+  const estimates = chosenTerms([...spellings.values()], options.terms).flatMap((term) =>
     [label(term), ""].map((text, line) => [
       { text },
-      ...cells.map((each) => each.get(term)?.[line] ?? { text: "" }),
+      ...cells.map((each) => each.get(keyOf(term))?.[line] ?? { text: "" }),
     ]),
   );
-  const absorbed = [...effects].flatMap((effect) =>
-    across(`${label(effect)} fixed effects`, (fit) =>
-      fit.absorbed?.some(({ name }) => name === effect) ? "Yes" : "No",
+  const absorbed = [...new Set(effects)].flatMap((effect) =>
+    across(`${label(effect)} fixed effects`, (about) =>
+      about.absorbed?.some(({ name }) => name === effect) ? "Yes" : "No",
     ),
   );
+  const { digits } = options;
   const summary = [
-    ...(sharedErrors(models) ? [] : across("Standard errors", (fit) => fit.errors)),
-    ...across("Observations", (fit) => fit.rowCount?.toLocaleString("en-US")),
-    ...MEASURES.flatMap(([name, key]) => across(name, (fit) => fixed(fit[key], options.digits))),
+    ...(sharedErrors(columns) ? [] : across("Standard errors", (about) => about.errors)),
+    ...across("Observations", (about) => statisticText(about.rowCount, digits)),
+    ...MEASURES.flatMap(([name, key]) => across(name, (about) => fixed(about[key], digits))),
+    ...[...new Set(statistics)].flatMap((name) =>
+      across(label(name), (about) => statisticText(about.statistics?.[name], digits)),
+    ),
     ...Object.entries(options.rows).map(([name, values]) =>
       row(
         name,
-        values.map((value) =>
-          typeof value === "number"
-            ? fixed(value, Number.isInteger(value) ? 0 : options.digits)
-            : (value ?? ""),
-        ),
+        values.map((value) => statisticText(value, digits)),
       ),
     ),
   ];
-  const outcomes = across("Outcome", (fit) => fit.outcome && label(fit.outcome));
+  const heading = [
+    ...across("Outcome", (about) => about.outcome && label(about.outcome)),
+    ...across("Quantile", (_, { part }) => part),
+  ];
   return {
     title: options.title,
-    header: row(
-      "",
-      models.map(([name]) => name),
-    ),
-    sections: [outcomes, estimates, absorbed, summary].filter((rows) => rows.length > 0),
-    notes: notesOf(models, options),
+    header: row("", names),
+    sections: [heading, estimates, absorbed, summary].filter((rows) => rows.length > 0),
+    notes: notesOf(columns, names, options),
   };
 }
