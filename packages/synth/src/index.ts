@@ -65,4 +65,4 @@ export {
 export { fitPopulation, type PopulationOptions } from "./population/fit-population";
 export { loadPopulation } from "./population/load-population";
 export type { Population, PopulationSampleOptions, SampledCohort } from "./population/population";
-export type { PopulationData } from "./population/read-cohort";
+export type { PopulationData } from "./lists/read-cohort";

@@ -93,13 +93,6 @@ export function treeInput({ labels }: Aligned, values: Float64Array): Column {
   };
 }
 
-/** The values in the given rows. */
-export function pick(values: Float64Array, rows: Int32Array): Float64Array {
-  const picked = new Float64Array(rows.length);
-  for (let i = 0; i < rows.length; i++) picked[i] = values[rows[i]];
-  return picked;
-}
-
 /** The values that are not missing. */
 export function filled(values: Float64Array): Float64Array {
   return values.filter((value) => !Number.isNaN(value));

@@ -65,7 +65,7 @@ function isCohort(data: unknown): data is AssessedCohort {
   return isTable(applicants) && isTable(applications);
 }
 
-function tableOf(data: Data | AssessedCohort, name: string): Table {
+function comparedTable(data: Data | AssessedCohort, name: string): Table {
   const table = toTable(isCohort(data) ? data.applicants : data, { name });
   if (table.rowCount >= LEAST_ROWS) return table;
   throw new AdmError(
@@ -74,13 +74,13 @@ function tableOf(data: Data | AssessedCohort, name: string): Table {
   );
 }
 
-async function pairTrends(columns: readonly Aligned[], rest: () => Promise<void>): Promise<Table> {
+async function pairTrends(columns: readonly Aligned[], pause: () => Promise<void>): Promise<Table> {
   const groups = columns.map(pairGroups);
   const rows: object[] = [];
   for (let a = 0; a < columns.length; a++) {
     for (let b = a + 1; b < columns.length; b++) {
       rows.push(pairTrend(columns[a], columns[b], groups[a], groups[b]));
-      await rest();
+      await pause();
     }
   }
   return toTable(
@@ -132,9 +132,9 @@ export async function assessSynthetic<D extends Data | AssessedCohort>(
       'assessSynthetic: "study" needs two cohorts of { applicants, programs, applications }.',
     );
   const tables = [
-    tableOf(real, "real data"),
-    tableOf(generated, "generated data"),
-    ...(holdout ? [tableOf(holdout, "holdout")] : []),
+    comparedTable(real, "real data"),
+    comparedTable(generated, "generated data"),
+    ...(holdout ? [comparedTable(holdout, "holdout")] : []),
   ];
   const { columns, ids: leftOut } = alignColumns(tables, { ids, categorical, numeric });
   if (columns.length === 0 || columns.length > MOST_COLUMNS)
@@ -147,7 +147,7 @@ export async function assessSynthetic<D extends Data | AssessedCohort>(
 
   const report = pacer({ signal, onProgress }, "measure", 5);
   const pause = pacer({ signal }, "measure", 1);
-  const effort = { random: createRandom(seed, "assess"), rest: () => pause(0) };
+  const context = { random: createRandom(seed, "assess"), pause: () => pause(0) };
   let done = 0;
   const measured = async <Result>(result: Result): Promise<Awaited<Result>> => {
     const value = await result;
@@ -158,7 +158,7 @@ export async function assessSynthetic<D extends Data | AssessedCohort>(
     (await study?.(cohort as AssessedCohort))?.summary as PublishedStudy["summary"];
   const policies = await measured(study && policyFidelity(await run(real), await run(generated)));
   const shapes = columnShapes(columns);
-  const pairs = await measured(pairTrends(columns, effort.rest));
+  const pairs = await measured(pairTrends(columns, context.pause));
   return new Assessment({
     rowCounts: {
       real: tables[0].rowCount,
@@ -170,9 +170,9 @@ export async function assessSynthetic<D extends Data | AssessedCohort>(
     columns: shapes,
     distributions: distributionsOf(columns),
     pairs,
-    transfer: await measured(predicted && transfer(columns, predicted, effort)),
-    detection: await measured(detect(columns, effort)),
-    closeness: await measured(closenessOf(columns, effort)),
+    transfer: await measured(predicted && transfer(columns, predicted, context)),
+    detection: await measured(detect(columns, context)),
+    closeness: await measured(closenessOf(columns, context)),
     policies,
     ids: leftOut,
   });

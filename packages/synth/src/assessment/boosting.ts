@@ -1,7 +1,7 @@
 // The model behind detection and train-on-generated accuracy: Friedman's "Stochastic Gradient Boosting".
 import type { Column, Random } from "@adm/core";
-import { takeColumn } from "@adm/core/authoring";
-import { logistic, mean, ranks, sum, tally } from "@adm/core/numeric";
+import { gather, takeColumn } from "@adm/core/authoring";
+import { addScaled, logistic, mean, ranks, sum, tally } from "@adm/core/numeric";
 import { growTree, leavesOf } from "@adm/regression";
 
 const ROUNDS = 30;
@@ -14,10 +14,11 @@ export interface Inputs {
   readonly count: number;
 }
 
-/** What a long assessment passes down. */
-export interface Effort {
+/** What each measure of an assessment runs with. */
+export interface Context {
   readonly random: Random;
-  readonly rest: () => Promise<void>;
+  /** Lets other work run, and throws once the call is cancelled. */
+  readonly pause: () => Promise<void>;
 }
 
 /** Predictions for the test rows: log odds where the outcome is 0 or 1 and `binary`, else values. */
@@ -26,7 +27,7 @@ export async function boost(
   outcome: Float64Array,
   test: Inputs,
   binary: boolean,
-  { random, rest }: Effort,
+  { random, pause }: Context,
 ): Promise<Float64Array> {
   const start = binary
     ? Math.log((sum(outcome) + 0.5) / (outcome.length - sum(outcome) + 0.5))
@@ -48,11 +49,9 @@ export async function boost(
     const steps = tally(leaves, tree.leafCount, values).map(
       (slope, leaf) => (RATE * slope) / (curvature[leaf] + 1),
     );
-    leaves.forEach((leaf, row) => (fitted[row] += steps[leaf]));
-    leavesOf(tree, test.columns, test.count).forEach(
-      (leaf, row) => (predicted[row] += steps[leaf]),
-    );
-    await rest();
+    addScaled(fitted, gather(steps, leaves), 1);
+    addScaled(predicted, gather(steps, leavesOf(tree, test.columns, test.count)), 1);
+    await pause();
   }
   return predicted;
 }

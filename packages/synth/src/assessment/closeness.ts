@@ -4,7 +4,7 @@ import { type Closeness, toTable } from "@adm/core";
 import { scramble } from "@adm/core/authoring";
 import { mean, quantiles } from "@adm/core/numeric";
 import { type Aligned, filled, GENERATED, HOLDOUT, REAL } from "./aligned-columns";
-import type { Effort } from "./boosting";
+import type { Context } from "./boosting";
 
 const MOST_QUERIES = 5000;
 const LARGEST_POOL = 10_000;
@@ -25,6 +25,7 @@ function rowKeys(columns: readonly Aligned[], side: number): Float64Array {
       low[row] = scramble(scramble(low[row] + words[2 * row + 1]) ^ words[2 * row]);
     }
   }
+  // The top 21 bits of one word and all 32 of the other make a whole number that a double holds exactly.
   return Float64Array.from(high).map((word, row) => (word >>> 11) * 2 ** 32 + (low[row] >>> 0));
 }
 
@@ -81,7 +82,7 @@ function searchIn(
 /** How near the generated rows lie to the real ones. */
 export async function closenessOf(
   columns: readonly Aligned[],
-  { random, rest }: Effort,
+  { random, pause }: Context,
 ): Promise<Closeness> {
   const { parts } = columns[0];
   const training = new Set(rowKeys(columns, REAL));
@@ -105,7 +106,7 @@ export async function closenessOf(
     const query = queries.subarray(i * columns.length, (i + 1) * columns.length);
     toReal[i] = real(query);
     toHeld[i] = held(query);
-    await rest();
+    await pause();
   }
   return {
     copies: copied(GENERATED),

@@ -1,8 +1,8 @@
 import { AdmError, type TransferScore } from "@adm/core";
-import { quote } from "@adm/core/authoring";
+import { gather, quote } from "@adm/core/authoring";
 import { mean, sumOfSquares } from "@adm/core/numeric";
-import { type Aligned, filled, GENERATED, HOLDOUT, pick, REAL, treeInput } from "./aligned-columns";
-import { areaUnderCurve, boost, type Effort, type Inputs } from "./boosting";
+import { type Aligned, filled, GENERATED, HOLDOUT, REAL, treeInput } from "./aligned-columns";
+import { areaUnderCurve, boost, type Context, type Inputs } from "./boosting";
 
 /** Models train and score on a random part of larger tables. */
 const MOST_ROWS = 20_000;
@@ -17,16 +17,16 @@ function inputsOf(
 }
 
 /** The AUC of telling generated rows from real ones, held-out if there are any, by two-fold cross-validation. */
-export async function detect(columns: readonly Aligned[], effort: Effort): Promise<number> {
+export async function detect(columns: readonly Aligned[], context: Context): Promise<number> {
   const { parts } = columns[0];
   const sides = [parts[HOLDOUT] ? HOLDOUT : REAL, GENERATED];
-  const half = Math.min(MOST_ROWS / 2, ...sides.map((side) => parts[side].length)) >> 1;
-  const orders = sides.map((side) => effort.random.permutation(parts[side].length));
+  const half = Math.floor(Math.min(MOST_ROWS / 2, ...sides.map((side) => parts[side].length)) / 2);
+  const orders = sides.map((side) => context.random.permutation(parts[side].length));
   const folds = [0, half].map((from) =>
     inputsOf(columns, 2 * half, (column) => {
       const values = new Float64Array(2 * half);
       sides.forEach((side, k) =>
-        values.set(pick(column.parts[side], orders[k].subarray(from, from + half)), k * half),
+        values.set(gather(column.parts[side], orders[k].subarray(from, from + half)), k * half),
       );
       return values;
     }),
@@ -35,7 +35,7 @@ export async function detect(columns: readonly Aligned[], effort: Effort): Promi
   let total = 0;
   for (const fold of [0, 1])
     total += areaUnderCurve(
-      await boost(folds[fold], outcome, folds[1 - fold], true, effort),
+      await boost(folds[fold], outcome, folds[1 - fold], true, context),
       outcome,
     );
   return total / 2;
@@ -55,24 +55,24 @@ function classesOf(target: Aligned): number[] | undefined {
 export async function transfer(
   columns: readonly Aligned[],
   target: Aligned,
-  effort: Effort,
+  context: Context,
 ): Promise<TransferScore> {
   const classes = classesOf(target);
   const predictors = columns.filter((column) => column !== target);
   const [real, generated, test] = target.parts.map((values, side) => {
-    const rows = effort.random
+    const rows = context.random
       .permutation(values.length)
       .filter((row) => !Number.isNaN(values[row]))
       .subarray(0, MOST_ROWS);
     return {
-      ...inputsOf(predictors, rows.length, (column) => pick(column.parts[side], rows)),
-      outcome: pick(values, rows),
+      ...inputsOf(predictors, rows.length, (column) => gather(column.parts[side], rows)),
+      outcome: gather(values, rows),
     };
   });
   const score = async (train: typeof test): Promise<number> => {
     if (train.count === 0) return NaN;
     if (!classes) {
-      const errors = (await boost(train, train.outcome, test, false, effort)).map(
+      const errors = (await boost(train, train.outcome, test, false, context)).map(
         (value, row) => value - test.outcome[row],
       );
       return 1 - sumOfSquares(errors, 0) / sumOfSquares(test.outcome, mean(test.outcome));
@@ -82,7 +82,7 @@ export async function transfer(
       const [known, truth] = [train, test].map(({ outcome }) =>
         outcome.map((value) => Number(value === level)),
       );
-      total += areaUnderCurve(await boost(train, known, test, true, effort), truth);
+      total += areaUnderCurve(await boost(train, known, test, true, context), truth);
     }
     return total / classes.length;
   };

@@ -1,6 +1,7 @@
 // The generator's last step: tanh for offsets, and for modes the differentiable draw of Jang, Gu and
 // Poole, "Categorical Reparameterization with Gumbel-Softmax", at temperature 1/5.
 import type { Random } from "@adm/core";
+import { once } from "@adm/core/authoring";
 import type { Matrix } from "./matrices";
 import type { RowShape } from "./spans";
 
@@ -9,13 +10,10 @@ const SHARPNESS = 5;
 const NEGLIGIBLE = 1e-9;
 const TABLE_BITS = 16;
 
-let gumbels: Float32Array | undefined;
-
 /** `exp(g)` at evenly spaced quantiles `g` of the Gumbel distribution, which saves two logarithms a draw. */
-function gumbelTable(): Float32Array {
-  const size = 2 ** TABLE_BITS;
-  return (gumbels ??= new Float32Array(size).map((_, i) => -1 / Math.log((i + 0.5) / size)));
-}
+const gumbelTable = /* @__PURE__ */ once(() =>
+  new Float32Array(2 ** TABLE_BITS).map((_, i) => -1 / Math.log((i + 0.5) / 2 ** TABLE_BITS)),
+);
 
 /** Replaces the logits of each span by their softmax. */
 export function softmax({ data, width }: Matrix, { spans }: RowShape): void {
@@ -26,8 +24,11 @@ export function softmax({ data, width }: Matrix, { spans }: RowShape): void {
       let most = -Infinity;
       for (let i = from; i < to; i++) most = Math.max(most, data[i]);
       let total = 0;
-      for (let i = from; i < to; i++)
-        total += data[i] = data[i] < most - 20 ? 0 : Math.exp(data[i] - most);
+      for (let i = from; i < to; i++) {
+        const odds = data[i] < most - 20 ? 0 : Math.exp(data[i] - most);
+        data[i] = odds;
+        total += odds;
+      }
       for (let i = from; i < to; i++) data[i] /= total;
       if (span.offset >= 0) data[base + span.offset] = Math.tanh(data[base + span.offset]);
     }
@@ -48,9 +49,12 @@ export function relax(
       const to = base + span.to;
       let total = 0;
       for (let i = from; i < to; i++) {
+        // The top bits of a random word pick an entry of the table.
         const x = chances[i] * table[random.bits() >>> (32 - TABLE_BITS)];
         const squared = x * x;
-        total += out[i] = x < 1e-7 ? 0 : squared * squared * x;
+        const sharpened = x < 1e-7 ? 0 : squared * squared * x;
+        out[i] = sharpened;
+        total += sharpened;
       }
       for (let i = from; i < to; i++) out[i] = out[i] > NEGLIGIBLE * total ? out[i] / total : 0;
       if (span.offset >= 0) out[base + span.offset] = chances[base + span.offset];

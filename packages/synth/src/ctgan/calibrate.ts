@@ -53,10 +53,8 @@ export function calibrateShares(
           expected[i - from] += chances.data[row * width + i];
       const { counts } = modes[field];
       const scale = sum(expected) / sum(counts);
-      counts.forEach(
-        (count, mode) =>
-          (offsets[from + mode] += Math.log((count * scale + 0.1) / (expected[mode] + 0.1))),
-      );
+      for (const [mode, count] of counts.entries())
+        offsets[from + mode] += Math.log((count * scale + 0.1) / (expected[mode] + 0.1));
     });
   }
   const { data } = layers[layers.length - 1].shifts;

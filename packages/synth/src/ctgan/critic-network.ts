@@ -151,8 +151,10 @@ export class CriticNetwork {
     for (let base = 0; base < third; base += width) {
       const share = random.uniform();
       for (let i = base; i < base + width; i++) {
-        const real = (sums.data[i] = both[i] + terms[i]);
-        const fake = (sums.data[third + i] = both[third + i] + terms[i]);
+        const real = both[i] + terms[i];
+        const fake = both[third + i] + terms[i];
+        sums.data[i] = real;
+        sums.data[third + i] = fake;
         sums.data[2 * third + i] = fake + share * (real - fake);
       }
     }

@@ -1,5 +1,5 @@
 import type { Random } from "@adm/core";
-import { finiteArray } from "@adm/core/authoring";
+import { finiteArray, gather } from "@adm/core/authoring";
 import { dot, runningTotals, sum } from "@adm/core/numeric";
 import * as v from "valibot";
 import type { Field } from "../layout/layout";
@@ -24,7 +24,7 @@ function rarestCondition(modes: readonly Modes[], evidence: Evidence): Steering 
   const steerings = modes.flatMap(({ cells, counts, means }, field) => {
     const shares = evidence[field];
     if (!shares || means.length > 0) return [];
-    const allowed = Float64Array.from(cells, (cell) => shares[cell]);
+    const allowed = gather(shares, cells);
     return [
       {
         field,
@@ -102,7 +102,7 @@ export async function ctganGenerator(
     return out.map((cells) => cells.subarray(0, found));
   }
 
-  return { method: "ctgan", model, effort: 200_000, draw };
+  return { method: "ctgan", model, maxTries: 200_000, draw };
 }
 
 /** The schema of a saved CTGAN over these fields. */

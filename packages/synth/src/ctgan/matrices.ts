@@ -1,3 +1,4 @@
+import { once } from "@adm/core/authoring";
 /** Numbers in row-major order. Products are fastest where the width is a multiple of 4. */
 export interface Matrix {
   readonly data: Float32Array;
@@ -45,8 +46,6 @@ export function aligned(width: number): number {
   return 4 * Math.ceil(width / 4);
 }
 
-let loading: Promise<Products> | undefined;
-
 async function compile(): Promise<Products> {
   const { jit, numpy } = await import("@jax-js/jax");
   type Tensor = ReturnType<typeof numpy.array>;
@@ -68,6 +67,4 @@ async function compile(): Promise<Products> {
 }
 
 /** Loads jax-js, whose WebAssembly SIMD kernels do the products. Nothing else in adm imports it. */
-export function loadProducts(): Promise<Products> {
-  return (loading ??= compile());
-}
+export const loadProducts: () => Promise<Products> = /* @__PURE__ */ once(compile);

@@ -1,7 +1,7 @@
 // Mode-specific normalization. A field becomes a one-hot span of its modes, and a number also gets
 // its offset within the mode, from −1 to 1. A category, a missing value and a spike are modes too.
 import type { LongCallOptions, Random } from "@adm/core";
-import { tally } from "@adm/core/numeric";
+import { runningTotals, tally } from "@adm/core/numeric";
 import { drawValues } from "../layout/decode";
 import { type Field, MISSING } from "../layout/layout";
 import { assignComponents } from "../mixture/em";
@@ -49,12 +49,12 @@ export interface Normalized {
 }
 
 export function rowShape(fields: readonly Modes[]): RowShape {
-  const modeCount = fields.reduce((total, { counts }) => total + counts.length, 0);
-  let to = 0;
+  const ends = Int32Array.from(runningTotals(fields.map(({ counts }) => counts.length)));
+  const modeCount = ends.at(-1) ?? 0;
   let width = modeCount;
-  const spans = fields.map(({ counts, means }) => ({
-    from: to,
-    to: (to += counts.length),
+  const spans = fields.map(({ counts, means }, j) => ({
+    from: ends[j] - counts.length,
+    to: ends[j],
     offset: means.length > 0 ? width++ : -1,
   }));
   return { spans, modeCount, used: width, width: aligned(width) };
@@ -79,7 +79,7 @@ export async function normalize(
     cell === MISSING || (lows[cell] === highs[cell] && counts[cell] >= SPIKE * column.length);
   const cells = ordered && used.length > FEW_VALUES ? used.filter(isSpike) : used;
   const modeOfCell = new Int32Array(lows.length).fill(-1);
-  cells.forEach((cell, mode) => (modeOfCell[cell] = mode));
+  for (const [mode, cell] of cells.entries()) modeOfCell[cell] = mode;
   const mode = column.map((cell) => modeOfCell[cell]);
   const offset = new Float32Array(column.length);
 

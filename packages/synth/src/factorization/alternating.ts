@@ -40,7 +40,8 @@ export class Alternating {
 
   /** Goes on from other parameters. */
   restart(machine: Machine): void {
-    const { effect, vector } = sideOf((this.machine = machine), this.terms, this.y.length);
+    this.machine = machine;
+    const { effect, vector } = sideOf(machine, this.terms, this.y.length);
     for (let row = 0; row < effect.length; row++) {
       this.e[row] = this.y[row] - machine.intercept - effect[row];
       for (let f = 0; f < machine.factors; f++) this.q[f][row] = vector[row * machine.factors + f];

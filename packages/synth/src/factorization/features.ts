@@ -3,6 +3,7 @@ import {
   codesIn,
   columnOf,
   finiteNumber,
+  gather,
   labelsOf,
   levelsOf,
   numbersOf,
@@ -104,10 +105,9 @@ export function encodeFeatures(features: readonly Feature[], table: Table): Term
 
 /** A term for the given rows. */
 export function takeTerm({ width, codes, values }: Term, rows: Int32Array): Term {
-  if (codes) return { width, codes: rows.map((row) => codes[row]) };
-  const taken = new Float64Array(rows.length);
-  for (let i = 0; i < rows.length; i++) taken[i] = values[rows[i]];
-  return { width: 1, values: taken };
+  return codes
+    ? { width, codes: rows.map((row) => codes[row]) }
+    : { width: 1, values: gather(values, rows) };
 }
 
 /** Adds each row's vector of `size` numbers from a term's `vectors`, times its value, to `out`. */

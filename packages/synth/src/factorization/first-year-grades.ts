@@ -127,7 +127,8 @@ export function firstYearGrades<D extends Data>(
   const studies = crossLevels([applicant, program], table.rowCount);
   const courses = crossLevels([applicant, program, course], table.rowCount);
   const began = new Float64Array(studies.firstRows.length).fill(Infinity);
-  studies.codes.forEach((study, row) => (began[study] = Math.min(began[study], time[row])));
+  for (const [row, study] of studies.codes.entries())
+    began[study] = Math.min(began[study], time[row]);
   // From worst to best: absent, Fail, F, Pass, then E to A.
   const merit = (row: number): number =>
     row < 0 ? -4 : grade[row] === PASS ? 0.5 : grade[row] > PASS ? PASS - grade[row] : grade[row];

@@ -86,7 +86,7 @@ function idColumn({ prefix, first }: IdColumn, length: number): Column {
 }
 
 /** The fields' values as a table with the original columns and new ids. */
-export function tableOf(
+export function decodedTable(
   { columnNames, fields, ids }: Layout,
   values: readonly Float64Array[],
 ): Table {

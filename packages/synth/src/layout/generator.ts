@@ -12,7 +12,7 @@ export interface CellGenerator {
   /** What is saved. */
   readonly model: unknown;
   /** About how many rows it draws in a few seconds, after which a rare condition is refused. */
-  readonly effort: number;
+  readonly maxTries: number;
   /** Up to `count` rows given the evidence, as an array of cells for each field. */
   draw(count: number, random: Random, evidence: Evidence): Int32Array[];
 }

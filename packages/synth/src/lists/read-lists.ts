@@ -82,7 +82,7 @@ export function readLists(
   const start = new Int32Array(groups.start.length);
   const listedBy = new Int32Array(ids.items.length).fill(-1);
   const byRank = (a: number, b: number): number => rank[a] - rank[b] || a - b;
-  for (let i = 0, next = 0; i < ids.persons.length; start[++i] = next) {
+  for (let i = 0, next = 0; i < ids.persons.length; i++) {
     const [from, to] = [groups.start[i], groups.start[i + 1]];
     let sorted = true;
     for (let at = from + 1; at < to; at++) sorted &&= rank[rows[at - 1]] <= rank[rows[at]];
@@ -97,6 +97,7 @@ export function readLists(
         );
       else [rows[next++], listedBy[item[row]], before] = [row, i, rank[row]];
     }
+    start[i + 1] = next;
   }
   const kept = rows.subarray(0, start[ids.persons.length]);
   return { start, rows: kept, program: kept.map((row) => item[row]) };

@@ -34,6 +34,7 @@ export class Urn {
     let misses = 0;
     let thinned = false;
     for (let at = from; at < to;) {
+      // One random word, read as unsigned, gives a share between 0 and 1.
       const share = ((random.bits() >>> 0) + 0.5) / 4_294_967_296;
       const point = share * totals[last];
       let item = guide[Math.floor(share * totals.length)];
@@ -41,7 +42,7 @@ export class Urn {
       if (takenBy[item] !== list) {
         takenBy[item] = list;
         out[at++] = item;
-      } else if (++misses > 16 + (last >> 1)) {
+      } else if (++misses > 16 + Math.floor(last / 2)) {
         // Most of the weight is taken, so leaving it out is now cheaper than missing again.
         this.accumulate(list);
         thinned = true;
@@ -55,8 +56,10 @@ export class Urn {
     const { weights, totals, guide, takenBy } = this;
     const count = weights.length;
     let total = 0;
-    for (let item = 0; item < count; item++)
-      totals[item] = total += takenBy[item] === without ? 0 : weights[item];
+    for (let item = 0; item < count; item++) {
+      if (takenBy[item] !== without) total += weights[item];
+      totals[item] = total;
+    }
     const step = total / count;
     for (let slice = 0, item = 0; slice < count; slice++) {
       while (item < count - 1 && totals[item] <= slice * step) item++;

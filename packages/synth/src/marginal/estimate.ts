@@ -37,8 +37,8 @@ export async function estimate(
     total,
     lambda,
     iterations,
-    rest,
-  }: { total: number; lambda: number; iterations: number; rest: () => Promise<void> },
+    pause,
+  }: { total: number; lambda: number; iterations: number; pause: () => Promise<void> },
 ): Promise<JunctionTree> {
   const tree = new JunctionTree(
     marginals.map(({ scope }) => scope),
@@ -77,7 +77,7 @@ export async function estimate(
   };
   let x: Float64Array = new Float64Array(starts.reduce((length, logs) => length + logs.length, 0));
   for ({ x } of lbfgsSteps(objective, x, { maxIterations: iterations, tolerance: 1e-9 }))
-    await rest();
+    await pause();
   load(x);
   return tree;
 }

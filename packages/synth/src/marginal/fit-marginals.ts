@@ -144,7 +144,7 @@ export async function fitMarginals(
     rounds > 0 ? Math.max(0.5, budget.deviationAt((1 - CHOICE_SHARE) * share, maxRows)) : 1;
   const step = pacer(options, "marginal", rounds);
   const pause = pacer({ signal: options.signal }, "estimate", 1);
-  const fitting = { total, lambda: SHRINKAGE / deviation, iterations: 25, rest: () => pause(0) };
+  const fitting = { total, lambda: SHRINKAGE / deviation, iterations: 25, pause: () => pause(0) };
   const drawCount = Math.round(Math.max(4000, Math.min(30_000, total)));
   for (let round = 1; round <= rounds; round++) {
     const drawn = (await estimate(marginals, sizes, fitting)).draw(drawCount, random);
@@ -161,7 +161,7 @@ export async function fitMarginals(
       scores.push(
         excessError(realCounts(scope), countsOf(scope, drawn, sizes), total / drawCount, deviation),
       );
-      await fitting.rest();
+      await fitting.pause();
     }
     const scope = scopes[budget.choose(`choice ${round}`, scores, CHOICE_SHARE * share, maxRows)];
     const name = scope.map((j) => fields[j].name).join(" × ");

@@ -95,7 +95,8 @@ export class JunctionTree {
     scopes: readonly Scope[],
     private readonly sizes: readonly number[],
   ) {
-    const buckets = (this.buckets = eliminate(scopes, sizes));
+    const buckets = eliminate(scopes, sizes);
+    this.buckets = buckets;
     const term = (scope: Scope): Term => {
       const bucket = buckets.findIndex((each) => scope.includes(each[each.length - 1]));
       const values = new Float64Array(cellCount(scope, sizes));
@@ -124,7 +125,8 @@ export class JunctionTree {
         let total = 0;
         for (let i = rest * size; i < (rest + 1) * size; i++) total += table[i];
         if (total > 0) for (let i = rest * size; i < (rest + 1) * size; i++) table[i] /= total;
-        most = Math.max(most, (sums[rest] = total));
+        sums[rest] = total;
+        most = Math.max(most, total);
       }
       if (!(most > 0)) return -Infinity;
       for (let rest = 0; rest < sums.length; rest++) sums[rest] /= most;

@@ -46,7 +46,7 @@ export function marginalGenerator(model: MarginalModel): CellGenerator {
     return drawn.map((column, j) => drawCells(states[j], allowed[j], column, random));
   }
 
-  return { method: "marginal", model, effort: 2_000_000, draw };
+  return { method: "marginal", model, maxTries: 2_000_000, draw };
 }
 
 /** The schema of a saved model over these fields. */

@@ -1,5 +1,5 @@
 // Groups a field's cells into the few states that the model tells apart, from noisy counts alone.
-import { sortedOrder, sum } from "@adm/core/numeric";
+import { sortedOrder, sum, tally } from "@adm/core/numeric";
 import { type Field, MISSING } from "../layout/layout";
 import type { Noisy } from "../privacy/noise-budget";
 
@@ -45,7 +45,7 @@ function levelStates(counts: Float64Array, least: number): Int32Array {
     .filter((cell) => cell !== MISSING)
     .reverse();
   const own = Math.min(MOST_LEVELS, levels.filter((cell) => counts[cell] >= least).length);
-  levels.forEach((cell, rank) => (states[cell] = 1 + Math.min(rank, own)));
+  for (const [rank, cell] of levels.entries()) states[cell] = 1 + Math.min(rank, own);
   return states;
 }
 
@@ -73,8 +73,7 @@ export function statesOf(
     ? filled
     : stateOfCell[sortedOrder(counts.with(MISSING, -1)).at(-1)!];
   if (!setAside) counts[MISSING] = 0;
-  const byState = new Float64Array(filled + Number(setAside));
-  counts.forEach((count, cell) => (byState[stateOfCell[cell]] += count));
+  const byState = tally(stateOfCell, filled + Number(setAside), counts);
   const shares = counts.map((count, cell) =>
     cell === MISSING && !missing ? 0 : count / byState[stateOfCell[cell]],
   );

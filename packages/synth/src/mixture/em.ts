@@ -27,7 +27,8 @@ function normalize(shares: readonly Float64Array[], count: number): number {
     let total = 0;
     for (let k = 0; k < shares.length; k++) {
       const gap = shares[k][i] - most;
-      total += shares[k][i] = gap < NEGLIGIBLE ? 0 : Math.exp(gap);
+      shares[k][i] = gap < NEGLIGIBLE ? 0 : Math.exp(gap);
+      total += shares[k][i];
     }
     for (let k = 0; k < shares.length; k++) shares[k][i] /= total;
     logLikelihood += most + Math.log(total);
@@ -141,9 +142,10 @@ export function assignComponents(
       if (random)
         for (
           let left = random.uniform();
-          best < shares.length - 1 && (left -= shares[best][i]) > 0;
+          best < shares.length - 1 && left > shares[best][i];
+          best++
         )
-          best++;
+          left -= shares[best][i];
       else for (let k = 1; k < shares.length; k++) if (shares[k][i] > shares[best][i]) best = k;
       assigned[from + i] = best;
     }

@@ -47,14 +47,14 @@ async function climb(
   columns: readonly Float64Array[],
   components: readonly Component[],
   iterations: number,
-  { floors, tolerance, rest }: { floors: Floors; tolerance: number; rest: () => Promise<void> },
+  { floors, tolerance, pause }: { floors: Floors; tolerance: number; pause: () => Promise<void> },
 ): Promise<Climb> {
   for (let iteration = 0; ; iteration++) {
     const { logLikelihood, next } = emStep(columns, components, floors);
     const converged = assuredGain(components, next) < tolerance / 2;
     if (converged || iteration >= iterations) return { components, logLikelihood, converged, next };
     components = next;
-    await rest();
+    await pause();
   }
 }
 
@@ -90,7 +90,7 @@ export async function selectMixture(
   const order = random.permutation(points);
   const step = pacer(search, "mixture", search.components.length);
   const tried: MixtureFit[] = [];
-  const settings = { floors, tolerance, rest: () => step(tried.length) };
+  const settings = { floors, tolerance, pause: () => step(tried.length) };
   for (const count of search.components) {
     const few = subsample(scaled, order, count * Math.max(START_POINTS, 15 * size));
     const first = Math.max(FEWEST_TRIAL_POINTS, TRIAL_POINTS * count * (size + 1));

@@ -4,7 +4,6 @@ import {
   oneOrMany,
   optionsSchema,
   plural,
-  quote,
   throwIfCancelled,
   wholeNumber,
 } from "@adm/core/authoring";
@@ -12,12 +11,17 @@ import * as v from "valibot";
 import { personWeights, roleOf } from "../layout/roles";
 import { rankingEntries, type RankingOptions } from "../ranking/options";
 import { fitSynthesizer } from "../synthesizer/fit-synthesizer";
-import { type Settings, synthesizerEntries, type SynthesizerOptions } from "../synthesizer/options";
-import { fitLatent } from "./fit-latent";
-import { fitMarginal } from "./fit-marginal";
-import { CLUSTER } from "./generated";
+import {
+  checkMethod,
+  type Settings,
+  synthesizerEntries,
+  type SynthesizerOptions,
+} from "../synthesizer/options";
+import { fitLatent } from "../latent-population/fit-latent";
+import { fitMarginal } from "../private-population/fit-marginal";
+import { CLUSTER } from "../lists/generated";
 import { Population } from "./population";
-import { type Headed, openTables, type PopulationData, readCohort } from "./read-cohort";
+import { type Headed, openTables, type PopulationData, readCohort } from "../lists/read-cohort";
 
 const MOST_PROGRAMS = 100_000;
 /** The fewest applicants with a list, as a multiple of `minCount`. */
@@ -44,11 +48,6 @@ async function fitPlainly(
   tables: Headed,
   { ranking, clusters, ...settings }: Given,
 ): Promise<Population> {
-  if (settings.method === "marginal")
-    throw new AdmError(
-      "privacy",
-      'fitPopulation: the "marginal" method needs privacy: { epsilon, delta, domain }.',
-    );
   const cohort = readCohort(tables);
   const { attributes } = cohort;
   const listing = new Set(cohort.choices.applicant).size;
@@ -113,13 +112,9 @@ export async function fitPopulation(
     { privacy: undefined, ...(options as object) },
     "fitPopulation",
   ) as Given;
-  const { privacy, method = "marginal" } = given;
+  const { privacy } = given;
   throwIfCancelled(given.signal);
-  if (privacy !== "none" && method !== "marginal")
-    throw new AdmError(
-      "privacy",
-      `fitPopulation: ${quote(method)} cannot give differential privacy. Use the "marginal" method, or privacy "none".`,
-    );
+  checkMethod(given, "fitPopulation");
   const tables = openTables(data, privacy !== "none");
   if (tables.programs.rowCount > MOST_PROGRAMS)
     throw new AdmError(

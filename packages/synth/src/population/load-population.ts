@@ -2,8 +2,8 @@ import { AdmError, Table } from "@adm/core";
 import { checked, restore, wholeNumber } from "@adm/core/authoring";
 import * as v from "valibot";
 import { guaranteeSchema, loadSynthesizer } from "../synthesizer/load-synthesizer";
-import { latentSchema } from "./latent-model";
-import { marginalSchema } from "./marginal-model";
+import { latentSchema } from "../latent-population/latent-model";
+import { marginalSchema } from "../private-population/marginal-model";
 import { Population, SAVED_KIND } from "./population";
 
 /**

@@ -16,13 +16,12 @@ import * as v from "valibot";
 import type { Cohort } from "../cohort/cohort";
 import { ID_PREFIX } from "../layout/roles";
 import { pairsOf } from "../lists/lists";
-import { describeLoss } from "../privacy/accountant";
-import type { Guarantee } from "../privacy/noise-budget";
+import { describePrivacy, type Guarantee } from "../privacy/noise-budget";
 import type { TableSynthesizer } from "../synthesizer/table-synthesizer";
-import { CLUSTER, ENROLLED, LIST_LENGTH } from "./generated";
-import { generateLatent, type LatentModel } from "./latent-model";
-import { generateMarginal, type MarginalModel } from "./marginal-model";
-import { readPrograms } from "./read-cohort";
+import { CLUSTER, ENROLLED, LIST_LENGTH } from "../lists/generated";
+import { generateLatent, type LatentModel } from "../latent-population/latent-model";
+import { generateMarginal, type MarginalModel } from "../private-population/marginal-model";
+import { readPrograms } from "../lists/read-cohort";
 
 export const SAVED_KIND = "population";
 const MOST_APPLICANTS = 5_000_000;
@@ -119,14 +118,10 @@ export class Population extends Printable {
 
   override toString(): string {
     const { model, programs, synthesizer, privacy } = this.parts;
-    const promise =
-      privacy === "none"
-        ? "no formal privacy guarantee"
-        : `differentially private at ${describeLoss(privacy)}`;
     const names = (columns: readonly { name: string }[]): string =>
       columns.map(({ name }) => name).join(", ") || "none";
     return [
-      `Population of ${privacy === "none" ? "" : "about "}${plural(this.size, "applicant")} and ${plural(programs.rowCount, "program")}, ${promise}`,
+      `Population of ${privacy === "none" ? "" : "about "}${plural(this.size, "applicant")} and ${plural(programs.rowCount, "program")}, ${describePrivacy(privacy)}`,
       `Applicants: ${synthesizer.method}`,
       model.kind === "latent"
         ? `Lists: ranking machine with ${plural(model.ranker.factors, "factor")}, in ${plural(model.components.length, "cluster")}`

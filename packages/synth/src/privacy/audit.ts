@@ -105,7 +105,7 @@ export async function auditPrivacy<Input>(
     await step(run + 1);
   }
 
-  const half = replicates >> 1;
+  const half = Math.floor(replicates / 2);
   const search = runs.map((values) => values.slice(0, half).sort());
   const test = runs.map((values) => values.slice(half).sort());
   const stride = Math.ceil(half / 500);

@@ -130,3 +130,10 @@ export class NoiseBudget {
     return fraction;
   }
 }
+
+/** What a generator promises, in words. */
+export function describePrivacy(privacy: Guarantee | "none"): string {
+  return privacy === "none"
+    ? "no formal privacy guarantee"
+    : `differentially private at ${describeLoss(privacy)}`;
+}

@@ -15,6 +15,7 @@ function discreteLaplace(random: SecureRandom, top: bigint, bottom: bigint): big
     if (!random.chanceOfExp(geometric, top)) continue;
     while (random.chanceOfExp(1n, 1n)) geometric += top;
     const size = geometric / bottom;
+    // The last bit of a random word gives the sign. A negative zero is drawn again.
     if (random.word() & 1) return size;
     if (size > 0n) return -size;
   }

@@ -48,12 +48,16 @@ export class Comparisons {
     const { items, offsets, listedBy, deck } = this;
     const { start, program } = this.lists;
     let count = 0;
-    for (let at = start[i]; at < start[i + 1]; at++) listedBy[(items[count++] = program[at])] = i;
+    for (let at = start[i]; at < start[i + 1]; at++) {
+      items[count++] = program[at];
+      listedBy[program[at]] = i;
+    }
     this.listed = count;
     const all = listedBy.length <= FEW_ITEMS;
     const draws = all ? listedBy.length : Math.max(FEWEST_DRAWS, count);
     const logDraws = Math.log(draws);
     for (let draw = 0; draw < draws; draw++) {
+      // Dropping the sign bit leaves a whole number from 0 up.
       const item = all ? draw : deck[(this.random.bits() >>> 1) % deck.length];
       if (listedBy[item] === i) continue;
       offsets[count] = all ? 0 : -logDraws - this.logChances[item];
@@ -80,10 +84,16 @@ export class Comparisons {
       if (c >= listed && utility > top) top = utility;
     }
     let unlisted = 0;
-    for (let c = listed; c < count; c++) unlisted += slopes[c] = Math.exp(slopes[c] - top);
+    for (let c = listed; c < count; c++) {
+      slopes[c] = Math.exp(slopes[c] - top);
+      unlisted += slopes[c];
+    }
     let pull = 0;
-    for (let c = 0; c < listed; c++)
-      pull += slopes[c] = (confidence[c] * unlisted) / (unlisted + Math.exp(slopes[c] - top));
+    // A listed item has the slope c × Z / (Z + exp(u)); the unlisted share minus the sum of those.
+    for (let c = 0; c < listed; c++) {
+      slopes[c] = (confidence[c] * unlisted) / (unlisted + Math.exp(slopes[c] - top));
+      pull += slopes[c];
+    }
     for (let c = listed; c < count; c++) slopes[c] *= -pull / unlisted;
     let spread = 0;
     for (let f = 0; f < size; f++) {

@@ -17,6 +17,7 @@ import {
   codesIn,
   Faults,
   finiteArray,
+  gather,
   labelColumn,
   labelsOf,
   levelsOf,
@@ -170,8 +171,9 @@ export class RankingMachine extends Printable implements Model {
     for (let row = 0; row < table.rowCount; row++) {
       itemUtilities(ranker, vectors, row * ranker.factors, all);
       const order = sorter.argsort(all);
-      for (let r = 0; r < count; r++)
-        utility[row * count + r] = all[(best[row * count + r] = order[items.length - 1 - r])];
+      const top = order.slice(items.length - count, items.length).reverse();
+      best.set(top, row * count);
+      utility.set(gather(all, top), row * count);
     }
     const ids = labelsOf(table, person);
     return new Table([

@@ -7,7 +7,7 @@
 // and the draws spread as tastes do, which a generated population needs.
 import type { LongCallOptions, Random } from "@adm/core";
 import { pacer } from "@adm/core/authoring";
-import { sum, tally } from "@adm/core/numeric";
+import { addScaled, sum, tally } from "@adm/core/numeric";
 import { addVectors, type Term } from "../factorization/features";
 import { lengthsOf, type Lists } from "../lists/lists";
 import { Comparisons } from "./pairs";
@@ -20,7 +20,7 @@ const ITEM_PENALTY = 8;
 const BIAS_PENALTY = 0.5;
 const FEATURE_PENALTY = 10;
 const START_SPREAD = 0.2;
-const PERSONS_PER_REST = 2048;
+const PERSONS_PER_PAUSE = 2048;
 /** Early epochs visit this many persons, who are enough to find the shape of the vectors. */
 const WARM_UP_PERSONS = 30_000;
 const FULL_EPOCHS = 6;
@@ -90,9 +90,9 @@ function explain(
         for (let f = 0; f < size; f++)
           pull[level * size + f] += trust[j] * x * (targets[j * size + f] - fitted[j * size + f]);
       }
-      for (let at = 0; at < pull.length; at++)
-        slopes[t][at] += pull[at] /= curvature[Math.floor(at / size)];
-      addVectors(term, pull, size, fitted);
+      const steps = pull.map((each, at) => each / curvature[Math.floor(at / size)]);
+      addScaled(slopes[t], steps, 1);
+      addVectors(term, steps, size, fitted);
     });
   }
   return fitted;
@@ -185,7 +185,7 @@ class Trainer {
       comparisons.weigh(person, ranker.vectors, ranker.biases, gradient);
       if (step === steps) this.updateShared(i);
       const rate = PERSON_RATE / (1 + comparisons.curvature);
-      // Uniform noise with the variance that keeps a standard normal as it is.
+      // A signed random word over 2³¹ is uniform noise, scaled to keep a standard normal as it is.
       const noise = Math.sqrt(3 * rate * (2 - rate)) / 2_147_483_648;
       for (let f = 0; f < factors; f++) {
         const move = rate * (gradient[f] - draws[i * factors + f]) + noise * random.bits();
@@ -210,12 +210,14 @@ class Trainer {
       const j = items[c];
       const slope = slopes[c];
       this.visits[j]++;
-      const rate = (pace * ITEM_RATE) / Math.sqrt((itemSquares[j] += slope * slope * personSquare));
+      itemSquares[j] += slope * slope * personSquare;
+      biasSquares[j] += slope * slope;
+      const rate = (pace * ITEM_RATE) / Math.sqrt(itemSquares[j]);
       const shrink = Math.min(rate * ITEM_PENALTY * itemShares[j], 1);
       for (let f = 0, at = j * factors; f < factors; f++, at++)
         vectors[at] += rate * slope * person[f] - shrink * (vectors[at] - expected.vectors[at]);
       const pull = slope - BIAS_PENALTY * itemShares[j] * (biases[j] - expected.biases[j]);
-      biases[j] += (pace * ITEM_RATE * pull) / Math.sqrt((biasSquares[j] += slope * slope));
+      biases[j] += (pace * ITEM_RATE * pull) / Math.sqrt(biasSquares[j]);
     }
     for (let t = 0; t < features.length; t++) {
       const { codes, values } = this.training.personTerms[t];
@@ -223,9 +225,8 @@ class Trainer {
       if (level < 0) continue;
       const x = values ? values[i] : 1;
       const own = features[t];
-      const rate =
-        (pace * FEATURE_RATE) /
-        Math.sqrt((this.featureSquares[t][level] += x * x * gradientSquare));
+      this.featureSquares[t][level] += x * x * gradientSquare;
+      const rate = (pace * FEATURE_RATE) / Math.sqrt(this.featureSquares[t][level]);
       const shrink = Math.min(rate * FEATURE_PENALTY * this.featureShares[t][level], 1);
       for (let f = 0, at = level * factors; f < factors; f++, at++)
         own[at] += rate * x * gradient[f] - shrink * own[at];
@@ -268,7 +269,7 @@ export async function trainRanker(training: RankerTraining): Promise<TrainedRank
     trainer.pace = Math.min(1, (3 * left) / epochs);
     for (let done = 0; done < count; done++) {
       trainer.visit(everyone[order[done]], left === FULL_EPOCHS ? 4 : STEPS);
-      if (done % PERSONS_PER_REST === 0) await step(epoch);
+      if (done % PERSONS_PER_PAUSE === 0) await step(epoch);
     }
     trainer.settle(count / persons);
     if (left <= averaged)

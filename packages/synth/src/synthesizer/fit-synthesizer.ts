@@ -1,5 +1,5 @@
 import { AdmError, type ColumnName, createRandom, type Data, toTable } from "@adm/core";
-import { checked, optionsSchema, quote, throwIfCancelled } from "@adm/core/authoring";
+import { checked, optionsSchema, throwIfCancelled } from "@adm/core/authoring";
 import { sum } from "@adm/core/numeric";
 import { ctganGenerator } from "../ctgan/ctgan-generator";
 import { trainCtgan } from "../ctgan/train-ctgan";
@@ -11,6 +11,7 @@ import { defaultLeafSize, fitTrees } from "../trees/sequential-trees";
 import { treeGenerator } from "../trees/tree-generator";
 import { fitPrivateSynthesizer, planPrivateFit } from "./fit-private";
 import {
+  checkMethod,
   type Privacy,
   type Settings,
   synthesizerEntries,
@@ -21,11 +22,7 @@ import { TableSynthesizer } from "./table-synthesizer";
 const MOST_COLUMNS = 1000;
 
 function fitPrivately(data: Data, settings: Settings, privacy: Privacy): Promise<TableSynthesizer> {
-  const { method = "marginal", person } = settings;
-  if (method !== "marginal") {
-    const message = `fitSynthesizer: ${quote(method)} cannot give differential privacy. Use the "marginal" method, or privacy "none".`;
-    throw new AdmError("privacy", message);
-  }
+  const { person } = settings;
   checkPerson(settings, "fitSynthesizer");
   const ids = person === undefined ? settings.ids : [...settings.ids, person];
   const table = privateTable(data, ids, { expected: Object.keys(privacy.domain) });
@@ -37,11 +34,6 @@ function fitPrivately(data: Data, settings: Settings, privacy: Privacy): Promise
 
 async function fitPlainly(data: Data, settings: Settings): Promise<TableSynthesizer> {
   const { method, minCount, signal, onProgress } = settings;
-  if (method === "marginal")
-    throw new AdmError(
-      "privacy",
-      'fitSynthesizer: the "marginal" method needs privacy: { epsilon, delta, domain }.',
-    );
   const table = toTable(data);
   if (table.columnNames.length > MOST_COLUMNS)
     throw new AdmError(
@@ -90,6 +82,7 @@ export async function fitSynthesizer<D extends Data>(
     "fitSynthesizer",
   ) as Settings;
   throwIfCancelled(settings.signal);
+  checkMethod(settings, "fitSynthesizer");
   return settings.privacy === "none"
     ? fitPlainly(data, settings)
     : fitPrivately(data, settings, settings.privacy);

@@ -1,9 +1,10 @@
-import type { LongCallOptions, Seed } from "@adm/core";
+import { AdmError, type LongCallOptions, type Seed } from "@adm/core";
 import {
   finiteNumber,
   longCallEntries,
   oneOrMany,
   optionsSchema,
+  quote,
   seedOption,
   wholeNumber,
 } from "@adm/core/authoring";
@@ -110,4 +111,17 @@ export function synthesizerEntries(): {
     ...personEntries(),
     ...longCallEntries(),
   };
+}
+
+/** Refuses a method that does not go with the privacy asked for. */
+export function checkMethod(
+  { method, privacy }: Pick<Settings, "method" | "privacy">,
+  caller: string,
+): void {
+  if (method === undefined || (method === "marginal") === (privacy !== "none")) return;
+  const cause =
+    method === "marginal"
+      ? 'the "marginal" method needs privacy: { epsilon, delta, domain }.'
+      : `${quote(method)} cannot give differential privacy. Use the "marginal" method, or privacy "none".`;
+  throw new AdmError("privacy", `${caller}: ${cause}`);
 }

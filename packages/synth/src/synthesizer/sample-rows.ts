@@ -1,13 +1,13 @@
 import { AdmError, type Random, type Table } from "@adm/core";
 import { plural } from "@adm/core/authoring";
-import { decodeCells, drawValues, tableOf } from "../layout/decode";
+import { decodeCells, drawValues, decodedTable } from "../layout/decode";
 import type { Layout } from "../layout/layout";
 import { breaks } from "../layout/stated-rules";
 import { type Condition, evidenceOf } from "./conditions";
 import type { CellGenerator } from "../layout/generator";
 
 const LARGEST_BATCH = 65_536;
-/** Beyond a method's fixed effort, this many rows may be drawn for each that is asked for. */
+/** Beyond a method's `maxTries`, this many rows may be drawn for each that is asked for. */
 const TRIES_PER_ROW = 50;
 
 /** The rows that keep the inequalities, the range of each computed column, and the conditions. */
@@ -42,10 +42,13 @@ export function sampleRows(
     conditions.get(field)?.drawValues(cells, random) ??
     drawValues(layout.fields[field], cells, random);
   const columns = layout.fields.map(() => new Float64Array(n));
-  const probe = generator.effort / 10;
+  const probe = generator.maxTries / 10;
   for (let found = 0, tried = 0; found < n;) {
     const triesPerRow = (tried + 1) / (found + 1);
-    if (tried >= probe && (found === 0 || n * triesPerRow > generator.effort + TRIES_PER_ROW * n)) {
+    if (
+      tried >= probe &&
+      (found === 0 || n * triesPerRow > generator.maxTries + TRIES_PER_ROW * n)
+    ) {
       const what =
         conditions.size > 0
           ? 'the condition in "where"'
@@ -67,5 +70,5 @@ export function sampleRows(
     found += rows.length;
     tried += count;
   }
-  return tableOf(layout, columns);
+  return decodedTable(layout, columns);
 }

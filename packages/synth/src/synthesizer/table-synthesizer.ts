@@ -17,8 +17,7 @@ import {
 } from "@adm/core/authoring";
 import * as v from "valibot";
 import type { Layout } from "../layout/layout";
-import { describeLoss } from "../privacy/accountant";
-import type { Guarantee } from "../privacy/noise-budget";
+import { describePrivacy, type Guarantee } from "../privacy/noise-budget";
 import { conditionsOf, whereSchema } from "./conditions";
 import type { CellGenerator, SynthesisMethod } from "../layout/generator";
 import { sampleRows } from "./sample-rows";
@@ -91,10 +90,6 @@ export class TableSynthesizer extends Printable implements Synthesizer {
   }
 
   override toString(): string {
-    const promise =
-      this.privacy === "none"
-        ? "no formal privacy guarantee"
-        : `differentially private at ${describeLoss(this.privacy)}`;
-    return `Synthesizer (${this.method}), ${promise}\n${formatTable(this.columns, 60)}`;
+    return `Synthesizer (${this.method}), ${describePrivacy(this.privacy)}\n${formatTable(this.columns, 60)}`;
   }
 }

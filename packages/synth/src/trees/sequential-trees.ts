@@ -2,8 +2,8 @@
 // row (Reiter, "Using CART to Generate Partially Synthetic Public Use Microdata"; Nowok, Raab and
 // Dibben, "synthpop: Bespoke Creation of Synthetic Data in R"). Leaves keep counts of cells, not rows.
 import type { Column, LongCallOptions, Random } from "@adm/core";
-import { groupRows, pacer } from "@adm/core/authoring";
-import { tally } from "@adm/core/numeric";
+import { gather, groupRows, pacer } from "@adm/core/authoring";
+import { runningTotals, tally } from "@adm/core/numeric";
 import { growTree, leavesOf, type Tree } from "@adm/regression";
 import { type Field, MISSING } from "../layout/layout";
 
@@ -39,12 +39,10 @@ export function inputColumn({ ordered, lows }: Field, cells: Int32Array): Column
 /** Cells as a tree's outcome. Numbers go by rank, so that a long tail does not take every split. */
 function outcomeColumn(field: Field, cells: Int32Array): Column {
   if (!field.ordered) return inputColumn(field, cells);
-  let below = 0;
-  const ranks = tally(cells, field.lows.length).map(
-    (count) => ((below += count) - count / 2) / cells.length,
-  );
+  const counts = tally(cells, field.lows.length);
+  const ranks = runningTotals(counts).map((upTo, cell) => (upTo - counts[cell] / 2) / cells.length);
   ranks[MISSING] -= 0.5;
-  return { kind: "number", values: Float64Array.from(cells).map((cell) => ranks[cell]) };
+  return { kind: "number", values: gather(ranks, cells) };
 }
 
 function countLeaves(
@@ -60,8 +58,9 @@ function countLeaves(
   for (let leaf = 0; leaf < leafCount; leaf++) {
     let last = -1;
     for (const cell of byLeaf.subarray(groups.start[leaf], groups.start[leaf + 1]).sort()) {
-      if (cell !== last) counts[cells.push((last = cell)) - 1] = 0;
+      if (cell !== last) counts[cells.push(cell) - 1] = 0;
       counts[cells.length - 1]++;
+      last = cell;
     }
     start[leaf + 1] = cells.length;
   }

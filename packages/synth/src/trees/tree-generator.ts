@@ -64,7 +64,7 @@ export function treeGenerator(fields: readonly Field[], stages: readonly Stage[]
   return {
     method: "trees",
     model: stages,
-    effort: 2_000_000,
+    maxTries: 2_000_000,
     draw: (count, random, evidence) => drawRows(fields, stages, count, random, evidence),
   };
 }

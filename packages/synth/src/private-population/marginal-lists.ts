@@ -163,9 +163,7 @@ function refit(
     const ratios = withRowTotals(target, got, width).map((count, at) =>
       Math.min((count + 1) / (got[at] + 1), MOST_GROWTH),
     );
-    ratios.forEach(
-      (ratio, at) => (factors[at] = Math.min(Math.max(factors[at] * ratio, 1e-9), 1e9)),
-    );
+    factors.set(ratios.map((ratio, at) => Math.min(Math.max(factors[at] * ratio, 1e-9), 1e9)));
     for (let c = 0; c < weights.length; c++) if (cells[c] >= 0) weights[c] *= ratios[cells[c]];
   };
   const cells = model.tables.map((table) => crossCodes(simulated, programs, table));

@@ -1,16 +1,11 @@
 // Lists from a ranking machine. It learns which programs people list, so those are drawn from it first;
 // a small logit of the order among the listed then sorts them.
 import type { Random } from "@adm/core";
-import { lbfgsSteps, tally } from "@adm/core/numeric";
 import { type Lists, sortByUtility } from "../lists/lists";
 import { Urn } from "../lists/urn";
 import type { Ranker } from "../ranking/train-ranker";
 import { affinity, itemUtilities } from "../ranking/utilities";
 import { leanOf, type Reach } from "./reach";
-
-const ORDER_CHOICES = 400_000;
-const ORDER_ITERATIONS = 25;
-const ORDER_PENALTY = 4;
 
 /** Each person's vector, as the part that features explain and their own part, and their strength. */
 export interface Tastes {
@@ -55,7 +50,8 @@ export function orderTerms(
   out[at + 3] = tastes.strength[i] * reach.standing[j];
 }
 
-function orderUtility(order: Order, j: number, terms: Float64Array, at: number): number {
+/** The utility by which program `j` is ordered, given its terms from `terms[at]` on. */
+export function orderUtility(order: Order, j: number, terms: Float64Array, at: number): number {
   return order[j] + affinity(order, order.length - ORDER_SLOPES, terms, at, ORDER_SLOPES);
 }
 
@@ -126,62 +122,4 @@ export function drawLists(
     drawer.turnTo(i);
     drawer.draw(program, start[i], start[i + 1]);
   }
-}
-
-/** Fits the order among the listed as a rank-ordered logit, and yields it as it improves. Programs that are `rare` get no bonus. */
-export function* fitOrder(
-  listing: Listing,
-  tastes: Tastes,
-  { start, program }: Lists,
-  rare: readonly boolean[],
-  random: Random,
-): Generator<Order> {
-  const people = random
-    .permutation(start.length - 1)
-    .subarray(0, Math.ceil((ORDER_CHOICES * (start.length - 1)) / program.length));
-  const ends = [0];
-  const items = Int32Array.from(
-    Array.from(people).flatMap((i) => [...program.subarray(start[i], start[i + 1])]),
-  );
-  const terms = new Float64Array(items.length * ORDER_SLOPES);
-  for (const i of people) {
-    const from = ends[ends.length - 1];
-    ends.push(from + start[i + 1] - start[i]);
-    for (let c = from; c < ends[ends.length - 1]; c++)
-      orderTerms(listing, tastes, i, items[c], terms, c * ORDER_SLOPES);
-  }
-  const P = rare.length;
-  // The search runs in units in which all parameters are about equally well determined.
-  const units = tally(items, P + ORDER_SLOPES).map((count, j) =>
-    rare[j] ? 0 : (j < P ? count + ORDER_PENALTY : items.length) ** -0.5,
-  );
-  const [odds, tails] = [new Float64Array(P), new Float64Array(P)];
-  const objective = (x: Float64Array, gradient: Float64Array): number => {
-    const order = x.map((value, j) => value * units[j]);
-    let loss = 0;
-    for (let k = 0; k < people.length; k++) {
-      const from = ends[k];
-      for (let c = ends[k + 1] - 1, tail = 0; c >= from; c--) {
-        odds[c - from] = Math.exp(orderUtility(order, items[c], terms, c * ORDER_SLOPES));
-        tails[c - from] = tail += odds[c - from];
-        loss += Math.log(tail / odds[c - from]);
-      }
-      for (let c = from, exposure = 0; c < ends[k + 1]; c++) {
-        const slope = odds[c - from] * (exposure += 1 / tails[c - from]) - 1;
-        gradient[items[c]] += slope;
-        for (let s = 0; s < ORDER_SLOPES; s++)
-          gradient[P + s] += slope * terms[c * ORDER_SLOPES + s];
-      }
-    }
-    for (let j = 0; j < order.length; j++) {
-      loss += 0.5 * ORDER_PENALTY * order[j] ** 2;
-      gradient[j] = (gradient[j] + ORDER_PENALTY * order[j]) * units[j];
-    }
-    return loss;
-  };
-  for (const { x } of lbfgsSteps(objective, new Float64Array(units.length), {
-    maxIterations: ORDER_ITERATIONS,
-    tolerance: 1e-6,
-  }))
-    yield x.map((value, j) => value * units[j]);
 }

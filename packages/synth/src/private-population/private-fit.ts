@@ -6,7 +6,7 @@ import { type Domain, domainOf } from "../privacy/domain";
 import { NoiseBudget, type Noisy } from "../privacy/noise-budget";
 import { SecureRandom } from "../privacy/secure-random";
 import { type AdditiveColumn, drawAdditive, fitAdditive, type Levelled } from "./additive-column";
-import { emptyLists, ENROLLED } from "./generated";
+import { emptyLists, ENROLLED } from "../lists/generated";
 import { type ChoiceModel, fitChoices, shrunk } from "./marginal-lists";
 import {
   drawFirst,
@@ -17,7 +17,7 @@ import {
   takeTerms,
 } from "./marginal-model";
 import { scaledInBands, selectivity } from "./private-terms";
-import { type ReadCohort } from "./read-cohort";
+import { type ReadCohort } from "../lists/read-cohort";
 
 /** The models are fitted on this many generated applicants. */
 export const GENERATED = 30_000;
@@ -74,7 +74,7 @@ export class PrivateFit {
       programs: Levelled[];
       seats: Float64Array;
       claim: (weight: number) => NoiseBudget;
-      rest: () => Promise<void>;
+      pause: () => Promise<void>;
       random: Random;
     },
   ) {
@@ -141,7 +141,7 @@ export class PrivateFit {
   /** Fits the first and the later choices, and draws lists for the generated people. */
   async lists(): Promise<Pick<MarginalModel, "first" | "later" | "order">> {
     const { cohort, people, programs } = this;
-    const { claim, rest, random } = this.context;
+    const { claim, pause, random } = this.context;
     const { start, program } = cohort.lists;
     const demand = this.demand();
     if (this.plan.score !== undefined) {
@@ -170,7 +170,7 @@ export class PrivateFit {
         claim(CLAIMS.tables),
         random,
       ))
-        await rest();
+        await pause();
       return model!;
     };
     const top = oneChoice(cohort.lists, 0, () => 0);
@@ -228,7 +228,7 @@ export class PrivateFit {
     pairs: Omit<Pairs, "position">,
     counts: (i: number) => boolean,
   ): Promise<AdditiveColumn[]> {
-    const { rest, random } = this.context;
+    const { pause, random } = this.context;
     const picked = oneChoice(this.drawn, 0, (bound) => random.integer(bound));
     let some = {
       applicant: picked.applicant.filter(counts),
@@ -244,7 +244,7 @@ export class PrivateFit {
     const columns: AdditiveColumn[] = [];
     for (const name of names) {
       columns.push(this.column(table, name, terms, CLAIMS.column));
-      await rest();
+      await pause();
     }
     return columns;
   }

@@ -20,7 +20,7 @@ import {
   fitsSides,
   type Sides,
 } from "./column-model";
-import { CLUSTER, emptyLists, type Generated } from "./generated";
+import { CLUSTER, emptyLists, type Generated } from "../lists/generated";
 import { drawLists, type Listing, type Order, ORDER_SLOPES } from "./latent-lists";
 import { strengthsOf } from "./reach";
 

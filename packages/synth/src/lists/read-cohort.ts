@@ -1,7 +1,7 @@
 import { AdmError, type Data, select, type Table, toTable } from "@adm/core";
 import { columnOf, faultAt, Faults, matchColumn, numbersOf } from "@adm/core/authoring";
-import { type Pairs, pairsOf } from "../lists/lists";
-import { idsOf, positionsOf, readLists, type ReadLists } from "../lists/read-lists";
+import { type Pairs, pairsOf } from "./lists";
+import { idsOf, positionsOf, readLists, type ReadLists } from "./read-lists";
 import { boundRows, privateTable } from "../privacy/private-rows";
 
 /** The confidential tables of one year's admissions. Headers match in any letter case. */

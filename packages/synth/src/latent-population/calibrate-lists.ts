@@ -17,7 +17,7 @@ const ROUNDS = 6;
 /** A round weighs at most this many pairs of applicant and program. */
 const PAIRS = 40_000_000;
 const DRAWS_PER_PROGRAM = 400;
-const PERSONS_PER_REST = 512;
+const PERSONS_PER_PAUSE = 512;
 /** The measured terms are the order's, with the program's standing in place of its bias. */
 const TERM = { standing: 0, explained: 1, strength: 3 };
 
@@ -61,7 +61,7 @@ function matchMoments(
 
 /**
  * Changes `listing` and `order` until people with `tastes` show the `wanted` demand, and sort among
- * the programs as in their `real` lists. It yields to rest.
+ * the programs as in their `real` lists. It yields often, so that the caller can pause.
  */
 export function* calibrate(
   listing: Listing,
@@ -109,7 +109,7 @@ export function* calibrate(
         for (let at = 0; at < list.length; at++) demand.listed[list[at]]++;
       }
       measure(moments, i, list);
-      if (k % PERSONS_PER_REST === 0) yield;
+      if (k % PERSONS_PER_PAUSE === 0) yield;
     }
     matchDemand(ranker.biases, order, wanted, demand);
     matchMoments(listing, order, goal, moments, leanVariance);

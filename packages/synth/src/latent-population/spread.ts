@@ -129,9 +129,8 @@ export function fitSpread(
       return upTo;
     }
     const residuals = Float64Array.from(members, (row) => y[row] - predicted[row]);
-    ranks(residuals).forEach(
-      (rank, m) => (luck[members[m]] = normalQuantile((rank - 0.5) / members.length)),
-    );
+    for (const [m, rank] of ranks(residuals).entries())
+      luck[members[m]] = normalQuantile((rank - 0.5) / members.length);
     residuals.sort();
     const count = Math.max(2, Math.min(QUANTILES, Math.floor(members.length / minCount)));
     return new Float64Array(count).map((_, k) => sortedQuantile(residuals, (k + 0.5) / count));

@@ -10,6 +10,7 @@ import {
   wholeNumber,
 } from "@adm/core/authoring";
 import {
+  addScaled,
   countBelow,
   mean,
   normalQuantile,
@@ -85,8 +86,8 @@ function noisyMeans(
     const count = Math.max(counts.values[at], 0);
     return (total * count) / (count ** 2 + (3 * counts.deviation) ** 2 + 1) / (2 * STEPS);
   });
-  let end = 0;
-  return terms.map(({ width }) => means.subarray(end, (end += width)));
+  const ends = runningTotals(terms.map(({ width }) => width));
+  return terms.map(({ width }, t) => means.subarray(ends[t] - width, ends[t]));
 }
 
 function sumEffects(
@@ -141,7 +142,7 @@ function matchMeans(
         (gap, cell) => (0.8 * (gap - drift * people[cell])) / (people[cell] + 20),
       );
       addVectors(term, moves, 1, got);
-      moves.forEach((move, cell) => (effects[t][cell] += move / Math.max(slope, 0.05)));
+      addScaled(effects[t], moves, 1 / Math.max(slope, 0.05));
     });
   }
 }

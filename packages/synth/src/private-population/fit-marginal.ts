@@ -10,7 +10,7 @@ import { fitPrivateSynthesizer, planPrivateFit } from "../synthesizer/fit-privat
 import type { Privacy } from "../synthesizer/options";
 import type { TableSynthesizer } from "../synthesizer/table-synthesizer";
 import { type Levelled } from "./additive-column";
-import { ENROLLED, LIST_LENGTH } from "./generated";
+import { ENROLLED, LIST_LENGTH } from "../lists/generated";
 import { type MarginalModel } from "./marginal-model";
 import { CLAIMS, GENERATED, type Plan, PrivateFit } from "./private-fit";
 import { applicantFeatures, programTerms, withinDomain } from "./private-terms";
@@ -21,7 +21,7 @@ import {
   readCohort,
   type ReadCohort,
   readPrograms,
-} from "./read-cohort";
+} from "../lists/read-cohort";
 
 /** How a population is learned under differential privacy. */
 export interface MarginalSettings extends LongCallOptions {
@@ -125,7 +125,7 @@ export async function fitMarginal(
       programs: programTerms(tables.programs, settings.categorical),
       seats: readPrograms(tables.programs).seats,
       claim,
-      rest: () => step(done),
+      pause: () => step(done),
       random: createRandom(settings.seed, "private population"),
     },
   );

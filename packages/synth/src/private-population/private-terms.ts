@@ -7,7 +7,7 @@ import { type Domain, domainOf } from "../privacy/domain";
 import type { NoiseBudget } from "../privacy/noise-budget";
 import { clampedNumbers, levelCodes } from "../privacy/private-rows";
 import { BANDS, type Levelled } from "./additive-column";
-import { KEYS, otherColumns } from "./read-cohort";
+import { KEYS, otherColumns } from "../lists/read-cohort";
 
 /** A column with more levels than this would drown in noise when crossed with another. */
 const MOST_LEVELS = 40;

@@ -16,7 +16,7 @@ import {
   drawAdditive,
   type Levelled,
 } from "./additive-column";
-import { emptyLists, type Generated } from "./generated";
+import { emptyLists, type Generated } from "../lists/generated";
 import { type ChoiceModel, choiceModelSchema, Chooser, fitsTerms } from "./marginal-lists";
 
 /** A population learned from noisy marginals. */

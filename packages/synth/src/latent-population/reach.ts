@@ -1,11 +1,11 @@
 // Who gets in turns on how closely strong applicants and selective programs go together. A ranking
 // machine spends its factors on all tastes alike and gets that only roughly, so it has its own term.
-import { matchColumn, numbersOf } from "@adm/core/authoring";
+import { gather, matchColumn, numbersOf } from "@adm/core/authoring";
 import { dot, mean, standardDeviation, sum, tally } from "@adm/core/numeric";
 import { ols } from "@adm/regression";
 import type { Ranker } from "../ranking/train-ranker";
 import { affinity, factorColumns } from "../ranking/utilities";
-import type { PairedRows } from "./read-cohort";
+import type { PairedRows } from "../lists/read-cohort";
 
 const PEOPLE_PER_FACTOR = 20;
 
@@ -46,11 +46,7 @@ function meanScores(
   const name = matchColumn(table, "score");
   if (name === undefined || table.columns.get(name)?.kind !== "number") return undefined;
   const scores = numbersOf(table, name);
-  return meansBy(
-    applicant,
-    people,
-    Float64Array.from(rows, (row) => scores[row]),
-  );
+  return meansBy(applicant, people, gather(scores, rows));
 }
 
 /** The direction of taste that best predicts the score; zero where too few scores differ. */
@@ -65,7 +61,7 @@ function directionOf(choices: PairedRows, explained: Float64Array, factors: numb
   );
   const names = Object.keys(inputs);
   const { coefficients } = ols({ score, ...inputs }, `score ~ ${names.join(" + ")}`);
-  names.forEach((name, f) => (direction[f] = coefficients[name] || 0));
+  direction.set(names.map((name) => coefficients[name] || 0));
   const predicted = strengthsOf(direction, explained);
   direction[factors] = -mean(predicted);
   const spread = standardDeviation(predicted);
@@ -81,11 +77,7 @@ export function learnReach(
 ): Reach {
   const direction = directionOf(choices, explained, factors);
   const strength = strengthsOf(direction, explained);
-  const means = meansBy(
-    choices.program,
-    rare.length,
-    Float64Array.from(choices.applicant, (i) => strength[i]),
-  );
+  const means = meansBy(choices.program, rare.length, gather(strength, choices.applicant));
   const standing = means.map((value, j) => (rare[j] ? 0 : value || 0));
   const listings = tally(choices.program, rare.length).map((count, j) => (rare[j] ? 0 : count));
   const center = dot(listings, standing) / sum(listings);

@@ -6,6 +6,7 @@ import {
   faultAt,
   faultError,
   finiteNumber,
+  gather,
   labelColumn,
   levelsOf,
   numberColumn,
@@ -19,7 +20,7 @@ import { fitMachine } from "../factorization/fit-machine";
 import { fitsWidths, type Machine, machineSchema, sideOf } from "../factorization/machine";
 import type { Pairs } from "../lists/lists";
 import { affinity } from "../ranking/utilities";
-import type { PairedRows } from "./read-cohort";
+import type { PairedRows } from "../lists/read-cohort";
 import { fitSpread, scaleOf, type Spread, spreadSchema, valueAt } from "./spread";
 
 const MOST_LABELS = 12;
@@ -106,7 +107,7 @@ async function fitStage(
 ): Promise<{ stage: Stage; luck: Float64Array }> {
   const { minCount, random } = training;
   const pairs = takePairs(all, at);
-  const raw = Float64Array.from(at, (c) => values[c]);
+  const raw = gather(values, at);
   const scale = scaleOf(raw, pairs.applicant, minCount);
   const y = raw.map((value) => Math.min(Math.max(value, scale.min), scale.max));
   const chosen = new Uint8Array(sides.applicantCount).map(() =>
@@ -124,11 +125,7 @@ async function fitStage(
     rankTerm(position),
   ];
   const settings = { ...training, factors: FACTORS, sweeps: SWEEPS, stage: `model of ${name}` };
-  const machine = await fitMachine(
-    terms,
-    Float64Array.from(used, (row) => y[row]),
-    settings,
-  );
+  const machine = await fitMachine(terms, gather(y, used), settings);
   const { spread, luck } = fitSpread(
     y,
     predictPairs(machine, sides, pairs),
@@ -177,7 +174,7 @@ function readColumn(
     throw faultError("invalid-data", [
       faultAt(table, name, wild, `${all[wild]} is too large to model.`),
     ]);
-  const numbers = Float64Array.from(rows, (row) => all[row]);
+  const numbers = gather(all, rows);
   return { codes: rows.map((row) => (Number.isNaN(all[row]) ? -1 : 0)), numbers };
 }
 
@@ -256,7 +253,8 @@ export function drawColumn(
       : new Float64Array(pairs.program.length).fill(rest === null ? NaN : labels.length - 1);
   for (const { label, stage } of gates.toReversed()) {
     const code = label === null ? NaN : labels.indexOf(label);
-    drawStage(stage, sides, pairs, random).forEach((flag, c) => flag && (values[c] = code));
+    const flags = drawStage(stage, sides, pairs, random);
+    for (let c = 0; c < flags.length; c++) if (flags[c]) values[c] = code;
   }
   return isText
     ? labelColumn(

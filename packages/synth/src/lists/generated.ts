@@ -1,6 +1,6 @@
 import type { Column, Table } from "@adm/core";
 import { numbersOf } from "@adm/core/authoring";
-import { type Lists, startsOf } from "../lists/lists";
+import { type Lists, startsOf } from "./lists";
 
 /** Columns that a population adds to its applicants while it works. No user's column has such a name. */
 export const LIST_LENGTH = "(list length)";

@@ -6,7 +6,7 @@ import {
   type Seed,
   Table,
 } from "@adm/core";
-import { labelColumn, numberColumn, pacer } from "@adm/core/authoring";
+import { gather, labelColumn, numberColumn, pacer } from "@adm/core/authoring";
 import { mean, tally } from "@adm/core/numeric";
 import { learnFeatures } from "../factorization/features";
 import { lengthsOf } from "../lists/lists";
@@ -18,11 +18,12 @@ import { featureVectors, type TrainedRanker, trainRanker } from "../ranking/trai
 import { factorColumns } from "../ranking/utilities";
 import { calibrate } from "./calibrate-lists";
 import { type ColumnModel, fitColumn } from "./column-model";
-import { CLUSTER, LIST_LENGTH } from "./generated";
-import { fitOrder, type Order } from "./latent-lists";
+import { fitOrder } from "./fit-order";
+import { CLUSTER, LIST_LENGTH } from "../lists/generated";
+import type { Order } from "./latent-lists";
 import { clusterLabels, drawLatents, type LatentModel, sidesOf, withTastes } from "./latent-model";
 import { learnReach, strengthsOf } from "./reach";
-import { KEYS, otherColumns, type ReadCohort } from "./read-cohort";
+import { KEYS, otherColumns, type ReadCohort } from "../lists/read-cohort";
 
 /** The mixture is chosen on at most this many applicants. */
 const MIXTURE_POINTS = 20_000;
@@ -84,7 +85,7 @@ async function fitClusters(
   };
   const { components } = (
     await selectMixture(
-      points.map((column) => Float64Array.from(some, (i) => column[i])),
+      points.map((column) => gather(column, some)),
       search,
     )
   ).best;
