@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 /** The parts of a package.json that the scripts read. */
 export interface Manifest {
   readonly name: string;
+  readonly version: string;
   readonly exports: Readonly<Record<string, unknown>>;
   readonly dependencies?: Readonly<Record<string, string>>;
   readonly peerDependencies?: Readonly<Record<string, string>>;

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { hasShared, sharedPath } from "../testing/shared";
+import { hasShared, mustHaveShared, sharedPath } from "../testing/shared";
 
 const SMALL_ROUND = {
   "programs.csv": "program,seats\nlaw,1\nart,1\n",
@@ -28,7 +28,7 @@ export function checkCommand(folder: string, adm: (...args: string[]) => string)
   );
 
   if (!hasShared) {
-    assert(!process.env.CI, "CI must compare the formats, but ../shared is missing.");
+    assert(!mustHaveShared, "CI must compare the formats, but ../shared is missing.");
     return console.error("Skipped the workbook and Parquet: ../shared is missing.");
   }
   const policies = sharedPath(`data/${FORMATS[0]}/policies.json`);

@@ -1,6 +1,5 @@
 // Installs the packages as users do, outside the checkout: each alone from its tarball, all together,
 // and the root from a git URL. Each install is used through import and require, with types.
-import { execFileSync } from "node:child_process";
 import {
   cpSync,
   existsSync,
@@ -13,11 +12,11 @@ import {
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
+import { execaSync } from "execa";
 import { entriesOf, LIBRARIES, PACKAGES, readManifest } from "../build/packages";
 import { checkCommand } from "./check-command";
 
 const scratch = mkdtempSync(join(tmpdir(), "adm-packages-"));
-const tool = (name: string): string => resolve("node_modules/.bin", name);
 /** Entries that need a browser, or an optional peer dependency. */
 const NEEDS_MORE = /\/(web-workers?|bullmq)$/;
 
@@ -28,14 +27,8 @@ function run(cwd: string, program: string, ...args: string[]): string {
       ([key]) => !/^npm_(config_local_prefix|package|lifecycle)/.test(key),
     ),
   );
-  try {
-    return execFileSync(program, args, { cwd, env, encoding: "utf8", stdio: "pipe" });
-  } catch (error) {
-    const { stdout, stderr } = error as { stdout: string; stderr: string };
-    throw new Error(`${program} ${args.join(" ")} failed in ${cwd}:\n${stdout}${stderr}`, {
-      cause: error,
-    });
-  }
+  const local = { preferLocal: true, localDir: resolve(".") };
+  return execaSync(program, args, { cwd, env, extendEnv: false, ...local }).stdout;
 }
 
 function project(name: string, specs: readonly string[]): string {
@@ -72,7 +65,7 @@ function runExamples(folder: string, prefix: string, examples: readonly string[]
   });
   run(
     folder,
-    tool("tsc"),
+    "tsc",
     "--strict",
     "--module",
     "nodenext",
@@ -129,9 +122,9 @@ try {
     ]),
   );
   for (const [name, tarball] of tarballs) {
-    run(".", tool("publint"), "run", tarball, "--strict");
+    run(".", "publint", "run", tarball, "--strict");
     if (!LIBRARIES.includes(name)) continue;
-    run(".", tool("attw"), tarball, "--profile", "node16", "--no-definitely-typed");
+    run(".", "attw", tarball, "--profile", "node16", "--no-definitely-typed");
     loadEntries(
       project(
         name,
