@@ -1,13 +1,12 @@
-// `npm run bench [NAME...]`: runs the benchmarks one at a time on the built packages, and rewrites
-// their tables in docs/benchmarks.md. A NAME picks those whose path contains it.
+// `npm run bench [NAME...]`: runs the benchmarks one at a time on the built packages, and writes
+// their tables to out/benchmarks.md. A NAME picks those whose path contains it.
 import { spawnSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { format } from "prettier";
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { PACKAGES } from "../build/packages";
 import type { Measurement } from "./harness";
 
-const PAGE = "docs/benchmarks.md";
-const MARKER = "<!-- The tables below are written by `npm run bench`. -->";
+const FOLDER = "out/bench";
+const ALL_TABLES = "out/benchmarks.md";
 
 const folders = [...PACKAGES.map((name) => `packages/${name}/bench`), "scripts/bench"].filter(
   (folder) => existsSync(folder),
@@ -65,22 +64,13 @@ function measure(suite: string): Measurement[] | undefined {
     .map((line) => JSON.parse(line) as Measurement);
 }
 
-async function rewritePage(heading: string, table: string): Promise<void> {
-  const [method, tables] = readFileSync(PAGE, "utf8").split(MARKER);
-  const sections = new Map(
-    tables
-      .split(/^## /m)
-      .slice(1)
-      .map((section) => [section.split("\n")[0], section]),
-  );
-  sections.set(heading, `${heading}\n\n${table}\n\n`);
-  const kept = suites
-    .map(headingOf)
-    .flatMap((each) => (sections.has(each) ? [`## ${sections.get(each)}\n`] : []));
-  writeFileSync(
-    PAGE,
-    await format(`${method}${MARKER}\n\n${kept.join("")}`, { parser: "markdown" }),
-  );
+/** Keeps a suite's table, and gathers the latest table of every suite into one file. */
+function keep(suite: string, table: string): void {
+  const fileOf = (each: string): string => `${FOLDER}/${each.replaceAll("/", "-")}.md`;
+  mkdirSync(FOLDER, { recursive: true });
+  writeFileSync(fileOf(suite), `## ${headingOf(suite)}\n\n${table}\n`);
+  const kept = suites.map(fileOf).filter((file) => existsSync(file));
+  writeFileSync(ALL_TABLES, kept.map((file) => readFileSync(file, "utf8")).join("\n"));
 }
 
 const picked = process.argv.slice(2);
@@ -94,5 +84,5 @@ for (const suite of suites.filter(
     continue;
   }
   console.log(tableOf(measurements));
-  await rewritePage(headingOf(suite), tableOf(measurements));
+  keep(suite, tableOf(measurements));
 }

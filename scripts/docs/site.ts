@@ -1,8 +1,9 @@
 // Builds site/: the manual and the reference with typedoc, and the playground. It fails on a broken
-// link and on an export without a doc comment.
+// link, on an export or an option without a doc comment, and on a type that users cannot import.
 import { readFileSync } from "node:fs";
 import { Application, Converter, type Context, ReflectionKind } from "typedoc";
 import { entriesOf, PACKAGES } from "../build/packages";
+import { withApiLinks } from "./api-links";
 import { buildPlayground } from "./playground";
 
 const entries = PACKAGES.flatMap(entriesOf).filter((entry) => !entry.endsWith("/tasks"));
@@ -23,11 +24,13 @@ const app = await Application.bootstrap({
   customCss: "scripts/docs/site.css",
   navigationLinks: { Playground: "/playground/index.html" },
   highlightLanguages: ["typescript", "javascript", "json", "sh", "r", "python", "stata", "csv"],
+  searchInDocuments: true,
+  searchInComments: true,
   disableSources: true,
   excludeInternal: true,
   hideGenerator: true,
   skipErrorChecking: true,
-  validation: { notDocumented: true, invalidLink: true, notExported: false },
+  validation: { notDocumented: true, invalidLink: true, notExported: true },
   requiredToBeDocumented: ["Function", "Class", "Interface", "TypeAlias", "Variable"],
 });
 app.converter.on(Converter.EVENT_RESOLVE_BEGIN, ({ project }: Context) => {
@@ -39,6 +42,14 @@ app.converter.on(Converter.EVENT_RESOLVE_BEGIN, ({ project }: Context) => {
 
 const project = await app.convert();
 if (project) {
+  for (const page of project.documents ?? [])
+    page.content = withApiLinks(app, project, page.content);
+  project.readme = withApiLinks(app, project, project.readme ?? []);
+  for (const option of project.getReflectionsByKind(ReflectionKind.Property)) {
+    const isOption = /(Options|Policy|Rules?|RuleSet|Settings)$/.test(option.parent?.name ?? "");
+    if (isOption && !option.hasComment())
+      app.logger.warn(`The option ${option.getFriendlyFullName()} has no description.`);
+  }
   app.validate(project);
   await app.generateDocs(project, "site");
 }

@@ -7,12 +7,21 @@ import { PACKAGES, readManifest } from "../build/packages";
 
 // The steps run in order on one copy of the manifests, as releases would.
 const copy = mkdtempSync(join(tmpdir(), "adm-release-"));
-for (const path of ["package.json", ".changeset", ...PACKAGES.map((name) => `packages/${name}/package.json`)])
+for (const path of [
+  "package.json",
+  ".changeset",
+  ...PACKAGES.map((name) => `packages/${name}/package.json`),
+])
   cpSync(path, join(copy, path), { recursive: true });
 afterAll(() => rmSync(copy, { recursive: true }));
 
 const run = (script, env) =>
-  execaSync("tsx", [resolve(`scripts/release/${script}.ts`)], { cwd: copy, preferLocal: true, localDir: resolve("."), env });
+  execaSync("tsx", [resolve(`scripts/release/${script}.ts`)], {
+    cwd: copy,
+    preferLocal: true,
+    localDir: resolve("."),
+    env,
+  });
 const manifests = () => PACKAGES.map((name) => readManifest(join(copy, "packages", name)));
 const versions = () => manifests().map(({ version }) => version);
 const nextMinor = (version) => `0.${Number(version.split(".")[1]) + 1}.0`;
