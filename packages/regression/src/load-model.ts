@@ -1,28 +1,28 @@
-import type { Saved } from "@adm/core";
-import { openSaved } from "@adm/core/authoring";
-import { type ConformalModel, loadConformal } from "./evaluation/conformal";
-import { loadForest } from "./forest/forest-fit";
-import { loadLasso } from "./lasso/lasso-fit";
-import { loadLogit, loadOls } from "./linear/saved";
-
-const LOADERS = {
-  ols: loadOls,
-  logit: loadLogit,
-  lasso: loadLasso,
-  forest: loadForest,
-  conformal: (saved: Saved): ConformalModel => loadConformal(saved, loadModel),
-};
+import type { Loader } from "@adm/core";
+import { loaderOf } from "@adm/core/authoring";
+import { conformalKind, type ConformalModel } from "./evaluation/conformal";
+import type { ForestFit } from "./forest/forest-fit";
+import { forestKind } from "./forest/random-forest";
+import { lassoKind } from "./lasso/lasso";
+import type { LassoFit } from "./lasso/lasso-fit";
+import { type LogitFit, logitKind } from "./linear/logit";
+import { type OlsFit, olsKind } from "./linear/ols";
 
 /** Any model of this package. Its `kind` says which. */
-export type LoadedModel = ReturnType<(typeof LOADERS)[keyof typeof LOADERS]>;
+export type LoadedModel = OlsFit | LogitFit | LassoFit | ForestFit | ConformalModel;
 
 /**
- * Opens what a fit's `toJSON()` gave, or its JSON text. The model predicts exactly as it did.
+ * Opens what a fit's `toJSON()` gave, or its JSON text. The model predicts exactly as it did. Give
+ * `loaders` to open the models of other packages too, alone or nested.
  *
  * @example
  * const model = loadModel(JSON.stringify(fit));
+ * loadModel(text, { loaders: [loadCountModel] });
  */
-export function loadModel(saved: unknown): LoadedModel {
-  const opened = openSaved(saved, Object.keys(LOADERS));
-  return LOADERS[opened.kind as keyof typeof LOADERS](opened);
-}
+export const loadModel: Loader<LoadedModel> = /* @__PURE__ */ loaderOf([
+  olsKind,
+  logitKind,
+  lassoKind,
+  forestKind,
+  conformalKind,
+]);

@@ -51,3 +51,11 @@ export function runEntries(): Entries<RunOptions> {
     executor: v.optional(v.custom(isExecutor, "expected an executor.")),
   };
 }
+
+/** Parts the options that define a result, which are saved, from how the call is run, which is not. */
+export function splitRunOptions<Settings extends object>(
+  options: Settings & RunOptions,
+): { settings: Omit<Settings, keyof RunOptions>; run: RunOptions } {
+  const { signal, onProgress, executor, ...settings } = options;
+  return { settings, run: { signal, onProgress, executor } };
+}

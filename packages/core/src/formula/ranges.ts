@@ -39,6 +39,8 @@ export function roundOutward(
     if (end === 0 || isShared(values, end)) return value;
     // Fifteen digits undo the rounding of the product, so that 3 × 0.1 is 0.3.
     const next = Number(((Math.floor(value / step + 1e-9) + 1) * step).toPrecision(15));
+    // An end keeps its sign, so that a range which suits log(x) still does.
+    if (value < 0 && next >= 0) return -(10 ** (Math.ceil(Math.log10(-value)) - 1));
     return next > value ? next : value + Math.max(step, Math.abs(value) * 1e-12);
   };
   return { min: 0 - above(-min, min), max: above(max, max) };

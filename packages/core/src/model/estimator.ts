@@ -15,6 +15,7 @@ import { restore } from "../saving/saved";
 import type { ColumnName, Data } from "../table/data";
 import { modelEntries, type ModelParts, partsOf } from "./fitted-model";
 import { defineKind, type ModelKind, type Specification } from "./kind";
+import { LinearPredictor } from "./linear-predictor";
 import { ParametricModel } from "./parametric-model";
 
 /** The options that every {@link Estimator} takes. */
@@ -73,6 +74,8 @@ export class EstimatorFit<State = undefined> extends ParametricModel<EstimatorPa
   readonly state: State;
   /** Sentences that print with the fit. */
   readonly notes: readonly string[];
+  /** Its predictions as a plain line, unless it has a `predict` of its own. */
+  readonly line?: LinearPredictor;
   readonly #predict: (rows: NewRows, fit: this) => Float64Array;
 
   /** @internal */
@@ -85,6 +88,7 @@ export class EstimatorFit<State = undefined> extends ParametricModel<EstimatorPa
     this.kind = kind.kind;
     this.state = parts.state;
     this.notes = parts.notes;
+    this.line = predict ? undefined : new LinearPredictor(this.encoding, this.coefficients);
     this.#predict = predict ?? ((rows) => linearPredictor(rows, this.estimates));
   }
 

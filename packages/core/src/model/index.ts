@@ -23,5 +23,6 @@ export {
   type SaveOptions,
 } from "./fitted-model";
 export { defineKind, type KindDefinition, type ModelKind, type Specification } from "./kind";
+export { LinearPredictor, linearPredictorKind, slopesFor } from "./linear-predictor";
 export { formatEstimates, ParametricModel } from "./parametric-model";
 export { type Vcov, vcovOption } from "./vcov";

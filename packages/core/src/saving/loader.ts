@@ -8,8 +8,8 @@ import { readSaved, type Saved } from "./saved";
 export interface SavedKind<Opened = unknown> {
   /** The `kind` that its files state. */
   readonly kind: string;
-  /** Checks the content and rebuilds the object. `load` opens any saved object nested in it. */
-  open(saved: Saved, load: (nested: unknown) => unknown): Opened;
+  /** Checks the content and rebuilds the object. `load` opens a saved object nested in it, or gives `otherwise()` if no loader knows that kind. */
+  open(saved: Saved, load: (nested: unknown, otherwise?: () => unknown) => unknown): Opened;
 }
 
 /** Options of a {@link Loader}. */
@@ -46,10 +46,11 @@ export function loaderOf<const Kinds extends readonly SavedKind[]>(
   return Object.assign(load, { kinds }) as Loader<ReturnType<Kinds[number]["open"]>>;
 }
 
-function openAmong(kinds: readonly SavedKind[], saved: unknown): unknown {
+function openAmong(kinds: readonly SavedKind[], saved: unknown, otherwise?: () => unknown): unknown {
   const wrapper = readSaved(saved);
   const found = kinds.find(({ kind }) => kind === wrapper.kind);
-  if (found) return found.open(wrapper, (nested) => openAmong(kinds, nested));
+  if (found) return found.open(wrapper, (nested, instead) => openAmong(kinds, nested, instead));
+  if (otherwise) return otherwise();
   const expected = kinds.map(({ kind }) => quote(kind)).join(" or ");
   const advice = "To open another package's kind, add its loader: { loaders: [loadCountModel] }.";
   const message = `This is a saved ${quote(wrapper.kind)}; expected ${expected}. ${advice}`;

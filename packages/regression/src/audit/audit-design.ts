@@ -6,7 +6,7 @@ import { eachRow } from "../evaluation/folds";
 import { ranksWithin } from "../evaluation/group-ranks";
 import { checkModel, predictionsOf, type ScoredRows, tableFor } from "../evaluation/scored-rows";
 import { ols } from "../linear/ols";
-import { learnerOf, refitTable } from "../models/learner-of";
+import { learnerOf, refitTable } from "../evaluation/learner-of";
 import { limitGroups, type Strata, strataOf, takeStrata } from "../preparation/strata";
 import type { AuditInput } from "./audit-replicate";
 import { classesOf } from "./audit-tables";

@@ -5,7 +5,7 @@ import { drawCounts } from "../bootstrap/resampling";
 import { ols } from "../linear/ols";
 import { expectClose, pupils } from "../reference.fixture";
 import { auditGroups } from "./audit-groups";
-import { ksTest } from "./ks-test";
+import { ksTest } from "../distributions/ks-test";
 
 const training = pupils(800, 20);
 const test = pupils(600, 20, 2);

@@ -1,7 +1,7 @@
-import type { Learner, Reference, Seed, Task } from "@adm/core";
-import { resolveReference } from "@adm/core/authoring";
-import { createRefitter, type RefitInput, rowCounts } from "../bootstrap/refitter";
-import { drawCounts } from "../bootstrap/resampling";
+import type { Learner, Reference, Resampling, Seed, Task } from "@adm/core";
+import { resolveReference, rowCounts } from "@adm/core/authoring";
+import { createRefitter } from "../bootstrap/refitter";
+import { drawClusters } from "../bootstrap/resampling";
 import { GroupRanker } from "../evaluation/group-ranks";
 import type { ScoredRows } from "../evaluation/scored-rows";
 import { groupMeans, type GroupVariable } from "./group-means";
@@ -15,7 +15,7 @@ export interface AuditInput extends Pick<ScoredRows, "actual" | "predicted" | "s
   readonly sizes: readonly number[];
   readonly seed: Seed;
   /** Without it the predictions stay as they are. */
-  readonly refit?: RefitInput & { readonly learner: Learner | Reference };
+  readonly refit?: Resampling & { readonly learner: Learner | Reference };
 }
 
 /** Draws clusters, refits, predicts and ranks again. It gives each variable's `groupMeans`, or why it cannot. */
@@ -28,7 +28,7 @@ export const auditReplicate: Task<AuditInput, Float64Array[] | string> = async (
   const weights = new Float64Array(actual.length);
   const drawn = new Float64Array(actual.length);
   return async (replicate) => {
-    const counts = drawCounts(sizes, seed, replicate);
+    const counts = drawClusters(sizes, seed, replicate);
     rowCounts(clusters, counts, weights);
     const fit = await refit?.(counts, `${seed} bootstrap ${replicate}`, weights);
     if (typeof fit === "string") return fit;

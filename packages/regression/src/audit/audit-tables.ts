@@ -1,9 +1,9 @@
 import { mean, sumOfSquares, tCdf, tQuantile } from "@adm/core/numeric";
 import { splitValues, type Strata } from "../preparation/strata";
 import type { GroupErrors } from "./audit-errors";
-import { densityRows } from "./density";
+import { densityRows } from "../distributions/density";
 import { type GroupVariable, MEASURES, type Rankings } from "./group-means";
-import { kolmogorovSmirnov } from "./kolmogorov-smirnov";
+import { kolmogorovSmirnov } from "../distributions/kolmogorov-smirnov";
 
 /** One variable's estimates, and what its intervals need. */
 export interface VariableEstimates {

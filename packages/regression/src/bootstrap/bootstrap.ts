@@ -24,7 +24,7 @@ import {
 import { levelOption, normalCdf, quantiles, standardDeviation } from "@adm/core/numeric";
 import * as v from "valibot";
 import { eachRow } from "../evaluation/folds";
-import { learnerOf, optionsOf, refitTable } from "../models/learner-of";
+import { learnerOf, refitTable } from "../evaluation/learner-of";
 import { strataOf } from "../preparation/strata";
 import { baselinesOf, refitCoefficients } from "./refit-coefficients";
 import { checkClusterCount, checkFailures, describeDraws } from "./resampling";
@@ -89,9 +89,9 @@ export class BootstrapEstimates extends Printable implements Estimates {
   }
 }
 
-/** The cluster that a built-in fit was given. */
+/** The cluster that a fit was given. */
 function ownCluster(fit: Model): string | undefined {
-  const clusters = [optionsOf(fit)?.cluster ?? []].flat();
+  const clusters = fit.learner?.clusters ?? [];
   if (clusters.length < 2) return clusters[0];
   throw new AdmError(
     "invalid-option",
@@ -158,7 +158,7 @@ export async function bootstrap<D extends Data>(
     clusters,
     cluster,
     terms,
-    baselines: baselinesOf(terms, fit.support),
+    baselines: baselinesOf(terms, fit),
     seed,
     draws,
   };

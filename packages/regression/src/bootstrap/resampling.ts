@@ -1,19 +1,19 @@
 import { AdmError, createRandom, type Seed } from "@adm/core";
-import { plural, quote } from "@adm/core/authoring";
+import { drawCounts, plural, quote } from "@adm/core/authoring";
 
 /** Below this many clusters, errors from them are not to be trusted. */
 const FEW_CLUSTERS = 10;
 
 /** How often each cluster is drawn in one replicate. Clusters form runs of `sizes`, each resampled apart. */
-export function drawCounts(sizes: readonly number[], seed: Seed, replicate: number): Float64Array {
+export function drawClusters(sizes: readonly number[], seed: Seed, replicate: number): Float64Array {
   const random = createRandom(seed, "bootstrap", replicate);
-  const counts = new Float64Array(sizes.reduce((total, size) => total + size));
-  let first = 0;
-  for (const size of sizes) {
-    for (let i = 0; i < size; i++) counts[first + random.integer(size)]++;
-    first += size;
-  }
-  return counts;
+  const [first, ...others] = sizes.map((size) => drawCounts(random, size));
+  return others.reduce((counts, more) => {
+    const both = new Float64Array(counts.length + more.length);
+    both.set(counts);
+    both.set(more, counts.length);
+    return both;
+  }, first);
 }
 
 /** Refuses a single cluster, and returns a warning if there are few. */

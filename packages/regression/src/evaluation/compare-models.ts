@@ -17,7 +17,7 @@ import {
   quote,
 } from "@adm/core/authoring";
 import * as v from "valibot";
-import { densityRows } from "../audit/density";
+import { densityRows } from "../distributions/density";
 import { Evaluation, measuresOf, notesOf } from "./evaluate";
 import {
   checkModel,

@@ -5,6 +5,7 @@ import {
   type Model,
   type Reference,
   type Saved,
+  type SavedKind,
   type Support,
   type Table,
   toTable,
@@ -16,12 +17,15 @@ import {
   gather,
   oneOrMany,
   optionsSchema,
+  plural,
   Printable,
+  resolveReference,
   restore,
   save,
   wholeNumber,
 } from "@adm/core/authoring";
-import { describeLeftOut, type LeftOut, leftOutCounts, leftOutSchema } from "@adm/core/formula";
+import { describeLeftOut, FEWEST_PEOPLE, type LeftOut, leftOutCounts, leftOutSchema } from "@adm/core/formula";
+import { isConfidential, type LinearPredictor, linearPredictorKind, type SaveOptions } from "@adm/core/model";
 import { levelOption, mean } from "@adm/core/numeric";
 import * as v from "valibot";
 import { type DescribeGroupsOptions, groupsOption } from "../preparation/describe-groups";
@@ -51,6 +55,17 @@ interface Calibration {
   readonly leftOut: LeftOut;
 }
 
+/** What a model may offer toward being saved. */
+interface Savable {
+  save?(options: SaveOptions): Saved;
+  toJSON?(): Saved;
+  readonly line?: LinearPredictor;
+}
+
+function isSmall({ n }: { readonly n: number }): boolean {
+  return n < FEWEST_PEOPLE;
+}
+
 /** A model with prediction intervals. */
 export class ConformalModel extends Printable implements Model {
   readonly kind = "conformal";
@@ -59,7 +74,7 @@ export class ConformalModel extends Printable implements Model {
   readonly support?: Support;
   readonly level: number;
   /** `group`, `n` and `halfWidth`, first for everyone. A group too small for the level has no finite width. */
-  readonly widths: Table;
+  readonly widths: Table<{ group: string; n: number; halfWidth: number }>;
   readonly leftOut: LeftOut;
 
   /** @internal */
@@ -129,27 +144,40 @@ export class ConformalModel extends Printable implements Model {
 
   /** How a worker obtains this model, if it can obtain the one inside. */
   get reference(): Reference | undefined {
-    const inner = this.model.reference;
-    const isOurs = inner?.module === "@adm/regression" && inner.export === "loadModel";
-    return isOurs ? { ...inner, input: this.toJSON() } : undefined;
+    const model = this.model.reference;
+    const input = { model, calibration: this.calibration };
+    return model && { module: "@adm/regression/tasks", export: "calibratedModel", input };
   }
 
-  /** The model and its widths as plain JSON, for `loadModel`. */
+  /** The model and its widths as plain JSON, for `loadModel`. A group of under 5 rows is refused. */
+  save(options: SaveOptions = {}): Saved {
+    const inner = this.model as Savable;
+    if (!isConfidential(options) && this.calibration.groups.slice(1).some(isSmall)) {
+      const message = `conformal: a group of "by" has fewer than ${FEWEST_PEOPLE} rows, whose people the file would give away. Pool it with another group, or call save({ confidential: true }).`;
+      throw new AdmError("privacy", message);
+    }
+    const model = inner.save?.(options) ?? inner.toJSON?.();
+    if (!model) {
+      const message = "conformal: its model has no toJSON, so it cannot be saved.";
+      throw new AdmError("invalid-option", message);
+    }
+    const leftOut = leftOutCounts(this.leftOut);
+    return save(this.kind, 1, { ...this.calibration, leftOut, model, line: inner.line?.toJSON() });
+  }
+
+  /** What `save()` gives. `JSON.stringify` calls it. */
   toJSON(): Saved {
-    const model = (this.model as { toJSON?: () => Saved }).toJSON?.();
-    if (!model)
-      throw new AdmError(
-        "invalid-option",
-        "conformal: its model has no toJSON, so it cannot be saved.",
-      );
-    return save(this.kind, 1, { ...this.calibration, leftOut: leftOutCounts(this.leftOut), model });
+    return this.save();
   }
 
   override toString(): string {
     const isOpen = this.calibration.groups.some(({ halfWidth }) => halfWidth === Infinity);
+    const [everyone, ...groups] = this.calibration.groups;
+    const small = groups.filter(isSmall).length;
     return [
       `Conformal intervals at level ${this.level}`,
-      formatTable(this.widths),
+      formatTable(toTable([everyone, ...groups.filter((group) => !isSmall(group))])),
+      small > 0 && `Not shown: ${plural(small, "group")} of fewer than ${FEWEST_PEOPLE} rows.`,
       isOpen && `A group needs ${fewestRows(this.level)} rows for a finite width.`,
       describeLeftOut(this.leftOut),
     ]
@@ -218,21 +246,36 @@ export function conformal<D extends Data>(
   return new ConformalModel(model, { level, by, outcome, groups, leftOut });
 }
 
-/** Opens saved intervals, with `load` for the model inside. */
-export function loadConformal(saved: Saved, load: (saved: unknown) => Model): ConformalModel {
-  const group = v.object({
-    group: v.string(),
-    n: wholeNumber(),
-    halfWidth: v.pipe(v.number(), v.minValue(0)),
-  });
-  const schema = v.object({
-    level: levelOption(),
-    by: v.array(v.string()),
-    outcome: v.optional(v.string()),
-    groups: v.pipe(v.array(group), v.minLength(1)),
-    leftOut: leftOutSchema(),
-    model: v.unknown(),
-  });
-  const { model, ...calibration } = restore(saved, "conformal", 1, schema);
-  return new ConformalModel(load(model), calibration);
+/** A conformal model on a worker, from the reference of the model inside. */
+export async function calibratedModel(input: {
+  readonly model: Model | Reference;
+  readonly calibration: Calibration;
+}): Promise<ConformalModel> {
+  return new ConformalModel(await resolveReference(input.model), input.calibration);
 }
+
+/** How saved intervals open. A linear model inside predicts even if no loader knows its kind. */
+export const conformalKind: SavedKind<ConformalModel> = {
+  kind: "conformal",
+  open(saved, load) {
+    const group = v.object({
+      group: v.string(),
+      n: wholeNumber(),
+      halfWidth: v.pipe(v.number(), v.minValue(0)),
+    });
+    const schema = v.object({
+      level: levelOption(),
+      by: v.array(v.string()),
+      outcome: v.optional(v.string()),
+      groups: v.pipe(v.array(group), v.minLength(1)),
+      leftOut: leftOutSchema(),
+      model: v.unknown(),
+      line: v.optional(v.unknown()),
+    });
+    const { model, line, ...calibration } = restore(saved, "conformal", 1, schema);
+    const openLine = (): Model => linearPredictorKind.open(line as Saved, load);
+    const inner = load(model, line === undefined ? undefined : openLine) as Model;
+    if (typeof inner.predict === "function") return new ConformalModel(inner, calibration);
+    throw new AdmError("invalid-saved", "Saved conformal: what it holds is no model.");
+  },
+};

@@ -18,7 +18,7 @@ import {
   runReplicates,
   seedOption,
 } from "@adm/core/authoring";
-import { learnerOf, refitTable } from "../models/learner-of";
+import { learnerOf, refitTable } from "./learner-of";
 import { strataOf } from "../preparation/strata";
 import { Evaluation } from "./evaluate";
 import { eachRow, foldColumn, foldEntries, type FoldOptions, splitFolds } from "./folds";

@@ -1,4 +1,5 @@
 import { type Column, createRandom, type Random, type Task } from "@adm/core";
+import { drawCounts } from "@adm/core/authoring";
 import type { Variable } from "@adm/core/formula";
 import { TreeGrower } from "../trees/grower";
 import { descend, inputMatrix, type Tree } from "../trees/tree";
@@ -42,9 +43,9 @@ function drawBag(
   random: Random,
 ): Float64Array {
   const size = Math.max(1, Math.round(n * (sampleShare ?? (replace ? 1 : 0.632))));
+  if (replace) return drawCounts(random, n, size);
   const counts = new Float64Array(n);
-  if (replace) for (let i = 0; i < size; i++) counts[random.integer(n)]++;
-  else for (const row of random.permutation(n).subarray(0, size)) counts[row] = 1;
+  for (const row of random.permutation(n).subarray(0, size)) counts[row] = 1;
   return counts;
 }
 

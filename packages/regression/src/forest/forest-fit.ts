@@ -1,12 +1,11 @@
 import { AdmError, type Data, type Saved, type Table, toTable } from "@adm/core";
 import { formatNumber, formatTable, plural, restore, wholeNumber } from "@adm/core/authoring";
 import { encodeRows } from "@adm/core/formula";
+import { FittedModel, modelEntries, type ModelKind, type ModelParts } from "@adm/core/model";
 import * as v from "valibot";
-import { FormulaModel, formulaEntries, type FormulaParts } from "../models/formula-model";
 import { descend, inputMatrix, type Tree, treeSchema } from "../trees/tree";
 import { treeInputs } from "./bagged-tree";
 import { type ForestSettings, forestSettingsSchema } from "./options";
-import { forestLearner } from "./random-forest";
 
 /** The error of each row's prediction by the trees that were grown without it. */
 export interface OutOfBag {
@@ -20,20 +19,21 @@ export interface OutOfBag {
 }
 
 /** A grown forest as plain data. */
-export interface ForestParts extends FormulaParts<ForestSettings> {
+export interface ForestParts extends ModelParts {
+  readonly settings: ForestSettings;
   readonly trees: readonly Tree[];
   readonly outOfBag: OutOfBag;
   readonly importance?: { readonly estimate: Float64Array; readonly standardError: Float64Array };
 }
 
 /** A random forest. */
-export class ForestFit extends FormulaModel<ForestParts, ForestFit> {
+export class ForestFit extends FittedModel<ForestParts> {
   readonly kind = "forest";
   readonly outOfBag: OutOfBag;
 
   /** @internal */
-  constructor(parts: ForestParts) {
-    super(parts, forestLearner);
+  constructor(kind: ModelKind, parts: ForestParts) {
+    super(kind, parts, parts.settings);
     this.outOfBag = parts.outOfBag;
   }
 
@@ -77,11 +77,8 @@ export class ForestFit extends FormulaModel<ForestParts, ForestFit> {
         ? "No out-of-bag error: every row was in every tree."
         : `Out of bag: RMSE ${formatNumber(rmse)}, R² ${formatNumber(r2)} on ${plural(rowCount, "row")}${never}.`;
     const importance = this.parts.importance ? formatTable(this.importance()) : "";
-    return this.describe(
-      `Random forest of ${plural(this.parts.trees.length, "tree")}`,
-      error,
-      importance,
-    );
+    const title = `Random forest of ${plural(this.parts.trees.length, "tree")}`;
+    return this.describe({ title, facts: ["", error], body: [importance] });
   }
 }
 
@@ -95,12 +92,12 @@ function isCoherent({ encoding, trees, importance }: ForestParts): boolean {
   );
 }
 
-/** Opens a saved forest. */
-export function loadForest(saved: Saved): ForestFit {
+/** The checked parts of a saved forest. */
+export function restoreForest(saved: Saved): ForestParts {
   const number = v.union([v.number(), v.nan()]);
   const numbers = v.instance(Float64Array);
   const parts: v.GenericSchema<unknown, ForestParts> = v.object({
-    ...formulaEntries(),
+    ...modelEntries(),
     settings: forestSettingsSchema(),
     trees: v.array(treeSchema()),
     outOfBag: v.object({
@@ -112,5 +109,5 @@ export function loadForest(saved: Saved): ForestFit {
     importance: v.optional(v.object({ estimate: numbers, standardError: numbers })),
   });
   const schema = v.pipe(parts, v.check(isCoherent, "its trees do not fit its formula."));
-  return new ForestFit(restore(saved, "forest", 1, schema));
+  return restore(saved, "forest", 1, schema);
 }

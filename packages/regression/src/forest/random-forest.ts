@@ -1,11 +1,11 @@
-import { AdmError, type ColumnName, type Data, type Learner, type RunOptions } from "@adm/core";
-import { checked, plural, runEntries, runReplicates } from "@adm/core/authoring";
+import { AdmError, type ColumnName, type Data, type RunOptions } from "@adm/core";
+import { checked, plural, runEntries, runReplicates, splitRunOptions } from "@adm/core/authoring";
 import { buildDesign, type Design } from "@adm/core/formula";
+import { defineKind, type ModelKind, partsOf, type Specification } from "@adm/core/model";
 import { mean, standardDeviation, sumOfSquares } from "@adm/core/numeric";
-import { formulaLearner, partsOf, type Specification, splitOptions } from "../models/formula-model";
 import type { Tree } from "../trees/tree";
 import { type BaggedTree, baggedTree, type ForestInput, treeInputs } from "./bagged-tree";
-import { ForestFit, type ForestParts, type OutOfBag } from "./forest-fit";
+import { ForestFit, type ForestParts, type OutOfBag, restoreForest } from "./forest-fit";
 import { type ForestSettings, forestSettingsSchema, type RandomForestOptions } from "./options";
 
 /** About 4 GB. */
@@ -94,18 +94,23 @@ async function fitForest(
     run,
   );
   const outOfBag = outOfBagError(input, sums, counts);
-  return new ForestFit({
-    ...partsOf(design, settings),
+  return new ForestFit(forestKind, {
+    ...partsOf(design),
+ settings,
     trees,
     outOfBag,
     importance: averageRises(rises),
   });
 }
 
-/** The learner of a random forest. */
-export function forestLearner(specification: Specification<ForestSettings>): Learner<ForestFit> {
-  return formulaLearner("forestLearner", specification, fitForest);
-}
+/** How a forest is refitted, opened and found by workers. */
+export const forestKind: ModelKind<ForestFit, ForestSettings> = /* @__PURE__ */ defineKind({
+  kind: "forest",
+  reference: { module: "@adm/regression/tasks", export: "forestKind" },
+  fit: (data, specification, refit) => fitForest(data, specification, {}, refit),
+  otherColumns: () => [],
+  open: (saved): ForestFit => new ForestFit(forestKind, restoreForest(saved)),
+});
 
 /**
  * The average of many regression trees, each grown on a random sample of the rows (Breiman, "Random
@@ -122,6 +127,6 @@ export async function randomForest<D extends Data>(
   options: RandomForestOptions<ColumnName<D>> = {},
 ): Promise<ForestFit> {
   const given = checked(forestSettingsSchema(runEntries()), options, "randomForest");
-  const { settings, run } = splitOptions(given);
+  const { settings, run } = splitRunOptions(given);
   return fitForest(data, { formula, options: settings }, run);
 }

@@ -8,11 +8,10 @@ import {
   type Table,
   toTable,
 } from "@adm/core";
-import { checked, formatNumber, formatTable, plural, restore } from "@adm/core/authoring";
+import { checked, formatNumber, plural, restore } from "@adm/core/authoring";
 import { encodeRows, INTERCEPT, linearPredictor } from "@adm/core/formula";
+import { FittedModel, formatEstimates, modelEntries, type ModelKind, type ModelParts } from "@adm/core/model";
 import * as v from "valibot";
-import { FormulaModel, formulaEntries, type FormulaParts } from "../models/formula-model";
-import { lassoLearner } from "./lasso";
 import {
   lambdaSchema,
   type LassoSettings,
@@ -21,7 +20,8 @@ import {
 } from "./options";
 
 /** A fitted path as plain data. */
-export interface LassoParts extends FormulaParts<LassoSettings> {
+export interface LassoParts extends ModelParts {
+  readonly settings: LassoSettings;
   readonly lambdas: Float64Array;
   readonly r2: Float64Array;
   /** The coefficients at each penalty. */
@@ -54,7 +54,7 @@ function estimatesAt({ lambdas, estimates }: LassoParts, lambda: number): Float6
  * A lasso at its chosen penalty, with its whole path. Shrunken and selected coefficients have no
  * standard errors by formula; `bootstrap` shows how much they vary.
  */
-export class LassoFit extends FormulaModel<LassoParts, LassoFit> implements Estimates, LassoResult {
+export class LassoFit extends FittedModel<LassoParts> implements Estimates, LassoResult {
   readonly kind = "lasso";
   readonly lambda: number;
   /** The penalty of least cross-validated error. There is none if the penalty was given. */
@@ -69,12 +69,14 @@ export class LassoFit extends FormulaModel<LassoParts, LassoFit> implements Esti
   readonly notes: readonly string[] = ["Penalized coefficients have no standard errors."];
   /** The terms that are not 0, besides the intercept. */
   readonly selected: readonly string[];
+  readonly #kind: ModelKind;
   private readonly terms: readonly string[];
   private readonly estimates: Float64Array;
 
   /** @internal */
-  constructor(parts: LassoParts) {
-    super(parts, lassoLearner);
+  constructor(kind: ModelKind, parts: LassoParts) {
+    super(kind, parts, parts.settings);
+    this.#kind = kind;
     const chosen = choosePenalties(parts);
     const choice = parts.settings.lambda;
     const lambda = typeof choice === "number" ? choice : chosen[choice];
@@ -98,7 +100,7 @@ export class LassoFit extends FormulaModel<LassoParts, LassoFit> implements Esti
   /** The same fit at another penalty on its path. */
   at(lambda: PenaltyChoice): LassoFit {
     const settings = { ...this.parts.settings, lambda: checked(lambdaSchema(), lambda, "at") };
-    return new LassoFit({ ...this.parts, settings });
+    return new LassoFit(this.#kind, { ...this.parts, settings });
   }
 
   get path(): Table {
@@ -140,11 +142,11 @@ export class LassoFit extends FormulaModel<LassoParts, LassoFit> implements Esti
     const error = mse === undefined ? "" : `; cross-validated RMSE ${formatNumber(Math.sqrt(mse))}`;
     const candidates = this.terms.filter((term) => term !== INTERCEPT).length;
     const kept = `${this.selected.length} of ${plural(candidates, "term")} kept`;
-    return this.describe(
-      name,
-      `Penalty ${formatNumber(this.lambda)}: ${kept}${error}`,
-      formatTable(select(this.tidy(), ["term", "estimate"])),
-    );
+    return this.describe({
+      title: name,
+      facts: ["", `Penalty ${formatNumber(this.lambda)}: ${kept}${error}`],
+      body: [formatEstimates(select(this.tidy(), ["term", "estimate"]), this.withheld)],
+    });
   }
 
   private selectedIn(estimates: Float64Array): number[] {
@@ -165,14 +167,14 @@ function isCoherent({ encoding, lambdas, r2, estimates, validation }: LassoParts
   );
 }
 
-/** Opens a saved lasso. */
-export function loadLasso(saved: Saved): LassoFit {
+/** The checked parts of a saved lasso. */
+export function restoreLasso(saved: Saved): LassoParts {
   const numbers = v.pipe(
     v.instance(Float64Array),
     v.check((values) => values.every(Number.isFinite), "a number is not finite."),
   );
   const parts: v.GenericSchema<unknown, LassoParts> = v.object({
-    ...formulaEntries(),
+    ...modelEntries(),
     settings: lassoSettingsSchema(),
     lambdas: v.pipe(
       numbers,
@@ -183,5 +185,5 @@ export function loadLasso(saved: Saved): LassoFit {
     validation: v.optional(v.object({ mse: numbers, standardError: numbers })),
   });
   const schema = v.pipe(parts, v.check(isCoherent, "its path does not fit its formula."));
-  return new LassoFit(restore(saved, "lasso", 1, schema));
+  return restore(saved, "lasso", 1, schema);
 }

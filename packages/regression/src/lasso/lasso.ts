@@ -1,12 +1,12 @@
-import { AdmError, type ColumnName, type Data, type Learner, type RunOptions } from "@adm/core";
-import { checked, quote, runEntries, suggest } from "@adm/core/authoring";
+import { AdmError, type ColumnName, type Data, type RunOptions } from "@adm/core";
+import { checked, quote, runEntries, splitRunOptions, suggest } from "@adm/core/authoring";
 import { buildDesign, type Design, INTERCEPT } from "@adm/core/formula";
+import { defineKind, type ModelKind, partsOf, type Specification } from "@adm/core/model";
 import { sum } from "@adm/core/numeric";
 import { eachRow, foldColumn, splitFolds } from "../evaluation/folds";
-import { formulaLearner, partsOf, type Specification, splitOptions } from "../models/formula-model";
 import { crossProducts, fitPath, validatePath } from "./fit-path";
 import { FIRST_TERM } from "./gram";
-import { LassoFit } from "./lasso-fit";
+import { LassoFit, restoreLasso } from "./lasso-fit";
 import { type LassoOptions, type LassoSettings, lassoSettingsSchema } from "./options";
 import { type SparseMatrix, sparseMatrixOf } from "./sparse-matrix";
 
@@ -64,13 +64,17 @@ async function fitLasso(
   const path = await fitPath(matrix, whole, penalty, { ...run, grid: settings.grid, fixed });
   const input = { whole, folds, lambdas: path.lambdas, penalty };
   const validation = fixed === undefined ? await validatePath(input, run) : undefined;
-  return new LassoFit({ ...partsOf(design, settings), ...path, validation });
+  return new LassoFit(lassoKind, { ...partsOf(design), settings, ...path, validation });
 }
 
-/** The learner of a lasso. A refit chooses its penalty again. */
-export function lassoLearner(specification: Specification<LassoSettings>): Learner<LassoFit> {
-  return formulaLearner("lassoLearner", specification, fitLasso);
-}
+/** How a lasso is refitted, opened and found by workers. A refit chooses its penalty again. */
+export const lassoKind: ModelKind<LassoFit, LassoSettings> = /* @__PURE__ */ defineKind({
+  kind: "lasso",
+  reference: { module: "@adm/regression/tasks", export: "lassoKind" },
+  fit: (data, specification, refit) => fitLasso(data, specification, {}, refit),
+  otherColumns: ({ folds }) => [folds],
+  open: (saved): LassoFit => new LassoFit(lassoKind, restoreLasso(saved)),
+});
 
 /**
  * Linear regression that shrinks its coefficients and sets the weakest to 0 (Tibshirani,
@@ -87,7 +91,7 @@ export async function lasso<D extends Data>(
   formula: string,
   options: LassoOptions<ColumnName<D>> = {},
 ): Promise<LassoFit> {
-  const { settings, run } = splitOptions(
+  const { settings, run } = splitRunOptions(
     checked(lassoSettingsSchema(runEntries()), options, "lasso"),
   );
   return fitLasso(data, { formula, options: settings }, run);

@@ -1,5 +1,5 @@
 import { AdmError } from "@adm/core";
-import { plural, quote } from "@adm/core/authoring";
+import { gather, plural, quote } from "@adm/core/authoring";
 import type { Design } from "@adm/core/formula";
 import {
   addScaled,
@@ -14,7 +14,7 @@ import {
   symmetricEigen,
   transpose,
 } from "@adm/core/numeric";
-import { isNested, Links } from "../effects/links";
+import { isNested, Links } from "../fixed-effects/links";
 import type { LeastSquares } from "./least-squares";
 import { groupingOf, type Regressors } from "./specification";
 import type { WithinColumns } from "./within";
@@ -70,14 +70,16 @@ class Sandwich {
   constructor(private readonly solved: Solved) {
     const { factor } = solved.solution;
     const { centers, intercept } = solved.regressors;
-    const kept = (this.kept = factor.kept);
+    const { kept } = factor;
+    this.kept = kept;
     const size = kept.length;
     this.rotation = new Float64Array(size * size);
     kept.forEach((j, at) => {
       const column = solveUpper(factor, new Float64Array(factor.size).fill(1, j, j + 1));
-      kept.forEach((k, row) => (this.rotation[at * size + row] = column[k]));
+      this.rotation.set(gather(column, kept), at * size);
     });
-    const root = (this.root = transpose(this.rotation, size));
+    const root = transpose(this.rotation, size);
+    this.root = root;
     for (let row = 1; intercept && row < size; row++)
       addScaled(root.subarray(0, size), root.subarray(row * size), -centers[kept[row]]);
   }
@@ -131,7 +133,7 @@ class Sandwich {
     const { kept, solved } = this;
     const byColumn: Float64Array[] = [];
     return blockedCrossProduct(kept.length, residuals.length, (block, from, length) => {
-      kept.forEach((j, at) => (byColumn[j] = block[at]));
+      for (let at = 0; at < kept.length; at++) byColumn[kept[at]] = block[at];
       solved.within.read(from, residuals.subarray(from, from + length), byColumn);
       this.rotate(block);
     });
@@ -228,6 +230,6 @@ export function robustCovariance(
       ? clusteredCovariance(solved.design, (more, cluster) =>
           maker.robust(residuals, scale * more, cluster),
         )
-      : { covariance: maker.robust(residuals, scale), errors: "HC1", notes: [] };
+      : { covariance: maker.robust(residuals, scale), errors: scale === 1 ? "robust (HC0)" : "HC1", notes: [] };
   return { ...found, notes: [...found.notes, ...maker.vanishing(found.covariance, variance)] };
 }

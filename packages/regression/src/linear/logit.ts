@@ -1,6 +1,7 @@
-import { AdmError, type ColumnName, type Data, type Learner } from "@adm/core";
-import { checked, Faults, finiteNumber, quote, rowNumber, wholeNumber } from "@adm/core/authoring";
+import { AdmError, type ColumnName, type Data } from "@adm/core";
+import { checked, Faults, quote, rowNumber, wholeNumber } from "@adm/core/authoring";
 import type { Design, Frame } from "@adm/core/formula";
+import { defineKind, type ModelKind, type Specification } from "@adm/core/model";
 import { logistic, mean, sum } from "@adm/core/numeric";
 import * as v from "valibot";
 import { parameterCount, plainCovariance, robustCovariance } from "./covariance";
@@ -12,12 +13,13 @@ import {
   type RowValues,
   rowValuesOf,
 } from "./regression-fit";
+import { restoreRegression } from "./saved";
 import {
+  logitOptions,
   type LogitOptions,
   regressionDesign,
-  regressionOptions,
   regressorsOf,
-  type Specification,
+  type RegressionSettings,
 } from "./specification";
 
 interface LogitMeasures {
@@ -29,7 +31,6 @@ interface LogitMeasures {
 /** A logistic regression, as {@link logit} returns it. */
 export class LogitFit extends RegressionFit {
   readonly kind = "logit";
-  readonly learner: Learner<LogitFit>;
   readonly logLikelihood: number;
   readonly deviance: number;
   /** The deviance of the intercept alone, on the same rows. */
@@ -38,9 +39,9 @@ export class LogitFit extends RegressionFit {
   readonly pseudoR2: number;
   readonly iterations: number;
 
+  /** @internal */
   constructor(content: RegressionContent & LogitMeasures, rows?: RowValues) {
-    super(content, rows);
-    this.learner = logitLearner({ formula: this.formula, options: content.options });
+    super(logitKind, content, rows);
     this.logLikelihood = -content.deviance / 2;
     this.deviance = content.deviance;
     this.nullDeviance = content.nullDeviance;
@@ -53,11 +54,11 @@ export class LogitFit extends RegressionFit {
     return super.predict(data).map(logistic);
   }
 
-  protected measures(): (readonly [string, number])[] {
-    return [
-      ["Log-likelihood", this.logLikelihood],
-      ["pseudo R²", this.pseudoR2],
-    ];
+  override toString(): string {
+    return this.describeFit("Logit", {
+      "Log-likelihood": this.logLikelihood,
+      "pseudo R²": this.pseudoR2,
+    });
   }
 }
 
@@ -96,7 +97,7 @@ function deviancesOf(
   return { deviance: 2 * loss, nullDeviance: 2 * entropy * (weights ? sum(weights) : rowCount) };
 }
 
-function fitLogit(data: Data, specification: Specification, rowWeights?: Float64Array): LogitFit {
+function fitLogit(data: Data, specification: Specification<RegressionSettings>, rowWeights?: Float64Array): LogitFit {
   const { options } = specification;
   const { maxIterations = 100, tolerance = 1e-9, vcov } = options;
   const design = regressionDesign("logit", data, specification, rowWeights, checkBinary);
@@ -104,10 +105,10 @@ function fitLogit(data: Data, specification: Specification, rowWeights?: Float64
   const { solved, residuals, iterations } = maximum;
 
   const { weights, rowCount, groups } = design;
-  const scale = groups.length > 0 ? 1 : rowCount / (rowCount - parameterCount(solved));
+  const scale = groups.length > 0 || vcov !== "hc1" ? 1 : rowCount / (rowCount - parameterCount(solved));
   const weighted = weights ? residuals.map((value, i) => value * weights[i]) : residuals;
   const covariance =
-    groups.length > 0 || vcov === "hc1"
+    groups.length > 0 || (vcov ?? "iid") !== "iid"
       ? robustCovariance(solved, weighted, scale, 1)
       : plainCovariance(solved, 1);
   const content = contentOf(
@@ -120,20 +121,17 @@ function fitLogit(data: Data, specification: Specification, rowWeights?: Float64
   return new LogitFit({ ...content, ...measures }, rowValuesOf(design, residuals));
 }
 
-/** The learner of a `logit` specification. Workers rebuild it through this export. */
-export function logitLearner(input: Specification): Learner<LogitFit> {
-  return {
-    fit: (data, { weights } = {}) => fitLogit(data, input, weights),
-    reference: { module: "@adm/regression/tasks", export: "logitLearner", input },
-  };
-}
-
-export function logitOptions(): ReturnType<typeof regressionOptions> {
-  return regressionOptions({
-    maxIterations: v.optional(wholeNumber(1, 10_000)),
-    tolerance: v.optional(finiteNumber(1e-12, 0.1)),
-  });
-}
+/** How `logit` fits are refitted, opened and found by workers. */
+export const logitKind: ModelKind<LogitFit, RegressionSettings> = /* @__PURE__ */ defineKind({
+  kind: "logit",
+  reference: { module: "@adm/regression/tasks", export: "logitKind" },
+  fit: (data, specification, { weights }) => fitLogit(data, specification, weights),
+  otherColumns: () => [],
+  open(saved) {
+    const measures = { deviance: v.number(), nullDeviance: v.number(), iterations: wholeNumber() };
+    return new LogitFit(restoreRegression(saved, "logit", v.object(measures)));
+  },
+});
 
 /**
  * Logistic regression of a 0/1 outcome by maximum likelihood, with the options of {@link ols}.

@@ -1,6 +1,8 @@
-import type { ColumnName, Data, Learner } from "@adm/core";
+import type { ColumnName, Data } from "@adm/core";
 import { checked } from "@adm/core/authoring";
+import { defineKind, type ModelKind, type Specification } from "@adm/core/model";
 import { mean, sumOfSquares } from "@adm/core/numeric";
+import * as v from "valibot";
 import {
   clusterCount,
   clusteredParameterCount,
@@ -11,6 +13,7 @@ import {
   type Solved,
 } from "./covariance";
 import { solveLeastSquares } from "./least-squares";
+import { prepareQuickRefit } from "./quick-refit";
 import {
   contentOf,
   type RegressionContent,
@@ -18,12 +21,13 @@ import {
   type RowValues,
   rowValuesOf,
 } from "./regression-fit";
+import { restoreRegression } from "./saved";
 import {
   type OlsOptions,
   regressionDesign,
   regressionOptions,
   regressorsOf,
-  type Specification,
+  type RegressionSettings,
 } from "./specification";
 import { roughCenter, WithinColumns } from "./within";
 
@@ -38,7 +42,6 @@ interface OlsMeasures {
 /** A linear regression, as {@link ols} returns it. */
 export class OlsFit extends RegressionFit {
   readonly kind = "ols";
-  readonly learner: Learner<OlsFit>;
   /** About the mean, or about 0 if the model has no constant. */
   readonly r2: number;
   readonly adjustedR2: number;
@@ -48,9 +51,9 @@ export class OlsFit extends RegressionFit {
   readonly residualSumOfSquares: number;
   readonly residualSd: number;
 
+  /** @internal */
   constructor(content: RegressionContent & OlsMeasures, rows?: RowValues) {
-    super(content, rows);
-    this.learner = olsLearner({ formula: this.formula, options: content.options });
+    super(olsKind, content, rows);
     this.r2 = content.r2;
     this.adjustedR2 = content.adjustedR2;
     this.withinR2 = content.withinR2;
@@ -58,13 +61,13 @@ export class OlsFit extends RegressionFit {
     this.residualSd = content.residualSd;
   }
 
-  protected measures(): (readonly [string, number | undefined])[] {
-    return [
-      ["R²", this.r2],
-      ["adjusted R²", this.adjustedR2],
-      ["within R²", this.withinR2],
-      ["residual SD", this.residualSd],
-    ];
+  override toString(): string {
+    return this.describeFit("OLS", {
+      "R²": this.r2,
+      "adjusted R²": this.adjustedR2,
+      "within R²": this.withinR2,
+      "residual SD": this.residualSd,
+    });
   }
 }
 
@@ -104,16 +107,17 @@ function inferenceOf(
     const note = `The standard errors cannot be estimated: the fit has as many parameters as rows.`;
     return { ...plainCovariance(solved, NaN), errors: "unknown", notes: [note], degreesOfFreedom };
   }
-  if (!clustered && vcov !== "hc1")
+  if (!clustered && (vcov ?? "iid") === "iid")
     return { ...plainCovariance(solved, residualSd ** 2), degreesOfFreedom };
   const weighted = weights ? residuals.map((value, i) => value * weights[i]) : residuals;
+  const scale = clustered ? (n - 1) / free : vcov === "hc1" ? n / free : 1;
   return {
-    ...robustCovariance(solved, weighted, (clustered ? n - 1 : n) / free, residualSd ** 2),
+    ...robustCovariance(solved, weighted, scale, residualSd ** 2),
     degreesOfFreedom,
   };
 }
 
-function fitOls(data: Data, specification: Specification, rowWeights?: Float64Array): OlsFit {
+function fitOls(data: Data, specification: Specification<RegressionSettings>, rowWeights?: Float64Array): OlsFit {
   const design = regressionDesign("ols", data, specification, rowWeights);
   const regressors = regressorsOf(design);
   const { y, weights } = design;
@@ -135,13 +139,26 @@ function fitOls(data: Data, specification: Specification, rowWeights?: Float64Ar
   return new OlsFit({ ...content, ...measures }, rowValuesOf(design, residuals));
 }
 
-/** The learner of an `ols` specification. Workers rebuild it through this export. */
-export function olsLearner(input: Specification): Learner<OlsFit> {
-  return {
-    fit: (data, { weights } = {}) => fitOls(data, input, weights),
-    reference: { module: "@adm/regression/tasks", export: "olsLearner", input },
-  };
-}
+/** How `ols` fits are refitted, opened and found by workers. */
+export const olsKind: ModelKind<OlsFit, RegressionSettings> = /* @__PURE__ */ defineKind({
+  kind: "ols",
+  reference: { module: "@adm/regression/tasks", export: "olsKind" },
+  fit: (data, specification, { weights }) => fitOls(data, specification, weights),
+  otherColumns: () => [],
+  prepareRefit: (specification, resampling) =>
+    prepareQuickRefit(specification, resampling, fitOls),
+  open(saved) {
+    const measure = v.union([v.number(), v.nan()]);
+    const measures = v.object({
+      r2: measure,
+      adjustedR2: measure,
+      withinR2: v.optional(measure),
+      residualSumOfSquares: measure,
+      residualSd: measure,
+    });
+    return new OlsFit(restoreRegression(saved, "ols", measures));
+  },
+});
 
 /**
  * Least squares with any number of absorbed fixed effects, and plain, robust or clustered errors.

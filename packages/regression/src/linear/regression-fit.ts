@@ -1,42 +1,24 @@
+import { AdmError, type Data, type RegressionSummary, type Table } from "@adm/core";
+import { formatNumber, numberColumn, once, plural, tableOf, textColumn } from "@adm/core/authoring";
 import {
-  AdmError,
-  type Data,
-  type Learner,
-  type Model,
-  type Reference,
-  type RegressionSummary,
-  type Saved,
-  type Support,
-  type Table,
-  toTable,
-} from "@adm/core";
-import { formatNumber, plural, save } from "@adm/core/authoring";
-import {
-  describeLeftOut,
   type Design,
-  type Encoding,
   encodeRows,
   type FactorValues,
-  type LeftOut,
-  leftOutCounts,
   linearPredictor,
   parseFormula,
   UNSEEN,
-  type UnseenLevels,
 } from "@adm/core/formula";
-import { dot, type EstimateParts, ParametricEstimates } from "@adm/core/numeric";
+import { type ModelKind, type ModelParts, ParametricModel, partsOf, slopesFor } from "@adm/core/model";
+import { dot, type EstimateParts } from "@adm/core/numeric";
 import type { Covariance, Solved } from "./covariance";
-import type { Specification } from "./specification";
+import type { RegressionSettings } from "./specification";
 
 /** What a saved regression holds, besides its measures of fit. */
-export interface RegressionContent extends Required<EstimateParts> {
-  readonly options: Specification["options"];
-  readonly encoding: Encoding;
+export interface RegressionContent extends ModelParts, Required<EstimateParts> {
+  readonly options: RegressionSettings;
   /** For each fixed effect, the estimate of each level. */
   readonly effects: readonly Float64Array[];
   readonly collinear: readonly string[];
-  readonly rowCount: number;
-  readonly leftOut: LeftOut;
   readonly errors: string;
   readonly notes: readonly string[];
 }
@@ -59,7 +41,7 @@ export function contentOf(
   { design, regressors, solution }: Solved,
   { coefficients, effects, outcomeCenter }: CenteredEstimates,
   inference: Covariance & { readonly degreesOfFreedom: number },
-  options: Specification["options"],
+  options: RegressionSettings,
 ): RegressionContent {
   const { kept, dropped } = solution.factor;
   const constant = outcomeCenter - dot(coefficients, Float64Array.from(regressors.centers));
@@ -70,15 +52,13 @@ export function contentOf(
     estimates,
     ...inference,
     options,
-    encoding: design.encoding,
+    ...partsOf(design),
     effects: regressors.layout.normalize(
       effects,
       constant,
       design.effects.map(({ shares }) => shares),
     ),
     collinear: dropped.map((j) => design.terms[j]),
-    rowCount: design.rowCount,
-    leftOut: design.leftOut,
   };
 }
 
@@ -89,61 +69,49 @@ export function rowValuesOf({ rows, table, y }: Design, residuals: Float64Array)
   const placed = (values: Float64Array): Float64Array => {
     if (rows.length === table.rowCount) return values;
     const all = new Float64Array(table.rowCount).fill(NaN);
-    rows.forEach((row, i) => (all[row] = values[i]));
+    for (let i = 0; i < rows.length; i++) all[rows[i]] = values[i];
     return all;
   };
   return { fitted: placed(fitted), residuals: placed(residuals) };
 }
 
-function addEffect(out: Float64Array, { codes, shares }: FactorValues, effect: Float64Array): void {
-  const average = dot(shares, effect);
+function addEffect(
+  out: Float64Array,
+  { codes }: FactorValues,
+  effect: Float64Array,
+  average: number,
+): void {
   for (let row = 0; row < out.length; row++)
     if (codes[row] !== -1) out[row] += codes[row] === UNSEEN ? average : effect[codes[row]];
 }
 
 /** What fits by {@link ols} and {@link logit} have in common. */
 export abstract class RegressionFit
-  extends ParametricEstimates
-  implements Model, RegressionSummary
+  extends ParametricModel<RegressionContent>
+  implements RegressionSummary
 {
-  abstract readonly kind: "ols" | "logit";
-  abstract readonly learner: Learner<RegressionFit>;
-  readonly formula: string;
-  readonly outcome: string;
-  readonly inputs: readonly string[];
-  readonly support: Support;
-  /** The number of rows used. */
-  readonly rowCount: number;
-  readonly leftOut: LeftOut;
-  /** Terms left out because earlier terms or the fixed effects explain them. */
-  readonly collinear: readonly string[];
+  abstract override readonly kind: "ols" | "logit";
   /** The fixed effects, with their numbers of levels. */
   readonly absorbed: readonly { readonly name: string; readonly levelCount: number }[];
   /** The kind of standard errors, in words. */
   readonly errors: string;
   /** Warnings about the standard errors. They print with the fit. */
   readonly notes: readonly string[];
-  readonly #content: RegressionContent;
   readonly #rows?: RowValues;
+  readonly #forPredicting = once(() => ({
+    slopes: slopesFor(encodeRows(this.encoding, []).terms, this.coefficients),
+    averages: this.encoding.effects.map(({ shares }, f) => dot(shares, this.parts.effects[f])),
+  }));
 
-  constructor(content: RegressionContent, rows?: RowValues) {
-    super(content);
-    const { encoding } = content;
-    const formula = parseFormula(encoding.formula, encoding.others);
-    this.formula = encoding.formula;
-    this.outcome = formula.outcome.name;
-    this.inputs = formula.inputs;
-    this.support = encoding.support;
-    this.rowCount = content.rowCount;
-    this.leftOut = content.leftOut;
-    this.collinear = content.collinear;
-    this.absorbed = formula.effects.map((columns, f) => ({
+  /** @internal */
+  constructor(kind: ModelKind, content: RegressionContent, rows?: RowValues) {
+    super(kind, content, content.options);
+    this.absorbed = parseFormula(this.formula, this.encoding.others).effects.map((columns, f) => ({
       name: columns.join("^"),
       levelCount: content.effects[f].length,
     }));
     this.errors = content.errors;
     this.notes = content.notes;
-    this.#content = content;
     this.#rows = rows;
   }
 
@@ -157,75 +125,55 @@ export abstract class RegressionFit
     return this.rowValues().residuals;
   }
 
-  /** How a worker obtains this fit. */
-  get reference(): Reference {
-    return { module: "@adm/regression", export: "loadModel", input: this.toJSON() };
-  }
-
   /**
    * One prediction for each row, or NaN where an input is missing. A level without an effect of its
    * own gets the pooled effect, or else the average one; {@link unseenLevels} lists those rows.
    */
   predict(data: Data): Float64Array {
-    const rows = encodeRows(this.#content.encoding, data);
-    const slopes = new Map(Object.entries(this.coefficients));
-    const out = linearPredictor(
-      rows,
-      rows.terms.map((term) => slopes.get(term) ?? 0),
-    );
-    rows.effects.forEach((effect, f) => addEffect(out, effect, this.#content.effects[f]));
+    const { slopes, averages } = this.#forPredicting();
+    const rows = encodeRows(this.encoding, data);
+    const out = linearPredictor(rows, slopes);
+    rows.effects.forEach((effect, f) => addEffect(out, effect, this.parts.effects[f], averages[f]));
     return out;
   }
 
-  /** For each factor and fixed effect, the rows of `data` that `predict` gives a stand-in effect. */
-  unseenLevels(data: Data): readonly UnseenLevels[] {
-    return encodeRows(this.#content.encoding, data).unseen;
-  }
-
   /**
-   * A row for each level of each fixed effect: `effect`, `level`, `estimate`, and its `share` of the
-   * rows. The first effect holds the constant, and the others average 0.
+   * A row for each level of each fixed effect, with its `share` of the rows. The first effect holds
+   * the constant, and the others average 0.
    */
-  fixedEffects(): Table {
-    const { encoding, effects } = this.#content;
-    return toTable({
-      effect: encoding.effects.flatMap(({ levels }, f) => levels.map(() => this.absorbed[f].name)),
-      level: encoding.effects.flatMap(({ levels }) => levels),
-      estimate: effects.flatMap((estimates) => [...estimates]),
-      share: encoding.effects.flatMap(({ shares }) => [...shares]),
+  fixedEffects(): Table<{ effect: string; level: string; estimate: number; share: number }> {
+    const { effects } = this.encoding;
+    return tableOf({
+      effect: textColumn(effects.flatMap(({ levels }, f) => levels.map(() => this.absorbed[f].name))),
+      level: textColumn(effects.flatMap(({ levels }) => levels)),
+      estimate: numberColumn(this.parts.effects.flatMap((estimates) => [...estimates])),
+      share: numberColumn(effects.flatMap(({ shares }) => [...shares])),
     });
   }
 
-  /** The fit without its rows, for {@link loadModel}. */
-  toJSON(): Saved {
-    return save(this.kind, 1, { ...this.#content, leftOut: leftOutCounts(this.leftOut) });
-  }
-
-  override toString(): string {
+  /** The printed form, with each measure of fit under its name. */
+  protected describeFit(
+    title: string,
+    measures: Readonly<Record<string, number | undefined>>,
+    ...more: string[]
+  ): string {
     const effects = this.absorbed.map(
       (each) => `${each.name} (${plural(each.levelCount, "level")})`,
     );
-    const measures = this.measures().flatMap(([name, value]) =>
+    const known = Object.entries(measures).flatMap(([name, value]) =>
       value === undefined ? [] : `${name} ${formatNumber(value)}`,
     );
-    const shown = this.collinear.slice(0, 10).join(", ");
-    const more = this.collinear.length > 10 ? ` and ${this.collinear.length - 10} more` : "";
-    return [
-      `${this.kind === "ols" ? "OLS" : "Logit"}: ${this.formula}`,
-      `${plural(this.rowCount, "row")}; standard errors ${this.errors}`,
-      effects.length > 0 && `Fixed effects: ${effects.join(", ")}`,
-      this.terms.length > 0 && `\n${super.toString()}\n`,
-      measures.join("; "),
-      describeLeftOut(this.leftOut),
-      shown && `Left out as collinear: ${shown}${more}.`,
-      ...this.notes,
-    ]
-      .filter(Boolean)
-      .join("\n");
+    return this.describe({
+      title,
+      facts: [
+        `standard errors ${this.errors}`,
+        effects.length > 0 ? `Fixed effects: ${effects.join(", ")}` : "",
+      ],
+      body: [this.estimatesText()],
+      measures: [known.join("; "), ...more],
+      notes: this.notes,
+    });
   }
-
-  /** The measures of fit to print, each with its name. */
-  protected abstract measures(): (readonly [string, number | undefined])[];
 
   private rowValues(): RowValues {
     if (this.#rows) return this.#rows;

@@ -1,25 +1,24 @@
 import { AdmError } from "@adm/core";
-import { restore, wholeNumber } from "@adm/core/authoring";
-import { encodeRows, encodingSchema, leftOutSchema } from "@adm/core/formula";
+import { restore } from "@adm/core/authoring";
+import { encodeRows } from "@adm/core/formula";
+import { modelEntries } from "@adm/core/model";
 import { estimateEntries } from "@adm/core/numeric";
 import * as v from "valibot";
-import { LogitFit, logitOptions } from "./logit";
-import { OlsFit } from "./ols";
 import type { RegressionContent } from "./regression-fit";
+import { logitOptions } from "./specification";
 
-function restoreRegression<Measures>(
+/** The checked content of a saved regression, with the measures of fit that its kind has. */
+export function restoreRegression<Measures>(
   saved: unknown,
   kind: string,
   measures: v.GenericSchema<Measures>,
 ): RegressionContent & Measures {
   const shared = v.object({
+    ...modelEntries(),
     ...estimateEntries(),
     options: logitOptions(),
-    encoding: encodingSchema(),
     effects: v.array(v.instance(Float64Array)),
     collinear: v.array(v.string()),
-    rowCount: wholeNumber(1),
-    leftOut: leftOutSchema(),
     errors: v.string(),
     notes: v.array(v.string()),
   });
@@ -34,26 +33,4 @@ function restoreRegression<Measures>(
   )
     throw new AdmError("invalid-saved", `Saved ${kind}: its estimates do not fit its formula.`);
   return content;
-}
-
-export function loadOls(saved: unknown): OlsFit {
-  const measure = v.union([v.number(), v.nan()]);
-  return new OlsFit(
-    restoreRegression(
-      saved,
-      "ols",
-      v.object({
-        r2: measure,
-        adjustedR2: measure,
-        withinR2: v.optional(measure),
-        residualSumOfSquares: measure,
-        residualSd: measure,
-      }),
-    ),
-  );
-}
-
-export function loadLogit(saved: unknown): LogitFit {
-  const measures = { deviance: v.number(), nullDeviance: v.number(), iterations: wholeNumber() };
-  return new LogitFit(restoreRegression(saved, "logit", v.object(measures)));
 }

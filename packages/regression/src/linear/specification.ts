@@ -1,5 +1,5 @@
 import type { Data } from "@adm/core";
-import { oneOrMany, optionsSchema } from "@adm/core/authoring";
+import { finiteNumber, oneOrMany, optionsSchema, wholeNumber } from "@adm/core/authoring";
 import {
   buildDesign,
   denseColumns,
@@ -10,10 +10,11 @@ import {
   type Pooling,
   poolOption,
 } from "@adm/core/formula";
+import { type Specification, type Vcov, vcovOption } from "@adm/core/model";
 import type { Grouping } from "@adm/core/numeric";
 import * as v from "valibot";
-import { EffectLayout } from "../effects/effect-layout";
-import { omitPerfectFits } from "../effects/perfect-fits";
+import { EffectLayout } from "../fixed-effects/effect-layout";
+import { omitPerfectFits } from "../fixed-effects/perfect-fits";
 import { roughCenter } from "./within";
 
 /** Options of {@link ols}. */
@@ -22,8 +23,8 @@ export interface OlsOptions<Name extends string = string> {
   readonly weights?: Name;
   /** One or two columns within whose levels the errors may be correlated. */
   readonly cluster?: Name | readonly Name[];
-  /** Without clusters: `"iid"`, the default, or `"hc1"` for errors of unequal variance. */
-  readonly vcov?: "iid" | "hc1";
+  /** Without clusters: `"iid"`, the default, or for errors of unequal variance `"hc1"` or, without its small-sample factor, `"robust"`. */
+  readonly vcov?: Vcov;
   /** Merges the rare levels of factors or fixed effects, as in `{ school: { minimum: 6, per: "year" } }`. */
   readonly pool?: Pooling<Name>;
   /** Whether rows alone in a level of a fixed effect are left out, as they are by default. */
@@ -38,27 +39,26 @@ export interface LogitOptions<Name extends string = string> extends OlsOptions<N
   readonly tolerance?: number;
 }
 
-/** All that it takes to fit a regression again. */
-export interface Specification {
-  readonly formula: string;
-  readonly options: Omit<LogitOptions, "cluster"> & { readonly cluster?: readonly string[] };
-}
+/** The checked options of a regression. */
+export type RegressionSettings = Omit<LogitOptions, "cluster"> & {
+  readonly cluster?: readonly string[];
+};
 
 /** The schema of {@link OlsOptions} with any further entries. */
 export function regressionOptions(
   more: v.ObjectEntries = {},
-): v.GenericSchema<unknown, Specification["options"]> {
+): v.GenericSchema<unknown, RegressionSettings> {
   return v.pipe(
     optionsSchema({
       weights: v.optional(v.string()),
       cluster: v.optional(
         v.pipe(oneOrMany(v.string()), v.maxLength(2, "give one or two columns.")),
       ),
-      vcov: v.optional(v.picklist(["iid", "hc1"])),
+      vcov: vcovOption(),
       pool: poolOption(),
       singletons: v.optional(v.picklist(["drop", "keep"])),
       ...more,
-    }) as v.GenericSchema<unknown, Specification["options"]>,
+    }) as v.GenericSchema<unknown, RegressionSettings>,
     v.check(
       ({ cluster, vcov }) => !cluster?.length || vcov !== "iid",
       'clustered errors cannot be "iid"; give "cluster" or "vcov".',
@@ -66,11 +66,19 @@ export function regressionOptions(
   );
 }
 
+/** The schema of {@link LogitOptions}. */
+export function logitOptions(): ReturnType<typeof regressionOptions> {
+  return regressionOptions({
+    maxIterations: v.optional(wholeNumber(1, 10_000)),
+    tolerance: v.optional(finiteNumber(1e-12, 0.1)),
+  });
+}
+
 /** The design that `ols` or `logit` fits, with its clusters as `groups`. */
 export function regressionDesign(
   kind: "ols" | "logit",
   data: Data,
-  { formula, options }: Specification,
+  { formula, options }: Specification<RegressionSettings>,
   rowWeights?: Float64Array,
   inspect?: (frame: Frame) => void,
 ): Design {

@@ -1,7 +1,7 @@
 import { addScaled, blockedCrossProduct, type Grouping, groupSums } from "@adm/core/numeric";
-import type { EffectLayout } from "../effects/effect-layout";
-import { EffectSystem } from "../effects/effect-system";
-import { laneOf, LANES, scaleLevels } from "../effects/lanes";
+import type { EffectLayout } from "../fixed-effects/effect-layout";
+import { EffectSystem } from "../fixed-effects/effect-system";
+import { laneOf, LANES, scaleLevels } from "../fixed-effects/lanes";
 import {
   addColumns,
   type Effect,
@@ -9,7 +9,7 @@ import {
   readRows,
   subtractByLevel,
   sumByLevel,
-} from "./quartet";
+} from "./four-columns";
 
 const SAMPLED_ROWS = 512;
 const BLOCK = 512;

@@ -1,9 +1,15 @@
-export { logitLearner } from "../linear/logit";
-export { olsLearner } from "../linear/ols";
+/**
+ * What workers load: the replicated tasks, and the kinds that rebuild models and learners.
+ *
+ * @module
+ */
 export { auditReplicate } from "../audit/audit-replicate";
 export { refitCoefficients } from "../bootstrap/refit-coefficients";
+export { calibratedModel } from "../evaluation/conformal";
 export { heldOutFold } from "../evaluation/cross-validate";
 export { baggedTree } from "../forest/bagged-tree";
-export { forestLearner } from "../forest/random-forest";
+export { forestKind } from "../forest/random-forest";
 export { lassoFold } from "../lasso/fold-errors";
-export { lassoLearner } from "../lasso/lasso";
+export { lassoKind } from "../lasso/lasso";
+export { logitKind } from "../linear/logit";
+export { olsKind } from "../linear/ols";

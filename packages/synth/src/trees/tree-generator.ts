@@ -1,6 +1,7 @@
 import type { Column, Random } from "@adm/core";
 import { runningTotals } from "@adm/core/numeric";
-import { leavesOf, treeSchema } from "@adm/regression";
+import { leavesOf } from "@adm/regression";
+import { treeSchema } from "@adm/regression/trees";
 import * as v from "valibot";
 import type { Field } from "../layout/layout";
 import type { CellGenerator, Evidence } from "../layout/generator";

@@ -158,8 +158,8 @@ export class LinearRefit {
     );
     const effects = groupSums(residuals, { codes: cell.level, count: this.levelCount }, drawn);
     for (let level = 0; level < effects.length; level++) {
-      if (levelRows[level] < this.fewestRows) effects[level] = levelWeights[level] = 0;
-      else effects[level] /= levelWeights[level];
+      if (levelRows[level] < this.fewestRows) levelWeights[level] = 0;
+      effects[level] = levelWeights[level] > 0 ? effects[level] / levelWeights[level] : 0;
     }
     return sum(levelWeights) > 0 ? { slopes, effects, levelWeights } : undefined;
   }
@@ -218,9 +218,9 @@ export class LinearRefit {
     const p = this.terms.length;
     const square = new Float64Array(p * p);
     for (let j = 0; j < p; j++) square.set(gram.subarray(j * (p + 1), j * (p + 1) + p), j * p);
-    const scale = (this.scale ??= Float64Array.from(this.terms, (_, j) => square[j * p + j]));
+    this.scale ??= Float64Array.from(this.terms, (_, j) => square[j * p + j]);
     const factor = cholesky(square, p);
-    if (scale.some((whole, j) => !(factor.lower[j * p + j] ** 2 > LEAST_SHARE * whole)))
+    if (this.scale.some((whole, j) => !(factor.lower[j * p + j] ** 2 > LEAST_SHARE * whole)))
       return undefined;
     return solveCholesky(factor, gram.subarray(p * (p + 1)));
   }
