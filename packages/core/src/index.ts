@@ -13,6 +13,7 @@ export type {
 export type { Portable, Reference } from "./execution/reference";
 export { inProcess } from "./execution/replicates";
 export type {
+  EstimateRow,
   Estimates,
   FitOptions,
   Learner,

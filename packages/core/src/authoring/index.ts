@@ -19,7 +19,12 @@ export { pacer, throwIfCancelled } from "../execution/pace";
 export { isReference, resolveReference } from "../execution/reference";
 export { formatNumber, plural } from "../printing/format-number";
 export { formatTable } from "../table/format-table";
-export { longCallEntries, runEntries, runReplicates, splitRunOptions } from "../execution/replicates";
+export {
+  longCallEntries,
+  runEntries,
+  runReplicates,
+  splitRunOptions,
+} from "../execution/replicates";
 export { Printable } from "../printing/printable";
 export { DEFAULT_SEED, drawsById, hashText, scramble } from "../random/hash";
 export { drawCounts, repeatByCounts, rowCounts } from "../random/resample";

@@ -2,8 +2,9 @@ import { AdmError } from "../errors/adm-error";
 import { quote } from "../errors/faults";
 import { combineColumns } from "../numeric/matrix";
 import { plural } from "../printing/format-number";
+import type { Data } from "../table/data";
 import { type Block, spreadUnseen, UNSEEN } from "./blocks";
-import type { EncodedRows } from "./encoding";
+import { type EncodedRows, encodeRows, type Encoding } from "./encoding";
 
 const MOST_COLUMNS = 3000;
 const MOST_INDICATORS = 2 ** 28;
@@ -73,4 +74,25 @@ function averageEffect(block: Block, row: number, coefficients: ArrayLike<number
   let effect = 0;
   spreadUnseen(block, row, (column, share) => (effect += share * coefficients[column]));
   return effect;
+}
+
+/** Calls `visit` with each complete row's values of the terms, in a buffer that the next call overwrites. */
+export function visitRows<Out>(
+  { encoding, terms }: { readonly encoding: Encoding; readonly terms: readonly string[] },
+  data: Data,
+  allocate: (rowCount: number) => Out,
+  visit: (x: Float64Array, row: number, out: Out) => void,
+): Out {
+  const encoded = encodeRows(encoding, data);
+  const all = denseColumns(encoded);
+  const position = new Map(encoded.terms.map((term, j) => [term, j]));
+  const columns = terms.map((term) => all[position.get(term) as number]);
+  const x = new Float64Array(terms.length);
+  const out = allocate(encoded.rowCount);
+  for (let row = 0; row < encoded.rowCount; row++) {
+    if (encoded.missing[row]) continue;
+    for (let j = 0; j < x.length; j++) x[j] = columns[j][row];
+    visit(x, row, out);
+  }
+  return out;
 }

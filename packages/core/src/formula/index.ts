@@ -4,7 +4,7 @@
  * @module
  */
 export { type Block, type FactorValues, INTERCEPT, UNSEEN, type Variable } from "./blocks";
-export { denseColumns, linearPredictor } from "./columns";
+export { denseColumns, linearPredictor, visitRows } from "./columns";
 export { buildDesign, type Design, type DesignOptions } from "./design";
 export {
   type EncodedRows,

@@ -67,6 +67,17 @@ export interface Refit {
  */
 export type QuickRefit = (counts: Float64Array, testWeights?: Float64Array) => Refit | undefined;
 
+/** A row of `tidy()`. All but the first two are null where the standard error is unknown. */
+export type EstimateRow = {
+  term: string;
+  estimate: number;
+  standardError: number | null;
+  statistic: number | null;
+  pValue: number | null;
+  lower: number | null;
+  upper: number | null;
+};
+
 /** The estimates of a parametric fit. */
 export interface Estimates {
   /** The estimate of each term. */

@@ -2,12 +2,11 @@ import * as v from "valibot";
 import { AdmError, type ErrorCode } from "../errors/adm-error";
 import { checked, optionsSchema } from "../errors/checked";
 import type { Reference } from "../execution/reference";
-import { linearPredictor } from "../formula/columns";
 import { buildDesign, type Design } from "../formula/design";
 import { encodeRows, type NewRows } from "../formula/encoding";
 import { type Pooling, poolOption } from "../formula/pooling";
 import type { Learner } from "../interfaces/model";
-import { estimateEntries, type EstimateParts } from "../numeric/estimates";
+import { estimateEntries, type EstimateParts } from "./estimates";
 import type { Seed } from "../random/hash";
 import { seedOption } from "../random/seed-option";
 import type { Loader } from "../saving/loader";
@@ -76,7 +75,7 @@ export class EstimatorFit<State = undefined> extends ParametricModel<EstimatorPa
   readonly notes: readonly string[];
   /** Its predictions as a plain line, unless it has a `predict` of its own. */
   readonly line?: LinearPredictor;
-  readonly #predict: (rows: NewRows, fit: this) => Float64Array;
+  readonly #predict?: (rows: NewRows, fit: this) => Float64Array;
 
   /** @internal */
   constructor(
@@ -88,11 +87,12 @@ export class EstimatorFit<State = undefined> extends ParametricModel<EstimatorPa
     this.kind = kind.kind;
     this.state = parts.state;
     this.notes = parts.notes;
-    this.line = predict ? undefined : new LinearPredictor(this.encoding, this.coefficients);
-    this.#predict = predict ?? ((rows) => linearPredictor(rows, this.estimates));
+    this.line = predict ? undefined : new LinearPredictor(parts);
+    this.#predict = predict;
   }
 
   predict(data: Data): Float64Array {
+    if (!this.#predict) return (this.line as LinearPredictor).predict(data);
     const rows = encodeRows(this.encoding, data);
     return this.#predict(rows, this).map((value, row) => (rows.missing[row] ? NaN : value));
   }

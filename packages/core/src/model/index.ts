@@ -5,6 +5,14 @@
  * @module
  */
 export {
+  estimateEntries,
+  type EstimateParts,
+  type Hypothesis,
+  ParametricEstimates,
+  termsNamed,
+  type WaldTest,
+} from "./estimates";
+export {
   defineEstimator,
   type Estimator,
   type EstimatorDefinition,
@@ -23,6 +31,6 @@ export {
   type SaveOptions,
 } from "./fitted-model";
 export { defineKind, type KindDefinition, type ModelKind, type Specification } from "./kind";
-export { LinearPredictor, linearPredictorKind, slopesFor } from "./linear-predictor";
+export { type Line, LinearPredictor, linearPredictorKind, slopesFor } from "./linear-predictor";
 export { formatEstimates, ParametricModel } from "./parametric-model";
 export { type Vcov, vcovOption } from "./vcov";

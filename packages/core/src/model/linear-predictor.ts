@@ -1,12 +1,22 @@
 import * as v from "valibot";
-import { linearPredictor } from "../formula/columns";
+import { finiteArray } from "../errors/checked";
+import { visitRows } from "../formula/columns";
 import { encodeRows, type Encoding, encodingSchema } from "../formula/encoding";
+import { parseFormula } from "../formula/parse-formula";
 import type { Model, Support } from "../interfaces/model";
+import { dot } from "../numeric/matrix";
 import type { SavedKind } from "../saving/loader";
 import { restore, save, type Saved } from "../saving/saved";
 import type { Data } from "../table/data";
 
 const KIND = "linear-predictor";
+
+/** Some of a formula's terms, and their coefficients. */
+export interface Line {
+  readonly encoding: Encoding;
+  readonly terms: readonly string[];
+  readonly estimates: Float64Array;
+}
 
 /**
  * A formula's terms times their coefficients, and no more. A model that is just this offers it as its
@@ -16,26 +26,26 @@ export class LinearPredictor implements Model {
   readonly outcome: string;
   readonly inputs: readonly string[];
   readonly support: Support;
-  readonly #encoding: Encoding;
-  readonly #slopes: Float64Array;
+  readonly #parts: Line;
 
-  /** A term without a coefficient counts for nothing. */
-  constructor(encoding: Encoding, coefficients: Readonly<Record<string, number>>) {
-    const { formula, terms } = encodeRows(encoding, []);
+  constructor({ encoding, terms, estimates }: Line) {
+    const formula = parseFormula(encoding.formula, encoding.others);
     this.outcome = formula.outcome.name;
     this.inputs = formula.inputs;
     this.support = encoding.support;
-    this.#encoding = encoding;
-    this.#slopes = slopesFor(terms, coefficients);
+    this.#parts = { encoding, terms, estimates };
   }
 
   predict(data: Data): Float64Array {
-    return linearPredictor(encodeRows(this.#encoding, data), this.#slopes);
+    const blank = (rowCount: number): Float64Array => new Float64Array(rowCount).fill(NaN);
+    return visitRows(this.#parts, data, blank, (x, row, out) => {
+      out[row] = dot(x, this.#parts.estimates);
+    });
   }
 
   /** The line as plain JSON. The model that it comes from decides whether it may be saved. */
   toJSON(): Saved {
-    return save(KIND, 1, { encoding: this.#encoding, slopes: this.#slopes });
+    return save(KIND, 1, this.#parts);
   }
 }
 
@@ -53,16 +63,17 @@ export function slopesFor(
 export const linearPredictorKind: SavedKind<LinearPredictor> = {
   kind: KIND,
   open(saved) {
-    const schema = v.pipe(
-      v.object({ encoding: encodingSchema(), slopes: v.instance(Float64Array) }),
-      v.check(
-        ({ encoding, slopes }) => encodeRows(encoding, []).terms.length === slopes.length,
-        "its coefficients do not fit its formula.",
-      ),
-    );
-    const { encoding, slopes } = restore(saved, KIND, 1, schema);
-    const { terms } = encodeRows(encoding, []);
-    const coefficients = Object.fromEntries(terms.map((term, j) => [term, slopes[j]]));
-    return new LinearPredictor(encoding, coefficients);
+    const fits = ({ encoding, terms, estimates }: Line): boolean => {
+      const known = new Set(encodeRows(encoding, []).terms);
+      return terms.length === estimates.length && terms.every((term) => known.has(term));
+    };
+    const entries = {
+      encoding: encodingSchema(),
+      terms: v.array(v.string()),
+      estimates: finiteArray(),
+    };
+    const line: v.GenericSchema<Line> = v.object(entries);
+    const schema = v.pipe(line, v.check(fits, "its coefficients do not fit its formula."));
+    return new LinearPredictor(restore(saved, KIND, 1, schema));
   },
 };

@@ -1,10 +1,10 @@
-import type { Estimates } from "../interfaces/model";
+import type { EstimateRow, Estimates } from "../interfaces/model";
 import {
   type EstimateParts,
   type Hypothesis,
   ParametricEstimates,
   type WaldTest,
-} from "../numeric/estimates";
+} from "./estimates";
 import { formatTable } from "../table/format-table";
 import type { Table } from "../table/table";
 import { filter } from "../table/verbs";
@@ -58,7 +58,7 @@ export abstract class ParametricModel<Parts extends ModelParts = ModelParts>
   }
 
   /** A row for each term: `term`, `estimate`, `standardError`, `statistic`, `pValue`, `lower`, `upper`. */
-  tidy(options?: { readonly level?: number }): ReturnType<ParametricEstimates["tidy"]> {
+  tidy(options?: { readonly level?: number }): Table<EstimateRow> {
     return this.#inference.tidy(options);
   }
 

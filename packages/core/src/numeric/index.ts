@@ -25,15 +25,7 @@ export {
   tQuantile,
 } from "./distributions";
 export { type Eigen, symmetricEigen } from "./eigen";
-export {
-  estimateEntries,
-  type EstimateParts,
-  type Hypothesis,
-  levelOption,
-  ParametricEstimates,
-  termsNamed,
-  type WaldTest,
-} from "./estimates";
+export { levelOption } from "./level-option";
 export { addScaled, combineColumns, diagonal, dot, multiply, submatrix, transpose } from "./matrix";
 export {
   lbfgsSteps,

@@ -46,7 +46,11 @@ export function loaderOf<const Kinds extends readonly SavedKind[]>(
   return Object.assign(load, { kinds }) as Loader<ReturnType<Kinds[number]["open"]>>;
 }
 
-function openAmong(kinds: readonly SavedKind[], saved: unknown, otherwise?: () => unknown): unknown {
+function openAmong(
+  kinds: readonly SavedKind[],
+  saved: unknown,
+  otherwise?: () => unknown,
+): unknown {
   const wrapper = readSaved(saved);
   const found = kinds.find(({ kind }) => kind === wrapper.kind);
   if (found) return found.open(wrapper, (nested, instead) => openAmong(kinds, nested, instead));

@@ -1,6 +1,6 @@
 import { AdmError } from "@adm/core";
 import { numbersOf, quote, suggest } from "@adm/core/authoring";
-import type { Design } from "@adm/core/formula";
+import { type Design, POOLED } from "@adm/core/formula";
 import { mean } from "@adm/core/numeric";
 import * as v from "valibot";
 
@@ -14,7 +14,7 @@ export interface Input {
   readonly value: number | string;
   /** The values that a category or a 0/1 column takes. */
   readonly levels?: readonly (number | string)[];
-  /** The least and greatest value of a measurement. */
+  /** The range of a measurement, rounded outward. */
   readonly range?: readonly [number, number];
 }
 
@@ -32,7 +32,8 @@ export function baselineOf({
     if ("levels" in support) {
       const factor = variables.find((each) => each.name === name);
       const value = factor?.kind === "factor" ? factor.levels[0] : support.levels[0];
-      return { name, value, levels: support.levels };
+      const isPooled = factor?.kind === "factor" && factor.levels.includes(POOLED);
+      return { name, value, levels: isPooled ? factor.levels : support.levels };
     }
     const all = numbersOf(table, name);
     const values = rows.length === all.length ? all : Float64Array.from(rows, (row) => all[row]);

@@ -1,12 +1,18 @@
 import { AdmError, type Data, type Table, toTable } from "@adm/core";
 import { checked, optionsSchema } from "@adm/core/authoring";
+import { visitRows } from "@adm/core/formula";
+import type { ModelKind, SaveOptions } from "@adm/core/model";
 import * as v from "valibot";
-import { missingColumn, type Refit, type Specification, visitRows } from "../fitting/formula-model";
+import { missingColumn } from "../fitting/layout";
 import type { Level } from "../fitting/level";
 import { levelsSchema } from "../fitting/options";
-import { type Parent, QuantileEstimates } from "../fitting/quantile-estimates";
+import {
+  type FitAtLevels,
+  QuantileEstimates,
+  type QuantileRow,
+} from "../fitting/quantile-estimates";
 import { QuantileFit, type QuantileParts, rowsByLevels } from "../fitting/quantile-fit";
-import { stack } from "../fitting/stack";
+import { stackLevels } from "../fitting/stack";
 import { type Input, type Profile, profileOf } from "./baseline";
 import { type CurveParts, QuantileCurve } from "./curve";
 import { partialEffects, type PartialEffectsOptions } from "./partial-effects";
@@ -18,13 +24,21 @@ export interface CountParts extends QuantileParts {
   readonly inputs: readonly Input[];
 }
 
+/** One quantile of a count: on the outcome's scale, and before the jitter is taken off. */
+export type CountQuantileRow = {
+  tau: number;
+  quantile: number | null;
+  jitteredQuantile: number | null;
+};
+
 /** The fit of a count's quantile at one level. Its coefficients are those of log(q − τ), with q in units. */
 export class CountEstimates extends QuantileEstimates {
   readonly #parts: CountParts;
   readonly #inputs: readonly Input[];
 
+  /** @internal */
   constructor(
-    parent: Parent,
+    parent: FitAtLevels,
     level: Level,
     predict: (data: Data) => Float64Array,
     parts: CountParts,
@@ -39,7 +53,7 @@ export class CountEstimates extends QuantileEstimates {
    * Each input's effect on the jittered quantile τ + exp(x·β), times `unit`, at the baseline: a
    * derivative for a measurement, and a discrete change otherwise. The columns are those of `tidy()`.
    */
-  partialEffects(options: PartialEffectsOptions = {}): Table {
+  partialEffects(options: PartialEffectsOptions = {}): Table<QuantileRow> {
     const { layout, inputs, curve } = this.#parts;
     const value = (eta: number): number => curve.unit * Math.exp(eta);
     return this.explained(
@@ -52,13 +66,21 @@ export class CountEstimates extends QuantileEstimates {
 }
 
 /** What quantiles of a count have in common, with a hurdle or without. */
-export abstract class CountFit extends QuantileFit<CountEstimates> {
+export abstract class CountFit<
+  Row extends CountQuantileRow = CountQuantileRow,
+> extends QuantileFit<CountEstimates> {
   /** The size of one count on the outcome's scale. */
   readonly unit: number;
   readonly #parts: CountParts;
 
-  constructor(specification: Specification, parts: CountParts, refit: Refit<CountFit>) {
-    super(specification, parts, refit);
+  /** @internal */
+  constructor(
+    kind: ModelKind,
+    parts: CountParts,
+    options: object,
+    otherInputs?: readonly string[],
+  ) {
+    super(kind, parts, options, otherInputs);
     this.unit = parts.curve.unit;
     this.#parts = parts;
   }
@@ -68,7 +90,8 @@ export abstract class CountFit extends QuantileFit<CountEstimates> {
     return profileOf(this.allInputs(), {}, "baseline");
   }
 
-  abstract quantiles(data: Data, options?: QuantilesOptions): Table;
+  /** The quantiles of each row. */
+  abstract quantiles(data: Data, options?: QuantilesOptions): Table<{ row: number } & Row>;
 
   /**
    * `quantiles` for the baseline person, with one input varied.
@@ -76,15 +99,17 @@ export abstract class CountFit extends QuantileFit<CountEstimates> {
    * @example
    * fit.profiles({ vary: "math", at: { gender: "male" } });
    */
-  profiles(options: ProfilesOptions = {}): Table {
+  profiles(
+    options: ProfilesOptions = {},
+  ): Table<{ input?: string; value?: number | string } & Row> {
     return profileTable(this.allInputs(), options, (profiles, levels) =>
       this.quantiles(profiles, levels),
-    );
+    ) as Table<Row>;
   }
 
   /** The partial effects at every level: `tau`, then the columns of `at(tau).partialEffects()`. */
-  partialEffects(options?: PartialEffectsOptions): Table {
-    return stack(this.taus.map((tau) => [{ tau }, this.at(tau).partialEffects(options)]));
+  partialEffects(options?: PartialEffectsOptions): Table<{ tau: number } & QuantileRow> {
+    return stackLevels(this.taus, (tau) => this.at(tau).partialEffects(options));
   }
 
   protected allInputs(): readonly Input[] {
@@ -137,8 +162,8 @@ export abstract class CountFit extends QuantileFit<CountEstimates> {
     return this.unit * (tau + Math.exp(eta));
   }
 
-  protected override content(): object {
-    return { ...super.content(), curve: this.#parts.curve, inputs: this.#parts.inputs };
+  protected override content(options: SaveOptions): object {
+    return { ...super.content(options), curve: this.#parts.curve, inputs: this.#parts.inputs };
   }
 }
 
@@ -150,7 +175,7 @@ export class CountQuantiles extends CountFit {
    * The quantiles of each row, which never cross or leave the possible range: `row` (from 0), `tau`,
    * `quantile` on the outcome's scale, and `jitteredQuantile`, which is τ + exp(x·β) times `unit`.
    */
-  quantiles(data: Data, options: QuantilesOptions = {}): Table {
+  quantiles(data: Data, options: QuantilesOptions = {}): Table<{ row: number } & CountQuantileRow> {
     const levels = this.readLevels(options);
     if (levels.given)
       throw new AdmError(

@@ -1,7 +1,7 @@
 import { AdmError, type RunOptions, type Seed } from "@adm/core";
 import { pacer, plural, quote, runReplicates } from "@adm/core/authoring";
 import { addScaled, cholesky, multiply as product, sandwich } from "@adm/core/numeric";
-import { TASKS } from "../fitting/formula-model";
+import { TASKS } from "../fitting/layout";
 import { type Errors, type Level, qualityOf, tooFewRows, unknownErrors } from "../fitting/level";
 import type { Whitened } from "../fitting/whiten";
 import type { Problem } from "../solver/problem";

@@ -1,5 +1,6 @@
 import type { RunOptions, Seed } from "@adm/core";
 import { checked, optionsSchema, runEntries, seedOption, wholeNumber } from "@adm/core/authoring";
+import type { Pooling } from "@adm/core/formula";
 import * as v from "valibot";
 import { quantileEntries, type QuantileOptions, unitOption } from "../fitting/options";
 
@@ -27,6 +28,7 @@ export interface CountSettings {
   readonly tau: readonly number[];
   readonly weights?: string;
   readonly cluster?: string;
+  readonly pool?: Pooling;
   readonly jitters?: number;
   readonly seed: Seed;
   readonly unit: number;

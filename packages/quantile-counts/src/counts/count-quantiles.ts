@@ -1,11 +1,13 @@
 import { AdmError, type ColumnName, type Data, type FitOptions, type RunOptions } from "@adm/core";
 import { plural } from "@adm/core/authoring";
 import { buildDesign, type Design, type Frame } from "@adm/core/formula";
+import { defineKind, type ModelKind } from "@adm/core/model";
 import { multiply as product } from "@adm/core/numeric";
-import { layoutOf } from "../fitting/formula-model";
+import { layoutOf, TASKS } from "../fitting/layout";
 import { clusterNotes } from "../fitting/level";
 import { asRows, countCrossed } from "../fitting/quantile-fit";
 import { checkCounts, inUnits } from "../fitting/read-counts";
+import { restoreParts } from "../fitting/saved";
 import { whiten } from "../fitting/whiten";
 import { baselineOf } from "./baseline";
 import { type CountParts, CountQuantiles } from "./count-fit";
@@ -18,6 +20,9 @@ import {
   solveNoiseFree,
 } from "./count-levels";
 import { type CountQuantilesOptions, type CountSettings, readCountOptions } from "./count-options";
+import { checkCountParts, savedCountEntries } from "./saved";
+
+const KIND = "count-quantiles";
 
 /** A call, as the steps of a fit need it. */
 export interface CountCall {
@@ -35,10 +40,11 @@ export function countDesign(
   { caller, settings, refit }: CountCall,
   prune?: (frame: Frame) => void,
 ): Design {
-  const { weights, cluster, unit, maximum } = settings;
+  const { weights, cluster, pool, unit, maximum } = settings;
   return buildDesign(data, formula, {
     caller,
     weights,
+    pool,
     rowWeights: refit.weights,
     groups: cluster === undefined ? [] : [cluster],
     prune(frame) {
@@ -55,7 +61,7 @@ export async function fitCountParts(
   lowest: number,
   between: readonly number[] = [],
 ): Promise<CountParts> {
-  const { caller, settings, noise, run, refit } = call;
+  const { caller, settings, noise, run } = call;
   const { tau: taus, jitters, unit, maximum } = settings;
   if (noise && noise.length !== (jitters ?? 0) * design.rowCount) {
     const needed = `${plural(jitters ?? 0, "jitter")} of ${plural(design.rowCount, "row")}`;
@@ -75,13 +81,7 @@ export async function fitCountParts(
   const betas = await solveNoiseFree(problem, knots, run);
   const centers = taus.map((tau) => betas[knots.indexOf(tau)]);
   const solutions = jitters
-    ? await averageJitters(
-        problem,
-        taus,
-        centers,
-        { jitters, seed: refit.seed ?? settings.seed, noise },
-        run,
-      )
+    ? await averageJitters(problem, taus, centers, { jitters, seed: settings.seed, noise }, run)
     : taus.map((tau, k) => noiseFreeSolution(problem, tau, centers[k]));
   for (const { tau, beta } of solutions) betas[knots.indexOf(tau)] = beta;
 
@@ -105,7 +105,7 @@ export async function fitCountParts(
   };
 }
 
-export async function fitCounts(
+async function fitCounts(
   data: Data,
   formula: string,
   given: object,
@@ -114,12 +114,21 @@ export async function fitCounts(
   const caller = "countQuantiles";
   const call = { caller, refit, ...readCountOptions(given, caller) };
   const parts = await fitCountParts(countDesign(data, formula, call), call, 0);
-  return new CountQuantiles(
-    { kind: "count-quantiles", formula, options: call.settings },
-    parts,
-    fitCounts,
-  );
+  return new CountQuantiles(countQuantilesKind, parts, call.settings);
 }
+
+/** How count quantiles are refitted, opened and found by workers. */
+export const countQuantilesKind: ModelKind<CountQuantiles> = /* @__PURE__ */ defineKind({
+  kind: KIND,
+  reference: { module: TASKS, export: "countQuantilesKind" },
+  fit: (data, { formula, options }, refit) => fitCounts(data, formula, options, refit),
+  otherColumns: () => [],
+  open(saved): CountQuantiles {
+    const { parts, options } = restoreParts(saved, KIND, savedCountEntries());
+    checkCountParts(parts, options);
+    return new CountQuantiles(countQuantilesKind, parts, options);
+  },
+});
 
 /**
  * Quantiles of a count, after Machado and Santos Silva, "Quantiles for Counts". The count plus uniform

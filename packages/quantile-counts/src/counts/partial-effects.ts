@@ -1,14 +1,10 @@
-import { AdmError, type Table } from "@adm/core";
+import { AdmError, type EstimateRow, type Table } from "@adm/core";
 import { checked, optionsSchema } from "@adm/core/authoring";
-import {
-  dot,
-  type EstimateParts,
-  levelOption,
-  ParametricEstimates,
-  sandwich,
-} from "@adm/core/numeric";
+import { visitRows } from "@adm/core/formula";
+import { type EstimateParts, ParametricEstimates } from "@adm/core/model";
+import { dot, levelOption, sandwich } from "@adm/core/numeric";
 import * as v from "valibot";
-import { type Layout, visitRows } from "../fitting/formula-model";
+import { type Layout } from "../fitting/layout";
 import { type Input, type Profile, profileOf, profileValue } from "./baseline";
 
 /** Options of `partialEffects`. */
@@ -77,7 +73,10 @@ function termsAt(
  * The derivative for each measurement and the change from the baseline for each other level, with
  * errors by the delta method. An input moves all its terms, so squares and interactions count.
  */
-export function partialEffects(model: IndexModel, options: PartialEffectsOptions): Table {
+export function partialEffects(
+  model: IndexModel,
+  options: PartialEffectsOptions,
+): Table<EstimateRow> {
   const caller = "partialEffects";
   const schema = optionsSchema({
     at: v.optional(v.record(v.string(), profileValue()), {}),

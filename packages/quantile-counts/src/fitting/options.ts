@@ -1,4 +1,5 @@
 import { finiteNumber, oneOrMany } from "@adm/core/authoring";
+import { type Pooling, poolOption } from "@adm/core/formula";
 import * as v from "valibot";
 
 const MOST_LEVELS = 200;
@@ -11,6 +12,8 @@ export interface QuantileOptions<Name extends string = string> {
   readonly weights?: Name;
   /** A column whose groups may be dependent within; the standard errors allow for it. */
   readonly cluster?: Name;
+  /** Merges the rare levels of factors, as in `{ school: { minimum: 5 } }`. */
+  readonly pool?: Pooling<Name>;
 }
 
 /** The schema of one level. */
@@ -37,11 +40,13 @@ export function quantileEntries(): {
   tau: v.OptionalSchema<ReturnType<typeof levelsSchema>, number>;
   weights: OptionalName;
   cluster: OptionalName;
+  pool: ReturnType<typeof poolOption>;
 } {
   return {
     tau: v.optional(levelsSchema(), 0.5),
     weights: v.optional(v.string()),
     cluster: v.optional(v.string()),
+    pool: poolOption(),
   };
 }
 

@@ -1,17 +1,12 @@
 import { AdmError, type Data, type Table, toTable } from "@adm/core";
 import { plural } from "@adm/core/authoring";
+import { visitRows } from "@adm/core/formula";
+import { FittedModel, type ModelKind, type SaveOptions } from "@adm/core/model";
 import { multiply, type Rows } from "../solver/rows";
-import {
-  FormulaModel,
-  type Layout,
-  type Refit,
-  savedLayout,
-  type Specification,
-  visitRows,
-} from "./formula-model";
+import { type Layout, savedLayout } from "./layout";
 import { type Level, savedLevel } from "./level";
-import type { QuantileEstimates } from "./quantile-estimates";
-import { stack } from "./stack";
+import type { QuantileEstimates, QuantileRow } from "./quantile-estimates";
+import { stackLevels } from "./stack";
 
 /** A fit at several levels, as plain data. */
 export interface QuantileParts {
@@ -53,14 +48,25 @@ export function countCrossed(levels: number, fittedAt: (level: number) => Float6
 /** A fit at one or more levels τ. */
 export abstract class QuantileFit<
   At extends QuantileEstimates = QuantileEstimates,
-> extends FormulaModel {
+> extends FittedModel<Layout> {
+  /** The terms that were estimated. */
+  readonly terms: readonly string[];
   /** The fitted levels, in rising order. */
   readonly taus: readonly number[];
   readonly #parts: QuantileParts;
+  readonly #options: object;
   readonly #views: At[] = [];
 
-  constructor(specification: Specification, parts: QuantileParts, refit: Refit<FormulaModel>) {
-    super(specification, parts.layout, refit);
+  /** @internal */
+  constructor(
+    kind: ModelKind,
+    parts: QuantileParts,
+    options: object,
+    otherInputs?: readonly string[],
+  ) {
+    super(kind, parts.layout, options, otherInputs);
+    this.#options = options;
+    this.terms = parts.layout.terms;
     this.taus = parts.levels.map(({ tau }) => tau);
     this.#parts = parts;
   }
@@ -77,7 +83,8 @@ export abstract class QuantileFit<
       const message = `tau = ${String(tau)} was not fitted. The levels are ${this.taus.join(", ")}.`;
       throw new AdmError("invalid-option", message);
     }
-    return (this.#views[k] ??= this.view(this.#parts.levels[k]));
+    this.#views[k] ??= this.view(this.#parts.levels[k]);
+    return this.#views[k];
   }
 
   /** The quantile at the only level, or else the median. For another, use `at(tau).predict`. */
@@ -86,12 +93,12 @@ export abstract class QuantileFit<
   }
 
   /** The coefficients at every level: `tau`, then the columns of `at(tau).tidy()`. */
-  tidy(options?: { readonly level?: number }): Table {
-    return stack(this.taus.map((tau) => [{ tau }, this.at(tau).tidy(options)]));
+  tidy(options?: { readonly level?: number }): Table<{ tau: number } & QuantileRow> {
+    return stackLevels(this.taus, (tau) => this.at(tau).tidy(options));
   }
 
   /** A row for each level: `tau`, the check loss `objective`, and `r1`. */
-  goodnessOfFit(): Table {
+  goodnessOfFit(): Table<{ tau: number; objective: number; r1: number }> {
     return toTable(this.#parts.levels.map(({ tau, quality }) => ({ tau, ...quality })));
   }
 
@@ -99,7 +106,9 @@ export abstract class QuantileFit<
    * Where the fitted lines put a level's quantile above the next level's: `row` (from 0), `tau`,
    * `nextTau`, and the two raw values, `quantile` and `nextQuantile`.
    */
-  crossings(data: Data): Table {
+  crossings(
+    data: Data,
+  ): Table<Record<"row" | "tau" | "nextTau" | "quantile" | "nextQuantile", number>> {
     const { taus } = this;
     const betas = asRows(this.#parts.levels.map(({ estimates }) => estimates));
     const eta = new Float64Array(taus.length);
@@ -122,6 +131,7 @@ export abstract class QuantileFit<
     );
   }
 
+  /** What a reader of the estimates must know, in sentences. Printing shows them. */
   get notes(): readonly string[] {
     const { notes, crossedRows } = this.#parts;
     const levelsOf = new Map<string, number[]>();
@@ -136,9 +146,12 @@ export abstract class QuantileFit<
     ];
   }
 
-  protected content(): object {
+  protected override content(options: SaveOptions): object;
+  protected override content(): object {
     const { layout, levels, method, notes, crossedRows } = this.#parts;
     return {
+      formula: this.formula,
+      options: this.#options,
       layout: savedLayout(layout),
       levels: levels.map(savedLevel),
       method,
@@ -147,13 +160,9 @@ export abstract class QuantileFit<
     };
   }
 
-  protected describeLevels(title: string, ...before: string[]): string {
-    return this.describe(
-      title,
-      this.#parts.method,
-      ...before,
-      ...this.taus.map((tau) => this.at(tau).summary()),
-    );
+  protected describeLevels(title: string): string {
+    const body = this.taus.map((tau) => this.at(tau).summary());
+    return this.describe({ title, facts: [this.#parts.method], body, notes: this.notes });
   }
 }
 

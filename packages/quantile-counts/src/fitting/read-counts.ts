@@ -1,14 +1,9 @@
 import type { Fault, Table } from "@adm/core";
 import { faultAt, Faults, rowNumber } from "@adm/core/authoring";
-import type { Formula, Frame } from "@adm/core/formula";
+import type { Frame } from "@adm/core/formula";
 
 /** Past this, a double cannot hold a count together with its jitter. */
 const LARGEST_COUNT = 1e9;
-
-/** The outcome's column, or its expression. */
-export function outcomeName({ outcome }: Formula): string {
-  return outcome.expression.kind === "name" ? outcome.expression.text : outcome.name;
-}
 
 /** A fault in a row's outcome, which is a column or is computed from some. */
 export function outcomeFault(table: Table, outcome: string, row: number, message: string): Fault {
@@ -39,7 +34,7 @@ export function checkCounts(
     if (omissions.marks[row]) continue;
     const problem =
       y[row] > maximum ? `${y[row]} is above the maximum, ${maximum}.` : countProblem(y[row], unit);
-    if (problem) faults.add(outcomeFault(table, outcomeName(formula), row, problem));
+    if (problem) faults.add(outcomeFault(table, formula.outcome.name, row, problem));
   }
   faults.throwIfAny();
 }

@@ -1,10 +1,14 @@
-import { type Cell, type Table, toTable } from "@adm/core";
+import { type AnyRow, type Table, toTable } from "@adm/core";
 
-/** Small tables one under another, each with its labels in front. */
-export function stack(
-  parts: readonly (readonly [labels: Record<string, Cell>, table: Table])[],
-): Table {
-  return toTable(
-    parts.flatMap(([labels, table]) => table.toRows().map((row) => ({ ...labels, ...row }))),
+/** Each level's small table, one under another, with `tau` in front. */
+export function stackLevels<Row extends AnyRow>(
+  taus: readonly number[],
+  tableAt: (tau: number) => Table<Row>,
+): Table<{ tau: number } & Row> {
+  const rows = taus.flatMap((tau) =>
+    tableAt(tau)
+      .toRows()
+      .map((row): AnyRow => ({ tau, ...row })),
   );
+  return toTable(rows) as Table<{ tau: number } & Row>;
 }

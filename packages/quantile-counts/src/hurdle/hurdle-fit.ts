@@ -1,13 +1,13 @@
-import { type Data, type Table, toTable } from "@adm/core";
+import { type Data, type EstimateRow, type Table, toTable } from "@adm/core";
 import { plural } from "@adm/core/authoring";
 import { type Encoding } from "@adm/core/formula";
+import type { ModelKind, SaveOptions } from "@adm/core/model";
 import { logistic } from "@adm/core/numeric";
 import type { LogitFit } from "@adm/regression";
 import type { Input } from "../counts/baseline";
-import { CountFit, type CountParts } from "../counts/count-fit";
+import { CountFit, type CountParts, type CountQuantileRow } from "../counts/count-fit";
 import { partialEffects, type PartialEffectsOptions } from "../counts/partial-effects";
 import type { QuantilesOptions } from "../counts/profiles";
-import type { Refit, Specification } from "../fitting/formula-model";
 import { rowsByLevels } from "../fitting/quantile-fit";
 
 /** The part of a hurdle model that tells zeros from positives. */
@@ -19,6 +19,12 @@ export interface ZeroPart {
   readonly zeros: number;
 }
 
+/** One quantile of the whole count, with the chance of a positive one and the level among those. */
+export type HurdleQuantileRow = CountQuantileRow & {
+  probabilityPositive: number | null;
+  positiveTau: number | null;
+};
+
 /** The level of the positive part that is level τ of the whole count; 0 where the zeros reach that far. */
 function positiveLevel(tau: number, probabilityPositive: number): number {
   return Math.max(0, 1 - (1 - tau) / probabilityPositive);
@@ -28,7 +34,7 @@ function positiveLevel(tau: number, probabilityPositive: number): number {
  * The result of `hurdleQuantiles`. The coefficients, partial effects and R¹ at each level are those
  * of the positive counts. Predictions are of the whole count, zeros included.
  */
-export class HurdleQuantiles extends CountFit {
+export class HurdleQuantiles extends CountFit<HurdleQuantileRow> {
   readonly kind = "hurdle-quantiles";
   /** The logit of P(count > 0). Its `predict` gives that probability. */
   readonly zero: LogitFit;
@@ -36,20 +42,12 @@ export class HurdleQuantiles extends CountFit {
   readonly #zero: ZeroPart;
   readonly #positive: CountParts;
 
-  constructor(
-    specification: Specification,
-    positive: CountParts,
-    zero: ZeroPart,
-    refit: Refit<HurdleQuantiles>,
-  ) {
+  /** @internal */
+  constructor(kind: ModelKind, positive: CountParts, options: object, zero: ZeroPart) {
     const { layout } = positive;
     const support = { ...zero.fit.support, ...layout.encoding.support };
-    const whole = {
-      ...layout,
-      encoding: { ...layout.encoding, support },
-      otherInputs: zero.fit.inputs,
-    };
-    super(specification, { ...positive, layout: whole }, refit);
+    const whole = { ...layout, encoding: { ...layout.encoding, support } };
+    super(kind, { ...positive, layout: whole }, options, zero.fit.inputs);
     this.zero = zero.fit;
 
     this.#zero = zero;
@@ -67,7 +65,10 @@ export class HurdleQuantiles extends CountFit {
    * `tau`, `quantile`, `jitteredQuantile`, `probabilityPositive` and `positiveTau`. With
    * `given: "positive"` they are the quantiles among the positive counts.
    */
-  quantiles(data: Data, options: QuantilesOptions = {}): Table {
+  quantiles(
+    data: Data,
+    options: QuantilesOptions = {},
+  ): Table<{ row: number } & HurdleQuantileRow> {
     const { tau: taus, given } = this.readLevels(options);
     const chances = this.zero.predict(data);
     const cells = rowsByLevels(chances.length, taus);
@@ -84,7 +85,7 @@ export class HurdleQuantiles extends CountFit {
   }
 
   /** Each input's effect on the chance of a positive count, at the baseline, with the columns of `tidy()`. */
-  probabilityEffects(options: PartialEffectsOptions = {}): Table {
+  probabilityEffects(options: PartialEffectsOptions = {}): Table<EstimateRow> {
     const { fit, encoding, inputs } = this.#zero;
     const slope = (eta: number): number => logistic(eta) * logistic(-eta);
     const layout = { encoding, terms: fit.terms };
@@ -114,7 +115,11 @@ export class HurdleQuantiles extends CountFit {
     return this.evaluate(data, 1, (row) => positiveLevel(tau, chances[row])).quantile;
   }
 
-  protected override content(): object {
-    return { ...super.content(), zero: { ...this.#zero, fit: this.zero.toJSON() } };
+  protected override rareNames(): readonly string[] {
+    return [...new Set([...super.rareNames(), ...(this.zero.encoding.rare?.names ?? [])])];
+  }
+
+  protected override content(options: SaveOptions): object {
+    return { ...super.content(options), zero: { ...this.#zero, fit: this.zero.save(options) } };
   }
 }

@@ -1,15 +1,26 @@
 import { AdmError, type ColumnName, type Data, type FitOptions } from "@adm/core";
-import { quote } from "@adm/core/authoring";
-import { type Design, type Frame, parseFormula } from "@adm/core/formula";
-import { logit, type LogitFit } from "@adm/regression";
+import { quote, wholeNumber } from "@adm/core/authoring";
+import {
+  type Design,
+  encodeRows,
+  encodingSchema,
+  type Frame,
+  parseFormula,
+} from "@adm/core/formula";
+import { defineKind, type ModelKind } from "@adm/core/model";
+import { loadModel, logit, type LogitFit } from "@adm/regression";
 import * as v from "valibot";
-import { baselineOf } from "../counts/baseline";
+import { baselineOf, inputsSchema } from "../counts/baseline";
 import type { CountParts } from "../counts/count-fit";
 import { type CountQuantilesOptions, readCountOptions } from "../counts/count-options";
 import { type CountCall, countDesign, fitCountParts } from "../counts/count-quantiles";
+import { checkBaseline, checkCountParts, savedCountEntries } from "../counts/saved";
+import { TASKS } from "../fitting/layout";
+import { demand, restoreParts } from "../fitting/saved";
 import { HurdleQuantiles } from "./hurdle-fit";
 
 const CALLER = "hurdleQuantiles";
+const KIND = "hurdle-quantiles";
 const ZERO_COUNT = "with a count of 0";
 
 /** Options of {@link hurdleQuantiles}. */
@@ -54,16 +65,28 @@ function omitZeros({ y, omissions }: Frame): void {
   for (let row = 0; row < y.length; row++) if (y[row] === 0) omissions.add(row, ZERO_COUNT);
 }
 
+/** The call for one part, without the pooling rules that concern only the other. */
+function withOwnPooling(call: CountCall, own: string, other: string): CountCall {
+  const { pool } = call.settings;
+  const has = (formula: string, name: string): boolean => {
+    const { variables, dotted } = parseFormula(formula);
+    return dotted || variables.some((variable) => variable.name === name);
+  };
+  const rules = Object.entries(pool ?? {}).filter(([name]) => has(own, name) || !has(other, name));
+  return pool ? { ...call, settings: { ...call.settings, pool: Object.fromEntries(rules) } } : call;
+}
+
 async function fitLogit(
   design: Design,
   formula: string,
   { settings, refit }: CountCall,
 ): Promise<LogitFit> {
-  const { weights, cluster } = settings;
+  const { weights, cluster, pool } = settings;
   // Weights scale a likelihood's information, so only a sandwich matches the errors of the other part.
   const fit = logit(design.table, formula, {
     weights,
     cluster,
+    pool,
     vcov: weights === undefined ? undefined : "hc1",
   });
   return refit.weights ? fit.learner.fit(design.table, refit) : fit;
@@ -80,7 +103,7 @@ function withZeroNotes(parts: CountParts, zero: LogitFit): CountParts {
   return { ...parts, levels };
 }
 
-export async function fitHurdle(
+async function fitHurdle(
   data: Data,
   formula: string,
   given: object,
@@ -92,24 +115,51 @@ export async function fitHurdle(
     ...readCountOptions(given, CALLER, { zeroFormula: v.optional(v.string()) }),
   };
   const [outcome, terms] = sidesOf(formula, call.settings.zeroFormula);
-  const all = countDesign(data, `${outcome} ~ ${terms}`, call);
+  const [zeroCall, positiveCall] = [`${outcome} ~ ${terms}`, formula].map((own, part, both) =>
+    withOwnPooling(call, own, both[1 - part]),
+  );
+  const all = countDesign(data, `${outcome} ~ ${terms}`, zeroCall);
   const zeros = countZeros(all);
-  const fit = await fitLogit(all, `${outcome} > 0 ~ ${terms}`, call);
+  const fit = await fitLogit(all, `${outcome} > 0 ~ ${terms}`, zeroCall);
   const positives = countDesign(
     call.settings.zeroFormula === undefined ? all.table : data,
     formula,
-    call,
+    positiveCall,
     omitZeros,
   );
   const parts = withZeroNotes(await fitCountParts(positives, call, 1, grid()), fit);
   const zero = { fit, zeros, encoding: all.encoding, inputs: baselineOf(all) };
-  return new HurdleQuantiles(
-    { kind: "hurdle-quantiles", formula, options: call.settings },
-    parts,
-    zero,
-    fitHurdle,
-  );
+  return new HurdleQuantiles(hurdleQuantilesKind, parts, call.settings, zero);
 }
+
+/** How a hurdle model is refitted, opened and found by workers. */
+export const hurdleQuantilesKind: ModelKind<HurdleQuantiles> = /* @__PURE__ */ defineKind({
+  kind: KIND,
+  reference: { module: TASKS, export: "hurdleQuantilesKind" },
+  fit: (data, { formula, options }, refit) => fitHurdle(data, formula, options, refit),
+  open(saved): HurdleQuantiles {
+    const zeroPart = v.object({
+      fit: v.unknown(),
+      encoding: encodingSchema(),
+      inputs: inputsSchema(),
+      zeros: wholeNumber(1),
+    });
+    const entries = { ...savedCountEntries(), zero: zeroPart };
+    const { parts, options } = restoreParts<CountParts & { zero: v.InferOutput<typeof zeroPart> }>(
+      saved,
+      KIND,
+      entries,
+    );
+    checkCountParts(parts, options);
+    const { zero } = parts;
+    const fit = loadModel(zero.fit) as LogitFit;
+    const columns = new Set(encodeRows(zero.encoding, []).terms);
+    const fits = fit.kind === "logit" && fit.terms.every((term) => columns.has(term));
+    demand(fits, "its hurdle is no logit of its formula");
+    checkBaseline(zero.encoding, zero.inputs);
+    return new HurdleQuantiles(hurdleQuantilesKind, parts, options, { ...zero, fit });
+  },
+});
 
 /**
  * The hurdle model of Grilli, Rampichini and Varriale, "Statistical Modelling of Gained University

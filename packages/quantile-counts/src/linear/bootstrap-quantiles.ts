@@ -17,7 +17,7 @@ import {
 } from "@adm/core/authoring";
 import { mean } from "@adm/core/numeric";
 import * as v from "valibot";
-import { TASKS } from "../fitting/formula-model";
+import { TASKS } from "../fitting/layout";
 import { tooFewRows } from "../fitting/level";
 import { quantileEntries, type QuantileOptions } from "../fitting/options";
 import { type Problem, roundingOf } from "../solver/problem";
@@ -25,7 +25,7 @@ import { QuantileSolver, samplingBand } from "../solver/quantile-solver";
 import { norm } from "../solver/rows";
 import type { Influence } from "./influence";
 import { LinearQuantiles } from "./linear-quantiles";
-import { fitLinear } from "./quantile-regression";
+import { quantileRegressionKind } from "./quantile-regression";
 import { solveLevels, withErrors } from "./solve-levels";
 
 /** Options of {@link bootstrapQuantiles}. */
@@ -107,12 +107,13 @@ export async function bootstrapQuantiles<D extends Data>(
 ): Promise<LinearQuantiles> {
   const caller = "bootstrapQuantiles";
   const entries = { replicates: v.optional(wholeNumber(2, 100_000), 500), seed: seedOption() };
-  const { tau, weights, cluster, replicates, seed, ...run } = checked(
+  const { tau, weights, cluster, pool, replicates, seed, ...run } = checked(
     optionsSchema({ ...quantileEntries(), ...entries, ...runEntries() }),
     options,
     caller,
   );
-  const solved = solveLevels(caller, data, formula, { tau, weights, cluster });
+  const settings = { tau, weights, cluster, pool };
+  const solved = solveLevels(caller, data, formula, settings);
   const input = { problem: solved.problem, taus: tau, betas: solved.betas, seed };
   const draws = solved.betas.map((beta) => new Float64Array(beta.length * replicates));
   const reference = { module: TASKS, export: "quantileBootstrapTask" };
@@ -120,18 +121,13 @@ export async function bootstrapQuantiles<D extends Data>(
     "bootstrap",
     { task: quantileBootstrapTask, reference, input, count: replicates },
     (betas, replicate) => {
-      betas.forEach((beta, k) =>
-        beta.forEach((value, j) => (draws[k][j * replicates + replicate] = value)),
-      );
+      betas.forEach((beta, k) => {
+        for (let j = 0; j < beta.length; j++) draws[k][j * replicates + replicate] = beta[j];
+      });
     },
     run,
   );
   const method = `bootstrap standard errors from ${plural(replicates, "replicate")}`;
   const { parts, influence } = withErrors(solved, drawsInfluence(input, draws), method);
-  return new LinearQuantiles(
-    { kind: "quantile-regression", formula, options: { tau, weights, cluster } },
-    parts,
-    fitLinear,
-    influence,
-  );
+  return new LinearQuantiles(quantileRegressionKind, parts, settings, influence);
 }

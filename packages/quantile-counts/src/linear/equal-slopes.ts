@@ -1,6 +1,6 @@
 import { AdmError } from "@adm/core";
 import { plural } from "@adm/core/authoring";
-import { ParametricEstimates, type WaldTest } from "@adm/core/numeric";
+import { ParametricEstimates, type WaldTest } from "@adm/core/model";
 import type { Level } from "../fitting/level";
 import { covarianceOf, type Influence } from "./influence";
 

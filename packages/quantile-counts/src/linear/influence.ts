@@ -1,6 +1,7 @@
 // Standard errors for linear quantiles, after Koenker's "Quantile Regression", chapter 3. They are
 // sandwiches H⁻¹ J H⁻¹, where H = Σ w f x xᵀ and f is each residual's density at 0. With weights,
 // they are those of the rows multiplied by their weights.
+import type { Vcov } from "@adm/core/model";
 import {
   cholesky,
   invertCholesky,
@@ -18,7 +19,7 @@ import { QuantileSolver, samplingBand } from "../solver/quantile-solver";
 import { addOuterProducts, multiply, norm } from "../solver/rows";
 
 /** How the residuals' density is estimated. */
-export type QuantileVcov = "nid" | "kernel" | "iid";
+type Density = "nid" | "kernel" | "iid";
 
 /**
  * The joint uncertainty of several levels. Level k has a matrix Aₖ with a row for each term, and the
@@ -94,12 +95,12 @@ function commonDensity({ problem, tau, residuals, zeros }: Solved): Float64Array
   return new Float64Array(n).fill(1 / slope);
 }
 
-function influenceAt(solved: Solved, vcov: QuantileVcov): Float64Array | string {
+function influenceAt(solved: Solved, density: Density): Float64Array | string {
   const { problem, tau, residuals, zeros } = solved;
   const { rows, w, cluster } = problem;
   if (2 * zeros > rows.n)
     return `${zeros} of the ${rows.n} residuals are 0, which hides their density`;
-  const densities = { nid: localDensities, kernel: kernelDensities, iid: commonDensity }[vcov](
+  const densities = { nid: localDensities, kernel: kernelDensities, iid: commonDensity }[density](
     solved,
   );
   const bread = cholesky(
@@ -131,12 +132,14 @@ export function sandwichInfluence(
   problem: Problem,
   taus: readonly number[],
   betas: readonly Float64Array[],
-  vcov: QuantileVcov,
+  vcov: Vcov | Density,
 ): Influence {
   const { rows, cluster } = problem;
+  const density = vcov === "robust" || vcov === "hc1" ? "kernel" : vcov;
+  const factor = vcov === "hc1" ? rows.n / (rows.n - rows.p) : 1;
   return {
-    at: (k) => tooFewRows(problem) ?? influenceAt(solvedAt(problem, taus[k], betas[k]), vcov),
-    scale: (tau, other) => (cluster ? 1 : Math.min(tau, other) - tau * other),
+    at: (k) => tooFewRows(problem) ?? influenceAt(solvedAt(problem, taus[k], betas[k]), density),
+    scale: (tau, other) => factor * (cluster ? 1 : Math.min(tau, other) - tau * other),
     degreesOfFreedom: cluster ? cluster.count - 1 : rows.n - rows.p,
   };
 }

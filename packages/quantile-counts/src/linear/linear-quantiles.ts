@@ -1,9 +1,9 @@
 import { AdmError, type Data, type Table, toTable } from "@adm/core";
 import { checked, oneOrMany, optionsSchema, quote, suggest } from "@adm/core/authoring";
-import { INTERCEPT } from "@adm/core/formula";
-import { dot, type WaldTest } from "@adm/core/numeric";
+import { INTERCEPT, visitRows } from "@adm/core/formula";
+import { LinearPredictor, type ModelKind, type WaldTest } from "@adm/core/model";
 import * as v from "valibot";
-import { missingColumn, type Refit, type Specification, visitRows } from "../fitting/formula-model";
+import { missingColumn } from "../fitting/layout";
 import type { Level } from "../fitting/level";
 import { levelsSchema } from "../fitting/options";
 import { QuantileEstimates } from "../fitting/quantile-estimates";
@@ -32,26 +32,22 @@ export class LinearQuantiles extends QuantileFit {
   readonly #parts: QuantileParts;
   readonly #influence?: Influence;
 
-  constructor(
-    specification: Specification,
-    parts: QuantileParts,
-    refit: Refit<LinearQuantiles>,
-    influence?: Influence,
-  ) {
-    super(specification, parts, refit);
+  /** @internal */
+  constructor(kind: ModelKind, parts: QuantileParts, options: object, influence?: Influence) {
+    super(kind, parts, options);
     this.#parts = parts;
     this.#influence = influence;
   }
 
+  /** What `predict` gives, as a plain line. There is none if it has several levels but no median. */
+  get line(): LinearPredictor | undefined {
+    const tau = this.taus.length === 1 ? this.taus[0] : 0.5;
+    return this.taus.includes(tau) ? this.at(tau).line : undefined;
+  }
+
   protected view(level: Level): QuantileEstimates {
-    return new QuantileEstimates(this, level, (data) =>
-      visitRows(
-        this.#parts.layout,
-        data,
-        missingColumn,
-        (x, row, out) => (out[row] = dot(x, level.estimates)),
-      ),
-    );
+    const line = new LinearPredictor({ ...this.#parts.layout, estimates: level.estimates });
+    return new QuantileEstimates(this, level, line);
   }
 
   protected quantileOf(eta: number): number {
@@ -63,7 +59,7 @@ export class LinearQuantiles extends QuantileFit {
    * a row's values are sorted (Chernozhukov, Fernández-Val and Galichon, "Quantile and Probability
    * Curves Without Crossing").
    */
-  quantiles(data: Data): Table {
+  quantiles(data: Data): Table<{ row: number; tau: number; quantile: number | null }> {
     const betas = asRows(this.#parts.levels.map(({ estimates }) => estimates));
     const values = new Float64Array(betas.n);
     const quantile = visitRows(

@@ -1,41 +1,49 @@
 import type { ColumnName, Data, FitOptions } from "@adm/core";
 import { checked, optionsSchema } from "@adm/core/authoring";
-import * as v from "valibot";
+import { defineKind, type ModelKind, type Vcov, vcovOption } from "@adm/core/model";
+import { TASKS } from "../fitting/layout";
 import { quantileEntries, type QuantileOptions } from "../fitting/options";
-import { type QuantileVcov, sandwichInfluence } from "./influence";
+import { checkLevels, restoreParts, savedQuantileEntries } from "../fitting/saved";
+import { sandwichInfluence } from "./influence";
 import { LinearQuantiles } from "./linear-quantiles";
 import { solveLevels, withErrors } from "./solve-levels";
+
+const KIND = "quantile-regression";
 
 /** Options of {@link quantileRegression}. */
 export interface QuantileRegressionOptions<
   Name extends string = string,
 > extends QuantileOptions<Name> {
   /**
-   * How standard errors estimate the residuals' density: by a kernel (the default), from the fits at
-   * two neighboring levels (`"nid"`), or as one number for all rows (`"iid"`).
+   * `"iid"` takes one density of the residuals for all rows. The sandwiches, `"robust"` and `"hc1"`, take
+   * each row's from a kernel. Or name the density yourself: `"kernel"`, the default, or `"nid"`, from the
+   * fits at two neighboring levels.
    */
-  readonly vcov?: QuantileVcov;
+  readonly vcov?: Vcov | "kernel" | "nid";
 }
 
-export function fitLinear(
-  data: Data,
-  formula: string,
-  given: object,
-  refit: FitOptions,
-): LinearQuantiles {
+function fitLinear(data: Data, formula: string, given: object, refit: FitOptions): LinearQuantiles {
   const caller = "quantileRegression";
-  const vcov = v.optional(v.picklist(["nid", "kernel", "iid"]), "kernel");
-  const options = checked(optionsSchema({ ...quantileEntries(), vcov }), given, caller);
-  const solved = solveLevels(caller, data, formula, options, refit);
-  const sandwich = sandwichInfluence(solved.problem, options.tau, solved.betas, options.vcov);
-  const { parts, influence } = withErrors(solved, sandwich, `${options.vcov} standard errors`);
-  return new LinearQuantiles(
-    { kind: "quantile-regression", formula, options },
-    parts,
-    fitLinear,
-    influence,
-  );
+  const schema = optionsSchema({ ...quantileEntries(), vcov: vcovOption("kernel", "nid") });
+  const { vcov = "kernel", ...rest } = checked(schema, given, caller);
+  const solved = solveLevels(caller, data, formula, rest, refit);
+  const sandwich = sandwichInfluence(solved.problem, rest.tau, solved.betas, vcov);
+  const { parts, influence } = withErrors(solved, sandwich, `${vcov} standard errors`);
+  return new LinearQuantiles(quantileRegressionKind, parts, { ...rest, vcov }, influence);
 }
+
+/** How a quantile regression is refitted, opened and found by workers. */
+export const quantileRegressionKind: ModelKind<LinearQuantiles> = /* @__PURE__ */ defineKind({
+  kind: KIND,
+  reference: { module: TASKS, export: "quantileRegressionKind" },
+  fit: (data, { formula, options }, refit) => fitLinear(data, formula, options, refit),
+  otherColumns: () => [],
+  open(saved): LinearQuantiles {
+    const { parts, options } = restoreParts(saved, KIND, savedQuantileEntries());
+    checkLevels(parts, options);
+    return new LinearQuantiles(quantileRegressionKind, parts, options);
+  },
+});
 
 /**
  * Fits a line to each chosen quantile of the outcome (Koenker and Bassett, "Regression Quantiles").

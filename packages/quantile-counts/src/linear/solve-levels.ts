@@ -2,8 +2,9 @@ import type { Data, FitOptions } from "@adm/core";
 import { once } from "@adm/core/authoring";
 import { buildDesign } from "@adm/core/formula";
 import { addScaled, multiply as product } from "@adm/core/numeric";
-import { type Layout, layoutOf } from "../fitting/formula-model";
+import { type Layout, layoutOf } from "../fitting/layout";
 import { clusterNotes, type Errors, type Level, qualityOf, unknownErrors } from "../fitting/level";
+import type { QuantileOptions } from "../fitting/options";
 import { countCrossed, type QuantileParts } from "../fitting/quantile-fit";
 import { whiten } from "../fitting/whiten";
 import { type Problem, roundingOf } from "../solver/problem";
@@ -26,12 +27,13 @@ export function solveLevels(
   caller: string,
   data: Data,
   formula: string,
-  { tau: taus, weights, cluster }: { tau: readonly number[]; weights?: string; cluster?: string },
+  { tau: taus, weights, cluster, pool }: QuantileOptions & { readonly tau: readonly number[] },
   refit: FitOptions = {},
 ): SolvedLevels {
   const design = buildDesign(data, formula, {
     caller,
     weights,
+    pool,
     rowWeights: refit.weights,
     groups: cluster === undefined ? [] : [cluster],
   });

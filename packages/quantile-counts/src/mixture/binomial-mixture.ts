@@ -8,6 +8,7 @@ import {
 } from "@adm/core";
 import {
   checked,
+  finiteArray,
   finiteNumber,
   oneOrMany,
   optionsSchema,
@@ -17,20 +18,23 @@ import {
   seedOption,
   wholeNumber,
 } from "@adm/core/authoring";
-import { buildDesign, type Design } from "@adm/core/formula";
+import { buildDesign, type Design, type Pooling, poolOption } from "@adm/core/formula";
+import { defineKind, type ModelKind } from "@adm/core/model";
 import { logBeta } from "@adm/core/numeric";
 import * as v from "valibot";
-import { layoutOf, TASKS } from "../fitting/formula-model";
+import { layoutOf, TASKS } from "../fitting/layout";
 import { unitOption } from "../fitting/options";
-import { inUnits, outcomeName } from "../fitting/read-counts";
+import { inUnits } from "../fitting/read-counts";
+import { demand, layoutSchema, restoreParts } from "../fitting/saved";
 import { whiten } from "../fitting/whiten";
 import type { MixtureData } from "./likelihood";
 import { mixtureEstimates } from "./mixture-errors";
-import { BinomialMixture, type Candidate, parameterNames } from "./mixture-fit";
+import { BinomialMixture, type Candidate, type MixtureParts, parameterNames } from "./mixture-fit";
 import { readSuccesses, readTrials } from "./read-trials";
 import { type Climb, mixtureStartTask, type StartsInput } from "./starts";
 
 const CALLER = "binomialMixture";
+const KIND = "binomial-mixture";
 const MOST_COMPONENTS = 20;
 const MOST_PARAMETERS = 1000;
 
@@ -46,6 +50,9 @@ export interface BinomialMixtureOptions<Name extends string = string> extends Ru
   readonly unit?: number;
   /** A column of weights, each the number of people that its row stands for. */
   readonly weights?: Name;
+  /** Merges the rare levels of factors. */
+  readonly pool?: Pooling<Name>;
+  /** Draws the starts. */
   readonly seed?: Seed;
   /** The most Newton steps of one start; 300 by default. */
   readonly maxIterations?: number;
@@ -55,8 +62,8 @@ export interface BinomialMixtureOptions<Name extends string = string> extends Ru
 
 function readOptions(
   given: object,
-): Required<Omit<BinomialMixtureOptions, keyof RunOptions | "components" | "weights">> &
-  RunOptions & { components?: number[]; weights?: string } {
+): Required<Omit<BinomialMixtureOptions, keyof RunOptions | "components" | "weights" | "pool">> &
+  RunOptions & { components?: number[]; weights?: string; pool?: Pooling } {
   const schema = optionsSchema({
     trials: v.union(
       [wholeNumber(1, 1e9), v.string()],
@@ -66,6 +73,7 @@ function readOptions(
     starts: v.optional(wholeNumber(1, 10_000), 10),
     unit: unitOption(),
     weights: v.optional(v.string()),
+    pool: poolOption(),
     seed: seedOption(),
     maxIterations: v.optional(wholeNumber(1, 100_000), 300),
     tolerance: v.optional(finiteNumber(1e-15, 1e-3), 1e-12),
@@ -81,11 +89,12 @@ function mixtureDesign(
   options: ReturnType<typeof readOptions>,
   refit: FitOptions,
 ): { design: Design; trials: Float64Array } {
-  const { trials, weights, unit } = options;
+  const { trials, weights, pool, unit } = options;
   let sizes: Float64Array;
   const design = buildDesign(data, formula, {
     caller: CALLER,
     weights,
+    pool,
     rowWeights: refit.weights,
     prune({ table, formula: parsed, others, y, omissions }) {
       if (typeof trials === "string" && others.includes(trials))
@@ -96,7 +105,7 @@ function mixtureDesign(
       sizes = readTrials(data, trials, y.length);
       readSuccesses(
         table,
-        outcomeName(parsed),
+        parsed.outcome.name,
         y.map((value, row) => (omissions.marks[row] ? NaN : value)),
         sizes,
         unit,
@@ -179,7 +188,7 @@ async function climbAll(
   });
 }
 
-export async function fitMixture(
+async function fitMixture(
   data: Data,
   formula: string,
   given: object,
@@ -202,7 +211,7 @@ export async function fitMixture(
     Array.from({ length: classes === 1 ? 1 : options.starts }, (_, start) => ({ classes, start })),
   );
   const { maxIterations, tolerance, unit } = options;
-  const input = { data: mixture, runs, seed: refit.seed ?? options.seed, maxIterations, tolerance };
+  const input = { data: mixture, runs, seed: options.seed, maxIterations, tolerance };
   const fits = await climbAll(input, meanWeight, { signal, onProgress, executor });
   const { top, candidate: chosen } = fits.reduce((a, b) =>
     b.candidate.bic < a.candidate.bic ? b : a,
@@ -233,8 +242,42 @@ export async function fitMixture(
     chosen,
     candidates: fits.map(({ candidate }) => candidate),
   };
-  return new BinomialMixture({ kind: "binomial-mixture", formula, options }, parts, fitMixture);
+  return new BinomialMixture(binomialMixtureKind, parts, options);
 }
+
+/** How a mixture is refitted, opened and found by workers. */
+export const binomialMixtureKind: ModelKind<BinomialMixture> = /* @__PURE__ */ defineKind({
+  kind: KIND,
+  reference: { module: TASKS, export: "binomialMixtureKind" },
+  fit: (data, { formula, options }, refit) => fitMixture(data, formula, options, refit),
+  open(saved): BinomialMixture {
+    const candidate = v.object({
+      components: wholeNumber(1, MOST_COMPONENTS),
+      logLikelihood: v.number(),
+      parameters: wholeNumber(),
+      bic: v.number(),
+      startsAtBest: wholeNumber(),
+    });
+    const { parts, options } = restoreParts<MixtureParts>(saved, KIND, {
+      layout: layoutSchema(),
+      estimates: finiteArray(),
+      covariance: v.instance(Float64Array),
+      meanShares: finiteArray(),
+      notes: v.array(v.string()),
+      trials: v.union([wholeNumber(1), v.string()]),
+      unit: v.pipe(finiteNumber(), v.gtValue(0)),
+      chosen: candidate,
+      candidates: v.array(candidate),
+    });
+    const { components } = parts.chosen;
+    demand(parts.meanShares.length === components, "its classes and shares differ in number");
+    demand(
+      parts.candidates.some((each) => each.components === components),
+      "its classes are not among those tried",
+    );
+    return new BinomialMixture(binomialMixtureKind, parts, options);
+  },
+});
 
 /**
  * Latent classes, each with its own chance of success, whose shares depend on the formula's terms

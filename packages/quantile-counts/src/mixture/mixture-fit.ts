@@ -1,29 +1,22 @@
-import { type Data, type Estimates, type Table, toTable } from "@adm/core";
+import { type Data, type Table, toTable } from "@adm/core";
 import { formatNumber, formatTable, plural } from "@adm/core/authoring";
-import { evaluateOutcome } from "@adm/core/formula";
-import { type Hypothesis, logistic, ParametricEstimates, type WaldTest } from "@adm/core/numeric";
-import {
-  FormulaModel,
-  type Layout,
-  missingColumn,
-  type Refit,
-  savedLayout,
-  type Specification,
-  visitRows,
-} from "../fitting/formula-model";
+import { evaluateOutcome, visitRows } from "@adm/core/formula";
+import { type ModelKind, ParametricModel } from "@adm/core/model";
+import { logistic } from "@adm/core/numeric";
+import { type Layout, missingColumn, savedLayout } from "../fitting/layout";
 import { MixtureLikelihood } from "./likelihood";
 import type { MixtureEstimates } from "./mixture-errors";
 import { readSuccesses, readTrials } from "./read-trials";
 
 /** The best fit with one number of components. */
-export interface Candidate {
+export type Candidate = {
   readonly components: number;
   readonly logLikelihood: number;
   readonly parameters: number;
   readonly bic: number;
   /** How many starts came within 0.01 of this likelihood. */
   readonly startsAtBest: number;
-}
+};
 
 /** A mixture as plain data. */
 export interface MixtureParts extends MixtureEstimates {
@@ -43,45 +36,48 @@ export function parameterNames(components: number, terms: readonly string[]): st
   ];
 }
 
-/** The result of `binomialMixture`. Classes are numbered from 1, in rising order of success. */
-export class BinomialMixture extends FormulaModel implements Estimates {
+/** A row's likeliest `class`, and its chance of each as `class1`, `class2` and so on. */
+export type ClassRow = Record<`class${number | ""}`, number | null>;
+
+/**
+ * The result of `binomialMixture`. Classes are numbered from 1, in rising order of success. Among the
+ * coefficients, `logit[k]` is the logit of class k's success, and `class[k]:math` moves its log-odds against
+ * class 1. In `wald`, `"class:math"` stands for that term in every class.
+ */
+export class BinomialMixture extends ParametricModel {
   readonly kind = "binomial-mixture";
+  /** The terms of the formula that were estimated. Each has a coefficient in every class but the first. */
+  override readonly terms: readonly string[];
   readonly components: number;
   readonly logLikelihood: number;
   readonly bic: number;
   /** A row for each class: `class`, `successProbability`, its `standardError`, and its mean `share`. */
-  readonly classes: Table;
+  readonly classes: Table<{
+    class: number;
+    successProbability: number;
+    standardError: number | null;
+    share: number;
+  }>;
   /** A row for each number of components tried: `logLikelihood`, `parameters`, `bic`, `startsAtBest`. */
-  readonly selection: Table;
-  /** `logit[k]` is the logit of class k's success; `class[k]:term` moves its log-odds against class 1. */
-  readonly coefficients: Readonly<Record<string, number>>;
-  readonly standardErrors: Readonly<Record<string, number>>;
-  /** Row-major, in the order of `coefficients`. */
-  readonly covariance: Float64Array;
-
+  readonly selection: Table<Candidate>;
+  /** What a reader of the estimates must know, in sentences. Printing shows them. */
+  readonly notes: readonly string[];
   readonly #parts: MixtureParts;
-  readonly #inference: ParametricEstimates;
+  readonly #options: object;
 
-  constructor(specification: Specification, parts: MixtureParts, refit: Refit<BinomialMixture>) {
-    super(
-      specification,
-      { ...parts.layout, otherInputs: typeof parts.trials === "string" ? [parts.trials] : [] },
-      refit,
-    );
-    const { chosen, estimates, covariance } = parts;
+  /** @internal */
+  constructor(kind: ModelKind, parts: MixtureParts, options: object) {
+    const { layout, chosen, estimates, covariance, trials } = parts;
+    const terms = parameterNames(chosen.components, layout.terms);
+    const otherInputs = typeof trials === "string" ? [trials] : [];
+    super(kind, { ...layout, terms, estimates, covariance }, options, otherInputs);
     this.#parts = parts;
-    this.#inference = new ParametricEstimates({
-      terms: parameterNames(chosen.components, this.terms),
-      estimates,
-      covariance,
-    });
-
+    this.#options = options;
+    this.terms = layout.terms;
     this.components = chosen.components;
     this.logLikelihood = chosen.logLikelihood;
     this.bic = chosen.bic;
-    this.coefficients = this.#inference.coefficients;
-    this.standardErrors = this.#inference.standardErrors;
-    this.covariance = covariance;
+    this.notes = parts.notes;
     this.selection = toTable(parts.candidates);
     const theta = estimates.subarray(0, this.components).map(logistic);
     this.classes = toTable({
@@ -92,19 +88,6 @@ export class BinomialMixture extends FormulaModel implements Estimates {
       ),
       share: parts.meanShares,
     });
-  }
-
-  get notes(): readonly string[] {
-    return this.#parts.notes;
-  }
-
-  tidy(options?: { readonly level?: number }): Table {
-    return this.#inference.tidy(options);
-  }
-
-  /** Tests that all the hypotheses hold. `"class:math"` stands for that term in every class. */
-  wald(hypotheses: Hypothesis | readonly Hypothesis[]): WaldTest {
-    return this.#inference.wald(hypotheses);
   }
 
   /** Each row's expected outcome. */
@@ -120,12 +103,12 @@ export class BinomialMixture extends FormulaModel implements Estimates {
   }
 
   /** Each row's chance of each class from its terms alone: the likeliest `class`, then `class1`, `class2` and so on. */
-  shares(data: Data): Table {
+  shares(data: Data): Table<ClassRow> {
     return classTable(this.weigh(data).priors);
   }
 
   /** The same given the row's outcome too. */
-  posterior(data: Data): Table {
+  posterior(data: Data): Table<ClassRow> {
     const { trials, unit } = this.#parts;
     const y = evaluateOutcome(this.outcome, data);
     const sizes = readTrials(data, trials, y.length);
@@ -141,17 +124,13 @@ export class BinomialMixture extends FormulaModel implements Estimates {
   override toString(): string {
     const facts = `${plural(this.components, "class", "classes")}; log-likelihood ${formatNumber(this.logLikelihood, 7)}; BIC ${formatNumber(this.bic, 7)}`;
     const selection = this.selection.rowCount > 1 ? formatTable(this.selection) : "";
-    return this.describe(
-      "Binomial mixture",
-      facts,
-      formatTable(this.classes),
-      formatTable(this.tidy(), 60),
-      selection,
-    );
+    const body = [formatTable(this.classes), this.estimatesText(60), selection];
+    return this.describe({ title: "Binomial mixture", facts: [facts], body, notes: this.notes });
   }
 
-  protected content(): object {
-    return { ...this.#parts, layout: savedLayout(this.#parts.layout) };
+  protected override content(): object {
+    const layout = savedLayout(this.#parts.layout);
+    return { formula: this.formula, options: this.#options, ...this.#parts, layout };
   }
 
   private weigh(data: Data, y?: Float64Array, trials?: Float64Array): MixtureLikelihood {
@@ -170,12 +149,12 @@ export class BinomialMixture extends FormulaModel implements Estimates {
     likelihood.weigh(this.#parts.estimates);
     // With one class no term enters the share, so a missing one must be carried over.
     for (const [first] of [likelihood.priors, likelihood.posteriors])
-      first.forEach((_, i) => (first[i] += 0 * x[i * p]));
+      for (let i = 0; i < first.length; i++) first[i] += 0 * x[i * p];
     return likelihood;
   }
 }
 
-function classTable(chances: readonly Float64Array[]): Table {
+function classTable(chances: readonly Float64Array[]): Table<ClassRow> {
   const likeliest = chances[0].map((first, row) =>
     Number.isNaN(first)
       ? NaN

@@ -1,9 +1,13 @@
 /**
- * What workers load: the replicated tasks, and the functions that rebuild models and learners.
+ * What workers load: the replicated tasks, and the kinds that rebuild models and learners.
  *
  * @module
  */
 export { jitterTask } from "../counts/jitter";
 export { quantileBootstrapTask } from "../linear/bootstrap-quantiles";
 export { mixtureStartTask } from "../mixture/starts";
-export { reviveLearner, reviveModel } from "./revive";
+export { countQuantilesKind } from "../counts/count-quantiles";
+export { atLevel } from "../fitting/quantile-estimates";
+export { hurdleQuantilesKind } from "../hurdle/hurdle-quantiles";
+export { quantileRegressionKind } from "../linear/quantile-regression";
+export { binomialMixtureKind } from "../mixture/binomial-mixture";

@@ -1,7 +1,7 @@
 import { createRandom, derive, filter, take } from "@adm/core";
 import { ranks } from "@adm/core/numeric";
 import { describe, expect, it } from "vitest";
-import { drawCounts } from "../bootstrap/resampling";
+import { drawClusters } from "../bootstrap/resampling";
 import { ols } from "../linear/ols";
 import { expectClose, pupils } from "../reference.fixture";
 import { auditGroups } from "./audit-groups";
@@ -84,7 +84,7 @@ describe("auditGroups", () => {
     const audit = await auditGroups(fit, test, options);
     const schools = [...new Set(training.column("school"))].sort();
     const [first, second] = [0, 1].map((replicate) => {
-      const counts = drawCounts([20], 5, replicate);
+      const counts = drawClusters([20], 5, replicate);
       const copies = (data) =>
         take(
           data,

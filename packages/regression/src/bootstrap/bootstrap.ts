@@ -2,8 +2,10 @@ import {
   AdmError,
   type ColumnName,
   type Data,
+  type EstimateRow,
   type Estimates,
   type Model,
+  type RegressionSummary,
   type RunOptions,
   type Seed,
   type Table,
@@ -11,7 +13,6 @@ import {
 } from "@adm/core";
 import {
   checked,
-  formatTable,
   optionsSchema,
   plural,
   Printable,
@@ -21,6 +22,7 @@ import {
   seedOption,
   wholeNumber,
 } from "@adm/core/authoring";
+import { formatEstimates } from "@adm/core/model";
 import { levelOption, normalCdf, quantiles, standardDeviation } from "@adm/core/numeric";
 import * as v from "valibot";
 import { eachRow } from "../evaluation/folds";
@@ -41,19 +43,32 @@ export interface BootstrapOptions<Name extends string = string> extends RunOptio
 }
 
 /** A fit's coefficients with standard errors and percentile intervals from a bootstrap. */
-export class BootstrapEstimates extends Printable implements Estimates {
+export class BootstrapEstimates extends Printable implements RegressionSummary {
+  /** Those of the fit itself. */
+  readonly coefficients: Readonly<Record<string, number>>;
+  /** The standard deviation of each term over the refits. */
   readonly standardErrors: Readonly<Record<string, number>>;
+  readonly outcome?: string;
+  readonly rowCount?: number;
+  readonly absorbed?: RegressionSummary["absorbed"];
+  readonly withheld: readonly string[];
+  readonly errors = "bootstrap";
 
   /** @internal */
   constructor(
-    readonly coefficients: Readonly<Record<string, number>>,
+    fit: Omit<RegressionSummary, "tidy" | "standardErrors">,
     /** A column for each term and a row for each refit; missing where a refit lacked the term. */
     readonly replicates: Table,
     /** What was drawn, and any warnings. They print with the estimates. */
     readonly notes: readonly string[],
   ) {
     super();
-    const errors = Object.keys(coefficients).map((term) => [
+    this.coefficients = fit.coefficients;
+    this.outcome = fit.outcome;
+    this.rowCount = fit.rowCount;
+    this.absorbed = fit.absorbed;
+    this.withheld = fit.withheld ?? [];
+    const errors = Object.keys(fit.coefficients).map((term) => [
       term,
       standardDeviation(this.drawsOf(term)),
     ]);
@@ -61,7 +76,7 @@ export class BootstrapEstimates extends Printable implements Estimates {
   }
 
   /** `term`, `estimate`, `standardError`, `statistic`, its normal `pValue`, and the percentiles `lower` and `upper`. */
-  tidy(options: { readonly level?: number } = {}): Table {
+  tidy(options: { readonly level?: number } = {}): Table<EstimateRow> {
     const { level } = checked(optionsSchema({ level: levelOption() }), options, "tidy");
     const rows = Object.entries(this.coefficients).map(([term, estimate]) => {
       const standardError = this.standardErrors[term];
@@ -81,7 +96,7 @@ export class BootstrapEstimates extends Printable implements Estimates {
   }
 
   override toString(): string {
-    return [formatTable(this.tidy()), ...this.notes].join("\n");
+    return [formatEstimates(this.tidy(), this.withheld), ...this.notes].join("\n");
   }
 
   private drawsOf(term: string): Float64Array {
@@ -179,5 +194,5 @@ export async function bootstrap<D extends Data>(
     ...checkFailures(failures, count, "bootstrap"),
   ];
   const columns = terms.map((term, j) => [term, Float64Array.from(results, (result) => result[j])]);
-  return new BootstrapEstimates(fit.coefficients, toTable(Object.fromEntries(columns)), notes);
+  return new BootstrapEstimates(fit, toTable(Object.fromEntries(columns)), notes);
 }

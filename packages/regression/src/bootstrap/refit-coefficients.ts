@@ -27,7 +27,10 @@ export function baselinesOf(
   const isPooled = (column: string): boolean =>
     variables.some((each) => each.name === column && "levels" in each && each.levels[0] === POOLED);
   return Object.entries(support).flatMap(([column, known]): [string, string][] =>
-    "levels" in known && !isPooled(column) && occurs(`${column}[`) && !occurs(`${column}[${known.levels[0]}]`)
+    "levels" in known &&
+    !isPooled(column) &&
+    occurs(`${column}[`) &&
+    !occurs(`${column}[${known.levels[0]}]`)
       ? [[column, known.levels[0]]]
       : [],
   );

@@ -5,7 +5,11 @@ import { drawCounts, plural, quote } from "@adm/core/authoring";
 const FEW_CLUSTERS = 10;
 
 /** How often each cluster is drawn in one replicate. Clusters form runs of `sizes`, each resampled apart. */
-export function drawClusters(sizes: readonly number[], seed: Seed, replicate: number): Float64Array {
+export function drawClusters(
+  sizes: readonly number[],
+  seed: Seed,
+  replicate: number,
+): Float64Array {
   const random = createRandom(seed, "bootstrap", replicate);
   const [first, ...others] = sizes.map((size) => drawCounts(random, size));
   return others.reduce((counts, more) => {

@@ -24,8 +24,19 @@ import {
   save,
   wholeNumber,
 } from "@adm/core/authoring";
-import { describeLeftOut, FEWEST_PEOPLE, type LeftOut, leftOutCounts, leftOutSchema } from "@adm/core/formula";
-import { isConfidential, type LinearPredictor, linearPredictorKind, type SaveOptions } from "@adm/core/model";
+import {
+  describeLeftOut,
+  FEWEST_PEOPLE,
+  type LeftOut,
+  leftOutCounts,
+  leftOutSchema,
+} from "@adm/core/formula";
+import {
+  isConfidential,
+  type LinearPredictor,
+  linearPredictorKind,
+  type SaveOptions,
+} from "@adm/core/model";
 import { levelOption, mean } from "@adm/core/numeric";
 import * as v from "valibot";
 import { type DescribeGroupsOptions, groupsOption } from "../preparation/describe-groups";

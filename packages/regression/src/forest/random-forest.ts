@@ -96,7 +96,7 @@ async function fitForest(
   const outOfBag = outOfBagError(input, sums, counts);
   return new ForestFit(forestKind, {
     ...partsOf(design),
- settings,
+    settings,
     trees,
     outOfBag,
     importance: averageRises(rises),

@@ -10,7 +10,13 @@ import {
 } from "@adm/core";
 import { checked, formatNumber, plural, restore } from "@adm/core/authoring";
 import { encodeRows, INTERCEPT, linearPredictor } from "@adm/core/formula";
-import { FittedModel, formatEstimates, modelEntries, type ModelKind, type ModelParts } from "@adm/core/model";
+import {
+  FittedModel,
+  formatEstimates,
+  modelEntries,
+  type ModelKind,
+  type ModelParts,
+} from "@adm/core/model";
 import * as v from "valibot";
 import {
   lambdaSchema,

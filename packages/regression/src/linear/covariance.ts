@@ -230,6 +230,10 @@ export function robustCovariance(
       ? clusteredCovariance(solved.design, (more, cluster) =>
           maker.robust(residuals, scale * more, cluster),
         )
-      : { covariance: maker.robust(residuals, scale), errors: scale === 1 ? "robust (HC0)" : "HC1", notes: [] };
+      : {
+          covariance: maker.robust(residuals, scale),
+          errors: scale === 1 ? "robust (HC0)" : "HC1",
+          notes: [],
+        };
   return { ...found, notes: [...found.notes, ...maker.vanishing(found.covariance, variance)] };
 }

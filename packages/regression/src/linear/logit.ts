@@ -97,7 +97,11 @@ function deviancesOf(
   return { deviance: 2 * loss, nullDeviance: 2 * entropy * (weights ? sum(weights) : rowCount) };
 }
 
-function fitLogit(data: Data, specification: Specification<RegressionSettings>, rowWeights?: Float64Array): LogitFit {
+function fitLogit(
+  data: Data,
+  specification: Specification<RegressionSettings>,
+  rowWeights?: Float64Array,
+): LogitFit {
   const { options } = specification;
   const { maxIterations = 100, tolerance = 1e-9, vcov } = options;
   const design = regressionDesign("logit", data, specification, rowWeights, checkBinary);
@@ -105,7 +109,8 @@ function fitLogit(data: Data, specification: Specification<RegressionSettings>, 
   const { solved, residuals, iterations } = maximum;
 
   const { weights, rowCount, groups } = design;
-  const scale = groups.length > 0 || vcov !== "hc1" ? 1 : rowCount / (rowCount - parameterCount(solved));
+  const scale =
+    groups.length > 0 || vcov !== "hc1" ? 1 : rowCount / (rowCount - parameterCount(solved));
   const weighted = weights ? residuals.map((value, i) => value * weights[i]) : residuals;
   const covariance =
     groups.length > 0 || (vcov ?? "iid") !== "iid"

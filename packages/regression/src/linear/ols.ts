@@ -117,7 +117,11 @@ function inferenceOf(
   };
 }
 
-function fitOls(data: Data, specification: Specification<RegressionSettings>, rowWeights?: Float64Array): OlsFit {
+function fitOls(
+  data: Data,
+  specification: Specification<RegressionSettings>,
+  rowWeights?: Float64Array,
+): OlsFit {
   const design = regressionDesign("ols", data, specification, rowWeights);
   const regressors = regressorsOf(design);
   const { y, weights } = design;
@@ -145,8 +149,7 @@ export const olsKind: ModelKind<OlsFit, RegressionSettings> = /* @__PURE__ */ de
   reference: { module: "@adm/regression/tasks", export: "olsKind" },
   fit: (data, specification, { weights }) => fitOls(data, specification, weights),
   otherColumns: () => [],
-  prepareRefit: (specification, resampling) =>
-    prepareQuickRefit(specification, resampling, fitOls),
+  prepareRefit: (specification, resampling) => prepareQuickRefit(specification, resampling, fitOls),
   open(saved) {
     const measure = v.union([v.number(), v.nan()]);
     const measures = v.object({

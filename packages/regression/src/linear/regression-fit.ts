@@ -8,8 +8,15 @@ import {
   parseFormula,
   UNSEEN,
 } from "@adm/core/formula";
-import { type ModelKind, type ModelParts, ParametricModel, partsOf, slopesFor } from "@adm/core/model";
-import { dot, type EstimateParts } from "@adm/core/numeric";
+import {
+  type EstimateParts,
+  type ModelKind,
+  type ModelParts,
+  ParametricModel,
+  partsOf,
+  slopesFor,
+} from "@adm/core/model";
+import { dot } from "@adm/core/numeric";
 import type { Covariance, Solved } from "./covariance";
 import type { RegressionSettings } from "./specification";
 
@@ -144,7 +151,9 @@ export abstract class RegressionFit
   fixedEffects(): Table<{ effect: string; level: string; estimate: number; share: number }> {
     const { effects } = this.encoding;
     return tableOf({
-      effect: textColumn(effects.flatMap(({ levels }, f) => levels.map(() => this.absorbed[f].name))),
+      effect: textColumn(
+        effects.flatMap(({ levels }, f) => levels.map(() => this.absorbed[f].name)),
+      ),
       level: textColumn(effects.flatMap(({ levels }) => levels)),
       estimate: numberColumn(this.parts.effects.flatMap((estimates) => [...estimates])),
       share: numberColumn(effects.flatMap(({ shares }) => [...shares])),

@@ -1,8 +1,7 @@
 import { AdmError } from "@adm/core";
 import { restore } from "@adm/core/authoring";
 import { encodeRows } from "@adm/core/formula";
-import { modelEntries } from "@adm/core/model";
-import { estimateEntries } from "@adm/core/numeric";
+import { estimateEntries, modelEntries } from "@adm/core/model";
 import * as v from "valibot";
 import type { RegressionContent } from "./regression-fit";
 import { logitOptions } from "./specification";

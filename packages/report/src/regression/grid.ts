@@ -1,6 +1,6 @@
 import { AdmError } from "@adm/core";
 import { quote, suggest } from "@adm/core/authoring";
-import { termsNamed } from "@adm/core/numeric";
+import { termsNamed } from "@adm/core/model";
 import type { EstimateColumn, EstimateRow } from "./columns";
 
 /** A cell of a regression table. */

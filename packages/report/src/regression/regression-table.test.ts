@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { ParametricEstimates } from "@adm/core/numeric";
+import { ParametricEstimates } from "@adm/core/model";
 import { hurdleQuantiles, quantileRegression } from "@adm/quantile-counts";
 import { auditGroups, ols } from "@adm/regression";
 import { generateCreditCohort } from "@adm/synth";

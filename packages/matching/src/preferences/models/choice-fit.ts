@@ -28,7 +28,7 @@ import {
   linearPredictor,
   parseFormula,
 } from "@adm/core/formula";
-import { estimateEntries, type EstimateParts, ParametricEstimates } from "@adm/core/numeric";
+import { estimateEntries, type EstimateParts, ParametricEstimates } from "@adm/core/model";
 import * as v from "valibot";
 import type { MarketData } from "../../allocation/market/create-market";
 import { isCohort, readCohort, readPairs } from "../design/cohort";

@@ -3,15 +3,16 @@ import { AdmError } from "../errors/adm-error";
 import { checked, finiteNumber, oneOrMany, optionsSchema } from "../errors/checked";
 import { quote } from "../errors/faults";
 import { suggest } from "../errors/suggest";
-import type { Estimates } from "../interfaces/model";
+import type { EstimateRow, Estimates } from "../interfaces/model";
 import { formatTable } from "../table/format-table";
 import { Printable } from "../printing/printable";
 import { toTable } from "../table/data";
 import type { Table } from "../table/table";
-import { cholesky, solveLower } from "./cholesky";
-import { fTail, tCdf, tQuantile } from "./distributions";
-import { diagonal, dot, multiply } from "./matrix";
-import { sandwich } from "./sandwich";
+import { cholesky, solveLower } from "../numeric/cholesky";
+import { fTail, tCdf, tQuantile } from "../numeric/distributions";
+import { levelOption } from "../numeric/level-option";
+import { diagonal, dot, multiply } from "../numeric/matrix";
+import { sandwich } from "../numeric/sandwich";
 
 /** Coefficients and their covariance, as plain data. */
 export interface EstimateParts {
@@ -33,11 +34,6 @@ export interface WaldTest {
   readonly df1: number;
   readonly df2: number;
   readonly pValue: number;
-}
-
-/** The schema of a confidence level, 0.95 by default. */
-export function levelOption(): v.OptionalSchema<v.GenericSchema<number>, 0.95> {
-  return v.optional(v.pipe(v.number(), v.gtValue(0), v.ltValue(1)), 0.95);
 }
 
 /** The schema entries of saved {@link EstimateParts}; the constructor checks their lengths. */
@@ -82,7 +78,7 @@ export class ParametricEstimates extends Printable implements Estimates, Estimat
   }
 
   /** A row for each term: `term`, `estimate`, `standardError`, `statistic`, `pValue`, `lower`, `upper`. */
-  tidy(options: { readonly level?: number } = {}): Table {
+  tidy(options: { readonly level?: number } = {}): Table<EstimateRow> {
     const { level } = checked(optionsSchema({ level: levelOption() }), options, "tidy");
     const df = this.degreesOfFreedom;
     const estimate = this.estimates;
