@@ -125,3 +125,4 @@ export {
   type ValuedPlacements,
   valuePlacements,
 } from "./preferences/diagnostics/value-placements";
+export type { CapacityRow, CommonSchemeRow, SchemeRow } from "./inference/findings";

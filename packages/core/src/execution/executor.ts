@@ -41,6 +41,7 @@ export interface Progress {
 export interface LongCallOptions {
   /** Cancels the call, which then rejects with an `AdmError` of code `"cancelled"`. */
   readonly signal?: AbortSignal;
+  /** Called as the work goes on. */
   readonly onProgress?: (progress: Progress) => void;
 }
 

@@ -1,9 +1,21 @@
-import { type Column, Table } from "@adm/core";
+import { type AnyRow, type Column, Table } from "@adm/core";
 import { labelColumn, numberColumn, plural, quote, tableOf, takeColumn } from "@adm/core/authoring";
 import { sum } from "@adm/core/numeric";
 import type { Schemes } from "./fit-schemes";
 import type { Offers } from "./offers";
 import type { Records } from "./records";
+
+/** The weight of one term in the scheme that best explains all programs of a quota. */
+export type CommonSchemeRow = { quota: string; term: string; estimate: number };
+
+/** The weight of one term in one scheme, with its bounds, after the columns of `by`. */
+export type SchemeRow = CommonSchemeRow & { lower: number | null; upper: number | null } & AnyRow;
+
+/** What the records show of one quota at one program. */
+export type CapacityRow = { program: string; quota: string } & Record<
+  "seats" | "offers" | "refused" | "exact" | "reproduced" | "contradictions",
+  number
+>;
 
 /** The terms of a formula, and the factors by which the fit divided them. */
 export interface Terms {
@@ -52,7 +64,7 @@ export function schemeTables(
   groups: Table,
   quotas: readonly string[],
   terms: Terms,
-): { schemes: Table; common: Table } {
+): { schemes: Table<SchemeRow>; common: Table<CommonSchemeRow> } {
   const perGroup = quotas.length * terms.names.length;
   const group = Array.from({ length: own.length * terms.names.length }, (_, row) =>
     Math.floor(row / perGroup),
@@ -78,7 +90,7 @@ export function capacityTable(
   offers: Offers,
   reproduced: Int32Array,
   { contradictions }: Schemes,
-): Table {
+): Table<CapacityRow> {
   const { made, accepted, refused } = offers;
   return tableOf({
     program: labelColumn(

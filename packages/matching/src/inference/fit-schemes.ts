@@ -57,9 +57,8 @@ export async function fitSchemes(
       const pools = Array.from(programs, (p) => p * K + k).filter((pool) => contests[pool]);
       const some = all.only(pools.map((pool) => contests[pool]!));
       const weights = groups.length === 1 ? common[k] : await fit(some, common[k], OWN_SLOPE);
-      pools.forEach(
-        (pool, i) => (contradictions[pool] = all.contradictions(some.list[i], weights)),
-      );
+      for (const [i, pool] of pools.entries())
+        contradictions[pool] = all.contradictions(some.list[i], weights);
       const explained = some.leastLead(weights) >= -TIED;
       own.push({
         weights,

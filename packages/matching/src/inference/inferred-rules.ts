@@ -27,6 +27,7 @@ import {
 } from "@adm/core/formula";
 import * as v from "valibot";
 import type { MarketData } from "../allocation/market/create-market";
+import type { CapacityRow, CommonSchemeRow, SchemeRow } from "./findings";
 import { lacking, readRecords, type RecordColumns, recordedMarket } from "./records";
 
 const KIND = "inferred-rules";
@@ -78,15 +79,15 @@ export class InferredRules extends Printable implements Model {
    * and `upper` bounds of the weights that agree with every comparison. A bound is infinite where
    * the records set none, and missing where no weights agree with them all.
    */
-  declare readonly schemes: Table;
+  declare readonly schemes: Table<SchemeRow>;
   /** The one scheme for each quota that best explains all programs: `quota`, `term`, `estimate`. */
-  declare readonly common: Table;
+  declare readonly common: Table<CommonSchemeRow>;
   /**
    * A row for each program and quota: `program`, `quota`, `seats` (those who accepted), `offers`,
    * `refused`, `exact` (0 where nobody was refused, so that `seats` is a lower bound), the offers
    * `reproduced`, and the `contradictions`: the fewest records that its scheme fails to explain.
    */
-  declare readonly capacities: Table;
+  declare readonly capacities: Table<CapacityRow>;
   /** The number of applicants with an offer. */
   declare readonly offers: number;
   /** The share of them who get that same offer from deferred acceptance under the recovered rules. */
@@ -200,5 +201,5 @@ export function loadInferredRules(saved: unknown): InferredRules {
     }),
   });
   const { rules, findings } = restore(saved, KIND, 1, schema);
-  return new InferredRules(rules, findings);
+  return new InferredRules(rules, findings as Findings);
 }
