@@ -31,6 +31,7 @@ export { drawCounts, repeatByCounts, rowCounts } from "../random/resample";
 export { seedOption } from "../random/seed-option";
 export { loaderOf } from "../saving/loader";
 export { openSaved, restore, save } from "../saving/saved";
+export { savedTable } from "../saving/saved-table";
 export { cellAt, gather, gatherInto, takeColumn, textAt } from "../table/column";
 export {
   type ColumnsOf,

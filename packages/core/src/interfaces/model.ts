@@ -29,6 +29,7 @@ export interface Model extends Portable {
 export interface FitOptions {
   /** A weight for each row, which multiplies any weights of the specification. Rows at 0 are left out. */
   readonly weights?: Float64Array;
+  /** The seed of a fit that draws random numbers. */
   readonly seed?: Seed;
 }
 

@@ -3,6 +3,7 @@ import type { Table } from "../table/table";
 
 /** Options of {@link Synthesizer.sample}. */
 export interface SampleOptions {
+  /** The same seed gives the same rows. */
   readonly seed?: Seed;
   /** A condition that every row meets: for each column a value, a list of values, or a range. */
   readonly where?: Readonly<

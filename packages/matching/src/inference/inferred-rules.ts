@@ -4,7 +4,7 @@ import {
   type Market,
   type Model,
   type Saved,
-  Table,
+  type Table,
   toTable,
 } from "@adm/core";
 import {
@@ -16,6 +16,7 @@ import {
   quote,
   restore,
   save,
+  savedTable,
   wholeNumber,
 } from "@adm/core/authoring";
 import {
@@ -178,7 +179,7 @@ function isCoherent({ encoding, programs, quotas, weights, seats }: PointSchemes
 
 /** Opens what {@link InferredRules.toJSON} saved, given as the object or its JSON text. */
 export function loadInferredRules(saved: unknown): InferredRules {
-  const [labels, table, name] = [v.array(v.string()), v.instance(Table), v.optional(v.string())];
+  const [labels, name] = [v.array(v.string()), v.optional(v.string())];
   const schema = v.object({
     rules: v.pipe(
       v.object({
@@ -192,14 +193,14 @@ export function loadInferredRules(saved: unknown): InferredRules {
       v.check(isCoherent, "the weights and seats do not fit the programs and terms."),
     ),
     findings: v.object({
-      schemes: table,
-      common: table,
-      capacities: table,
+      schemes: savedTable<SchemeRow>(["quota", "term", "estimate", "lower", "upper"]),
+      common: savedTable<CommonSchemeRow>(["quota", "term", "estimate"]),
+      capacities: savedTable<CapacityRow>(["program", "quota", "seats", "offers", "refused"]),
       offers: wholeNumber(),
       reproduced: finiteNumber(0, 1),
       notes: labels,
     }),
   });
   const { rules, findings } = restore(saved, KIND, 1, schema);
-  return new InferredRules(rules, findings as Findings);
+  return new InferredRules(rules, findings);
 }
