@@ -13,6 +13,7 @@ export interface WorkerThreadsOptions {
 /**
  * An executor that runs replicates on Node's worker threads. Each gets the input once for a job.
  * The threads start on first use, serve later jobs too, and never keep an idle program alive.
+ * They run one job at a time, and `close()` ends them early.
  *
  * @example
  * const executor = workerThreads();
