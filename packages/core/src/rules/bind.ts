@@ -1,123 +1,117 @@
 import { quote } from "../errors/faults";
-import { suggest } from "../errors/suggest";
-import { Dictionary } from "../table/dictionary";
-import { isDigitLabel, readNumber } from "../table/number-text";
-import { labelsOf, numbersOf } from "../table/roles";
-import { columnOf } from "../table/table";
-import type { Expression } from "./expression";
-import type { Operation } from "./operations";
-import type { Refuse } from "./parse-rule";
-import { locate, type Located, type RuleScope, type RuleSource } from "./scope";
+import { isDate, readDates } from "../table/date-text";
+import { isPercentage, readYesNo } from "../table/number-text";
+import { matchColumn } from "../table/table";
+import { type Bound, called, memoized } from "./bound";
+import type { Expression, Refuse } from "./expression";
+import { Labels } from "./labels";
+import { RuleColumn } from "./rule-column";
+import { locate, type RuleScope, type RuleSource } from "./scope";
+import { withUnit } from "./units";
 
-/** A rule's tree with its columns found, and text turned into codes. */
-export type Bound = { readonly sources: readonly RuleSource[] } & (
-  | { readonly kind: "number"; readonly value: number }
-  | ({ readonly kind: "column"; readonly values: Float64Array } & Located)
-  | { readonly kind: "call"; readonly operation: Operation; readonly args: readonly Bound[] }
-);
+type Call = Extract<Expression, { kind: "call" }>;
 
-type ColumnExpression = Extract<Expression, { kind: "column" }>;
-
-function memoized<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
-  const known = new Map<Key, Value>();
-  return (key) => {
-    if (!known.has(key)) known.set(key, compute(key));
-    return known.get(key) as Value;
-  };
+/** Text outside a comparison of labels is a date, or a word such as yes. */
+function textAsValue(text: string, refuse: Refuse): Bound {
+  const answer = readYesNo(text);
+  if (answer !== undefined) return { kind: "number", value: answer, sources: [] };
+  if (!isDate(text))
+    throw refuse(
+      `the text ${quote(text)} can only be compared, with == or !=. Write a date as "2005-01-31".`,
+    );
+  const [value] = readDates([text]);
+  if (typeof value === "string") throw refuse(`${quote(text)} ${value}.`);
+  return { kind: "number", value, sources: [], dates: 1, timed: text.includes(":") };
 }
 
-/** Ties a rule to a scope. A column that is compared with text is read as labels, and any other as numbers. */
-export function bind(rule: Expression, scope: RuleScope, refuse: Refuse): Bound {
-  const dictionary = new Dictionary();
+/** Surveys code yes as 1 and no as 2, which would hold for everyone. */
+function isCodedOneTwo(values: Float64Array): boolean {
+  const fits = (value: number): boolean => value === 1 || value === 2 || Number.isNaN(value);
+  return values.every(fits) && values.includes(1) && values.includes(2);
+}
+
+/** Ties a rule to a scope, reading each column by its role and by what it is compared with. */
+export function bind(
+  rule: Expression,
+  scope: RuleScope,
+  refuse: Refuse,
+  asCondition: boolean,
+): Bound {
   const inSource = memoized((source: RuleSource) =>
-    memoized((name: string): Located => ({ source, name })),
+    memoized((name: string): RuleColumn => {
+      const isShared = scope.sources.some(
+        (each) => each !== source && matchColumn(each.table, name),
+      );
+      return new RuleColumn({ source, name }, isShared);
+    }),
   );
-  const find = (column: ColumnExpression): Located => {
-    const { source, name } = locate(scope, column, refuse);
+  const columnOf = (node: Expression): RuleColumn | undefined => {
+    if (node.kind !== "column") return undefined;
+    const { source, name } = locate(scope, node, refuse);
     return inSource(source)(name);
   };
-  const asNumbers = memoized((at: Located): Bound => ({
-    kind: "column",
-    ...at,
-    sources: [at.source],
-    values: numbersOf(at.source.table, at.name),
-  }));
-  const labels = memoized(({ source, name }: Located) => labelsOf(source.table, name));
-  const asLabels = memoized((at: Located): Bound => {
-    const shared = labels(at).labels.map((label) => dictionary.code(label));
-    const values = new Float64Array(labels(at).codes).map((code) =>
-      code < 0 ? NaN : shared[code],
-    );
-    return { kind: "column", ...at, sources: [at.source], values };
-  });
-  const holdsText = memoized(({ source, name }: Located): boolean => {
-    const column = columnOf(source.table, name);
-    if (column.kind === "number") return false;
-    return column.labels.some(
-      (label) => isDigitLabel(label) || typeof readNumber(label, column.decimal) === "string",
-    );
-  });
-  const isText = (node: Expression): boolean =>
-    node.kind === "text" || (node.kind === "column" && holdsText(find(node)));
 
-  /** A misspelt label would silently match nobody, or only some of those it means. */
-  const checkLabel = (at: Located, label: string): void => {
-    const known = labels(at).labels;
-    const alike = known.filter((each) => each.toLowerCase() === label.toLowerCase());
-    if (alike.length > 1)
+  const condition = (node: Expression): Bound => {
+    const bound = value(node);
+    if (bound.dates)
+      throw refuse('a date is no condition. Compare it, as in born >= "2005-01-31".');
+    if (bound.kind === "column" && isCodedOneTwo(bound.values))
       throw refuse(
-        `column ${quote(at.name)} has both ${alike.map(quote).join(" and ")}. Spell them alike.`,
+        `${bound.written} holds 1 and 2. Say which is meant, as in ${bound.written} == 1.`,
       );
-    if (alike.length === 0 && known.length > 0)
-      throw refuse(
-        `column ${quote(at.name)} never holds ${quote(label)}. ${suggest(label, known)}`,
-      );
+    return bound;
+  };
+  const labels = new Labels(columnOf, condition, refuse);
+
+  const equality = ({ operation, args }: Call): Bound => {
+    // A blank cell is not the same as any other, so `sibling_at == program` is false without a sibling.
+    const isCell = (side: Expression): boolean =>
+      (side.kind === "reading" ? side.of : side).kind === "column";
+    const test = operation === "equal" && args.every(isCell) ? "same" : operation;
+    if (labels.apply(args)) return called(test, labels.bind(args));
+    return withUnit(test, args.map(value), refuse);
   };
 
-  const textSide = (node: Expression, other: Expression | undefined): Bound => {
-    if (node.kind === "column") return asLabels(find(node));
-    if (node.kind === "call" && node.operation === "coalesce") {
-      return called(
-        "coalesce",
-        node.args.map((arg) => textSide(arg, undefined)),
-      );
-    }
-    if (node.kind !== "text")
-      throw refuse("text can be compared only with a column or with other text.");
-    if (node.value === "") throw refuse("to test for a blank, write isBlank(column).");
-    let label = node.value;
-    if (other?.kind === "column") {
-      checkLabel(find(other), label);
-      label =
-        labels(find(other)).labels.find((each) => each.toLowerCase() === label.toLowerCase()) ??
-        label;
-    }
-    return { kind: "number", value: dictionary.code(label), sources: [] };
-  };
-
-  const called = (operation: Operation, args: Bound[]): Bound => ({
-    kind: "call",
-    operation,
-    args,
-    sources: [...new Set(args.flatMap((arg) => arg.sources))],
-  });
-
-  const bound: (node: Expression) => Bound = memoized((node: Expression): Bound => {
-    if (node.kind === "text")
-      throw refuse(`the text ${quote(node.value)} can only be compared, with == or !=.`);
-    if (node.kind === "number") return { ...node, sources: [] };
-    if (node.kind === "column") return asNumbers(find(node));
+  const bindCall = (node: Call): Bound => {
     const { operation, args } = node;
-    const [left, right] = args;
-    const compares = operation === "equal" || operation === "unequal";
-    const textual = compares
-      ? args.some((arg) => arg.kind === "text") ||
-        (args.every((arg) => arg.kind === "column") && args.some(isText))
-      : operation === "isBlank" && isText(left);
-    return called(
-      operation,
-      textual ? args.map((arg) => textSide(arg, arg === left ? right : left)) : args.map(bound),
-    );
+    switch (operation) {
+      case "equal":
+      case "unequal":
+        return equality(node);
+      case "isBlank":
+        return called(operation, labels.apply(args) ? labels.bind(args) : args.map(value));
+      case "and":
+      case "or":
+        if (args.some((arg) => arg.kind === "text" || (arg.kind === "number" && arg.written)))
+          throw refuse(
+            `each side of \`${operation}\` must be a condition. Write oneOf(grade, 1, 2) to test for several values.`,
+          );
+        return called(operation, args.map(condition));
+      case "not":
+        return called(operation, args.map(condition));
+      case "choose":
+        return withUnit(operation, [condition(args[0]), ...args.slice(1).map(value)], refuse);
+      default:
+        return withUnit(operation, args.map(value), refuse);
+    }
+  };
+
+  const value: (node: Expression) => Bound = memoized((node: Expression): Bound => {
+    switch (node.kind) {
+      case "number": {
+        const percent = isPercentage(node.written ?? "");
+        return { kind: "number", value: node.value, sources: [], percent };
+      }
+      case "text":
+        return textAsValue(node.value, refuse);
+      case "column":
+        return (columnOf(node) as RuleColumn).numbers();
+      case "reading":
+        if (node.as === "text") throw refuse("text(…) can only be compared, with == or !=.");
+        return { ...value(node.of), dates: 0, percent: false };
+      case "call":
+        return bindCall(node);
+    }
   });
-  return bound(rule);
+  return asCondition ? condition(rule) : value(rule);
 }

@@ -1,9 +1,11 @@
 import { AdmError } from "../errors/adm-error";
 import { Faults, quote } from "../errors/faults";
 import { rowNumber } from "../table/table";
-import { bind, type Bound } from "./bind";
+import { bind } from "./bind";
+import type { Bound } from "./bound";
 import { blankInput, evaluateRows } from "./evaluate";
 import type { ColumnReference, Expression } from "./expression";
+import { losesATerm } from "./false-ties";
 import { parseRule } from "./parse-rule";
 import type { RuleScope } from "./scope";
 
@@ -14,10 +16,14 @@ const MOST_EXAMINED = 200;
 
 /** A rule that is ready to run on tables. */
 export interface Rule {
+  /** The rule as it was typed. */
   readonly text: string;
   /** The columns that it names. */
   readonly columns: readonly ColumnReference[];
-  /** Its value in each row. Values that are equal in decimal arithmetic are the same number. */
+  /**
+   * Its value in each row; a date is its days since 1970. Values that are equal in decimal arithmetic
+   * are the same number, and values that differ are not.
+   */
   evaluate(scope: RuleScope): Float64Array;
   /** 1 where it holds and 0 where it does not. */
   test(scope: RuleScope): Uint8Array;
@@ -34,6 +40,7 @@ function columnsOf(root: Expression): ColumnReference[] {
   const columns = new Map<string, ColumnReference>();
   for (const node of nodes) {
     if (node.kind === "call") for (const arg of node.args) nodes.add(arg);
+    if (node.kind === "reading") nodes.add(node.of);
     if (node.kind === "column")
       columns.set(`${node.source}.${node.name}`, { source: node.source, name: node.name });
   }
@@ -44,7 +51,8 @@ function rowsWithoutValue(values: Float64Array, where: Uint8Array | undefined): 
   const rows: number[] = [];
   for (let row = 0; row < values.length; row++) {
     if (Number.isFinite(values[row]) || where?.[row] === 0) continue;
-    if (rows.push(row) === MOST_EXAMINED) break;
+    rows.push(row);
+    if (rows.length === MOST_EXAMINED) break;
   }
   return rows;
 }
@@ -66,10 +74,12 @@ function requireValues(
       faults.add({ message: `${subject} has no finite value for ${who}. Does it divide by zero?` });
       continue;
     }
-    const { source, name } = blank;
+    const { source, name, filler } = blank;
     const index = source.rows?.[row] ?? row;
-    if (named.size === named.add(`${source.name}\n${name}\n${index}`).size) continue;
-    const message = `blank for ${who}, but ${subject} needs it. Fill it in, or say what to use, as in (${name} ?? 0).`;
+    const cell = JSON.stringify([source.name, name, index]);
+    if (named.has(cell)) continue;
+    named.add(cell);
+    const message = `blank for ${who}, but ${subject} needs it. Fill it in, or say what to use, as in (${blank.written} ?? ${filler}).`;
     const place = index < 0 ? undefined : rowNumber(source.table, index);
     faults.add({ file: source.table.source.name, column: name, row: place, value: null, message });
   }
@@ -98,14 +108,19 @@ export function compileRule(text: string, { name }: RuleOptions = {}): Rule {
   }
   const expression = parseRule(text, refuse);
 
-  const evaluate = (scope: RuleScope): Float64Array => {
-    const bound = bind(expression, scope, refuse);
+  const valuesOf = (scope: RuleScope, asCondition: boolean): Float64Array => {
+    const bound = bind(expression, scope, refuse, asCondition);
+    if (losesATerm(bound))
+      throw refuse(
+        "one term of a sum is too small beside another to count. Put the lesser terms in `tieBreaks`.",
+      );
     const values = evaluateRows(bound, scope.rowCount);
     requireValues(values, bound, scope, subject);
     return values;
   };
+  const evaluate = (scope: RuleScope): Float64Array => valuesOf(scope, false);
   const test = (scope: RuleScope): Uint8Array => {
-    const values = evaluate(scope);
+    const values = valuesOf(scope, true);
     const holds = new Uint8Array(values.length);
     for (let row = 0; row < values.length; row++) holds[row] = values[row] ? 1 : 0;
     return holds;

@@ -1,4 +1,5 @@
-import type { Bound } from "./bind";
+import type { Bound } from "./bound";
+import { isComputed, keptApart } from "./false-ties";
 import { kernelOf } from "./operations";
 import { decimalRemainder, type Precise, preciseArray } from "./precise";
 import type { RuleSource } from "./scope";
@@ -31,8 +32,8 @@ class Plan {
 
   /** The block in which a node's values stand after the steps have run. */
   blockOf(node: Bound): Precise {
-    let out = this.blocks.get(node);
-    if (!out) this.blocks.set(node, (out = this.plan(node)));
+    const out = this.blocks.get(node) ?? this.plan(node);
+    this.blocks.set(node, out);
     return out;
   }
 
@@ -92,13 +93,15 @@ function overOwnTable(node: Bound, keepLow: boolean): Precise {
   return run(node, new Plan(rowCount, () => undefined), rowCount, keepLow);
 }
 
-/** A tree's value in each row, with NaN where it has none. */
+/** A tree's value in each row, with NaN where it has none. Sums that differ stay apart as doubles. */
 export function evaluateRows(node: Bound, rowCount: number): Float64Array {
+  const keepLow = isComputed(node);
+  const doubles = (values: Precise): Float64Array => (keepLow ? keptApart(values) : values.high);
   const rowsOf = (source: RuleSource): Int32Array | undefined => source.rows;
   const rows = sharedRows(node, rowCount, rowsOf);
-  if (!rows) return run(node, new Plan(rowCount, rowsOf), rowCount, false).high;
+  if (!rows) return doubles(run(node, new Plan(rowCount, rowsOf), rowCount, keepLow));
   const values = new Float64Array(rowCount);
-  gather(values, overOwnTable(node, false).high, rows, 0, rowCount);
+  gather(values, doubles(overOwnTable(node, keepLow)), rows, 0, rowCount);
   return values;
 }
 

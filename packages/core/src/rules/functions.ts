@@ -2,7 +2,8 @@
 import { call, constant, type Expression } from "./expression";
 import type { Operation } from "./operations";
 
-interface Definition {
+/** A function or operator: how many arguments it takes, and what it is in the basic operations. */
+export interface Definition {
   readonly least: number;
   readonly most: number;
   readonly build: (...args: Expression[]) => Expression;
@@ -22,7 +23,7 @@ function direct(operation: Operation, count: number): Definition {
 /** Joins the arguments as a balanced tree, which stays shallow however many there are. */
 export function fold(operation: Operation, args: readonly Expression[]): Expression {
   if (args.length === 1) return args[0];
-  const half = args.length >> 1;
+  const half = Math.floor(args.length / 2);
   return call(operation, fold(operation, args.slice(0, half)), fold(operation, args.slice(half)));
 }
 
@@ -32,6 +33,11 @@ function folded(operation: Operation): Definition {
 
 function subtract(a: Expression, b: Expression): Expression {
   return call("add", a, call("negate", b));
+}
+
+function negative(x: Expression): Expression {
+  if (x.kind !== "number") return call("negate", x);
+  return { kind: "number", value: 0 - x.value, written: x.written && `-${x.written}` };
 }
 
 function power(base: Expression, exponent: Expression): Expression {
@@ -88,6 +94,11 @@ export function ruleFunctions(): ReadonlyMap<string, Definition> {
     ],
     ["isBlank", direct("isBlank", 1)],
     ["coalesce", folded("coalesce")],
+    ["year", direct("year", 1)],
+    ["month", direct("month", 1)],
+    ["day", direct("day", 1)],
+    ["text", takes(1, 1, (x) => ({ kind: "reading", as: "text", of: x }))],
+    ["number", takes(1, 1, (x) => ({ kind: "reading", as: "number", of: x }))],
   ]);
 }
 
@@ -113,10 +124,7 @@ export function ruleOperators(): ReadonlyMap<string, Definition> {
     ["mod", takes(2, 2, mod)],
     ["nullish", direct("coalesce", 2)],
     ["unaryPlus", takes(1, 1, (x) => x)],
-    [
-      "unaryMinus",
-      takes(1, 1, (x) => (x.kind === "number" ? constant(0 - x.value) : call("negate", x))),
-    ],
-    ["not", takes(1, 1, (x) => call("equal", x, constant(0)))],
+    ["unaryMinus", takes(1, 1, negative)],
+    ["not", direct("not", 1)],
   ]);
 }

@@ -1,3 +1,4 @@
+import { DAY } from "../table/date-text";
 import { add, decimalRemainder, divide, multiply, type Precise } from "./precise";
 
 /** Fills the first `n` places of `out` from its arguments. A blank argument gives a blank, unless noted. */
@@ -20,10 +21,10 @@ function onDoubles(compute: (x: number, y: number) => number): Kernel {
 }
 
 /** A comparison, given what it yields when the left side is below, equal to and above the right. */
-function comparison(below: number, equal: number, above: number): Kernel {
+function comparison(below: number, equal: number, above: number, blank = NaN): Kernel {
   return ({ high }, [{ high: a }, { high: b }], n) => {
     for (let i = 0; i < n; i++)
-      high[i] = a[i] < b[i] ? below : a[i] > b[i] ? above : a[i] === b[i] ? equal : NaN;
+      high[i] = a[i] < b[i] ? below : a[i] > b[i] ? above : a[i] === b[i] ? equal : blank;
   };
 }
 
@@ -31,6 +32,7 @@ function comparison(below: number, equal: number, above: number): Kernel {
 function logical(decisive: number): Kernel {
   return ({ high }, [{ high: a }, { high: b }], n) => {
     for (let i = 0; i < n; i++) {
+      // Any number but 0 becomes 1, and a blank stays NaN.
       const x = Math.abs(Math.sign(a[i]));
       const y = Math.abs(Math.sign(b[i]));
       high[i] = x === decisive || y === decisive ? decisive : x * y;
@@ -108,6 +110,12 @@ const KERNELS = {
   and: (): Kernel => logical(0),
   or: (): Kernel => logical(1),
   equal: (): Kernel => comparison(0, 1, 0),
+  same: (): Kernel => comparison(0, 1, 0, 0),
+  not:
+    (): Kernel =>
+    ({ high }, [a], n) => {
+      for (let i = 0; i < n; i++) high[i] = 1 - Math.abs(Math.sign(a.high[i]));
+    },
   unequal: (): Kernel => comparison(1, 0, 1),
   smaller: (): Kernel => comparison(1, 0, 0),
   smallerEq: (): Kernel => comparison(1, 1, 0),
@@ -119,6 +127,9 @@ const KERNELS = {
   sqrt: (): Kernel => onDoubles(Math.sqrt),
   log: (): Kernel => onDoubles(Math.log),
   exp: (): Kernel => onDoubles(Math.exp),
+  year: (): Kernel => onDoubles((days) => new Date(days * DAY).getUTCFullYear()),
+  month: (): Kernel => onDoubles((days) => new Date(days * DAY).getUTCMonth() + 1),
+  day: (): Kernel => onDoubles((days) => new Date(days * DAY).getUTCDate()),
   pow: (): Kernel => onDoubles((x, y) => (Number.isNaN(x) ? NaN : x ** y)),
 };
 

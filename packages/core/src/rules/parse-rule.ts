@@ -2,45 +2,43 @@ import type * as mathjs from "mathjs";
 import { create, parseDependencies } from "mathjs/number";
 import { quote } from "../errors/faults";
 import { suggest } from "../errors/suggest";
-import { call, constant, type Expression } from "./expression";
-import { fold, ruleFunctions, ruleOperators } from "./functions";
+import { call, type Expression, type Refuse } from "./expression";
+import { type Definition, fold, ruleFunctions, ruleOperators } from "./functions";
+import { unclearGrouping } from "./grouping";
+import { type Token, tokenize } from "./tokens";
+import { inMeantOrder } from "./word-order";
 
 const DEEPEST = 400;
-const SLIPS: readonly (readonly [RegExp, string])[] = [
-  [/&/, "Write `and` for &."],
-  [/\|/, "Write `or` for |."],
-  [/===|!==|<>|=>|=</, "The comparisons are ==, !=, <, <=, > and >=."],
-  [/!(?!=)/, "Write `not` for !."],
-  [/(^|[^=!<>])=(?!=)/, "Write == to compare."],
-  [/[“”‘’]/, 'Use straight quotes, as in "north".'],
-  [/\d,\d/, "Write decimals with a point, as in 0.6."],
-  [/`/, 'Write a name with spaces as applicant["family income"].'],
-];
-
-/** Makes the error for a fault in the rule. */
-export type Refuse = (reason: string) => Error;
 
 let parser: mathjs.MathJsInstance["parse"] | undefined;
 
-function slipIn(text: string): string {
-  const outsideQuotes = text.replace(/"[^"]*"/g, "");
-  return SLIPS.find(([pattern]) => pattern.test(outsideQuotes))?.[1] ?? "";
-}
-
-function columnOfAccessor({ object, index }: mathjs.AccessorNode): Expression | undefined {
-  const key = (index.dimensions[0] as mathjs.ConstantNode<string | number> | undefined)?.value;
-  if (object.type !== "SymbolNode" || index.dimensions.length !== 1 || typeof key !== "string")
-    return undefined;
-  return { kind: "column", source: (object as mathjs.SymbolNode).name, name: key };
+/** mathjs's tree of the tokens, in which the value at position `i` is the symbol `v<i>`. */
+function treeOf(tokens: readonly Token[], refuse: Refuse): mathjs.MathNode {
+  const words = tokens.map(({ text, value }, i) => (value ? `v${i}` : text));
+  try {
+    parser ??= create({ parseDependencies }).parse;
+    return parser(words.join(" "));
+  } catch (error) {
+    if (error instanceof RangeError) throw refuse("it nests too deeply.");
+    const { message, char = Infinity } = error as Error & { char?: number };
+    const before = words.join(" ").slice(0, char).trimEnd().split(" ").length;
+    const near = tokens.slice(Math.max(0, before - 3), before).map(({ text }) => text);
+    const cause = message.replace(/ \(char \d+\)$/, "").replace(/^./, (a) => a.toLowerCase());
+    throw refuse(`${cause}, at ${quote(near.join(" "))}.`);
+  }
 }
 
 /** Parses a rule with mathjs and reduces its tree to the listed operations. Nothing is evaluated. */
 export function parseRule(text: string, refuse: Refuse): Expression {
   const functions = ruleFunctions();
   const operators = ruleOperators();
+  const tokens = inMeantOrder(tokenize(text, refuse), refuse);
+  if (tokens.length === 0) throw refuse("it holds only a comment.");
+  const tokenOf = (node: mathjs.MathNode): Token | undefined =>
+    node.type === "SymbolNode" ? tokens[+(node as mathjs.SymbolNode).name.slice(1)] : undefined;
 
   const apply = (
-    known: typeof functions,
+    known: ReadonlyMap<string, Definition>,
     name: string,
     args: Expression[],
   ): Expression | undefined => {
@@ -60,16 +58,8 @@ export function parseRule(text: string, refuse: Refuse): Expression {
     switch (node.type) {
       case "ParenthesisNode":
         return inner((node as mathjs.ParenthesisNode).content);
-      case "ConstantNode": {
-        const value: unknown = (node as mathjs.ConstantNode).value;
-        if (typeof value === "string") return { kind: "text", value };
-        if (value == null) throw refuse("to test for a blank, write isBlank(column).");
-        return constant(Number(value));
-      }
       case "SymbolNode":
-        return { kind: "column", name: (node as mathjs.SymbolNode).name };
-      case "AccessorNode":
-        return columnOfAccessor(node as mathjs.AccessorNode);
+        return tokenOf(node)?.value;
       case "ConditionalNode": {
         const { condition, trueExpr, falseExpr } = node as mathjs.ConditionalNode;
         return call("choose", inner(condition), inner(trueExpr), inner(falseExpr));
@@ -86,36 +76,28 @@ export function parseRule(text: string, refuse: Refuse): Expression {
       }
       case "OperatorNode": {
         const { fn, args, implicit } = node as mathjs.OperatorNode;
-        if (implicit) throw refuse("two terms stand side by side. Write * to multiply them.");
-        return apply(operators, fn, args.map(inner));
+        return implicit ? undefined : apply(operators, fn, args.map(inner));
       }
       case "FunctionNode": {
         const { fn, args } = node as mathjs.FunctionNode;
-        if (fn.type !== "SymbolNode") return undefined;
+        const written = tokenOf(fn)?.text ?? fn.name;
         const names = [...functions.keys()];
-        const name = names.find((known) => known.toLowerCase() === fn.name.toLowerCase());
+        const name = names.find((known) => known.toLowerCase() === written.toLowerCase());
         if (name) return apply(functions, name, args.map(inner));
-        throw refuse(`there is no function ${quote(fn.name)}. ${suggest(fn.name, names)}`);
+        throw refuse(`there is no function ${quote(written)}. ${suggest(written, names)}`);
       }
     }
   };
 
   const convert = (node: mathjs.MathNode, depth: number): Expression => {
     if (depth > DEEPEST) throw refuse(`it nests more than ${DEEPEST} operations deep.`);
+    const doubt = unclearGrouping(node, (leaf) => tokenOf(leaf)?.value);
+    if (doubt) throw refuse(doubt);
     const expression = reduce(node, (child) => convert(child, depth + 1));
     if (expression) return expression;
     throw refuse(
-      `it must be one expression of columns, numbers, operators and the listed functions. ${slipIn(text)}`,
+      "it must be one expression of columns, numbers, operators and the listed functions.",
     );
   };
-
-  let tree: mathjs.MathNode;
-  try {
-    parser ??= create({ parseDependencies }).parse;
-    tree = parser(text.replace(/[\r\n]/g, " "));
-  } catch (error) {
-    if (error instanceof RangeError) throw refuse("it nests too deeply.");
-    throw refuse(`${(error as Error).message}. ${slipIn(text)}`);
-  }
-  return convert(tree, 0);
+  return convert(treeOf(tokens, refuse), 0);
 }

@@ -15,6 +15,7 @@ export function preciseArray(length: number): Precise {
 
 /** What rounding took from `a * b`, by splitting each factor into two halves of 26 bits. */
 function productError(a: number, b: number): number {
+  // Multiplying by 2^27 + 1 and subtracting leaves a number's upper 26 bits (Veltkamp's split).
   const aSplit = 134_217_729 * a;
   const bSplit = 134_217_729 * b;
   const aTop = aSplit - (aSplit - a);
@@ -30,6 +31,7 @@ function store(out: Precise, i: number, value: number, error: number): void {
 
 /** The decimal of at most 15 digits that `x` stands for, less `x`; 0 if there is none. */
 export function decimalRemainder(x: number): number {
+  // `x | 0` is `x` only for a whole number of 32 bits, the commonest case.
   if ((x | 0) === x) return 0;
   const size = Math.abs(x);
   let scale = 1e9;

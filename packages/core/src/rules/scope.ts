@@ -1,8 +1,7 @@
 import { quote } from "../errors/faults";
 import { suggest } from "../errors/suggest";
 import { matchColumn, type Table } from "../table/table";
-import type { ColumnReference } from "./expression";
-import type { Refuse } from "./parse-rule";
+import type { ColumnReference, Refuse } from "./expression";
 
 /** A table whose columns a rule can read. */
 export interface RuleSource {
@@ -31,12 +30,16 @@ export interface Located {
 
 /** Finds the column that a rule names, in any letter case. */
 export function locate(
-  { sources }: RuleScope,
+  { sources }: Pick<RuleScope, "sources">,
   reference: ColumnReference,
   refuse: Refuse,
 ): Located {
   const searched = sources.filter(({ name }) => (reference.source?.toLowerCase() ?? name) === name);
   if (searched.length === 0) {
+    // R writes a space in a header as a point.
+    const dotted = `${reference.source}.${reference.name}`;
+    if (sources.some(({ table }) => matchColumn(table, dotted)))
+      return locate({ sources }, { name: dotted }, refuse);
     const names = sources.map(({ name }) => name);
     throw refuse(
       `there is no table ${quote(reference.source)}. ${suggest(reference.source ?? "", names)}`,

@@ -7,7 +7,11 @@ export class Dictionary {
   code(label: string): number {
     if (this.last >= 0 && this.labels[this.last] === label) return this.last;
     let code = this.codes.get(label);
-    if (code === undefined) this.codes.set(label, (code = this.labels.push(label) - 1));
-    return (this.last = code);
+    if (code === undefined) {
+      code = this.labels.push(label) - 1;
+      this.codes.set(label, code);
+    }
+    this.last = code;
+    return code;
   }
 }

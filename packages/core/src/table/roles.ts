@@ -2,7 +2,7 @@
 import { Faults, quote } from "../errors/faults";
 import { type Column, type NumberColumn, type TextColumn, textAt } from "./column";
 import { Dictionary } from "./dictionary";
-import { readNumber } from "./number-text";
+import { readNumbers } from "./number-text";
 import { columnOf, faultAt, type Table } from "./table";
 
 /**
@@ -14,15 +14,25 @@ export function numbersOf(table: Table, name: string, faults?: Faults): Float64A
   if (column.kind === "number") {
     return column.values instanceof Float64Array ? column.values : new Float64Array(column.values);
   }
+  return valuesOfLabels(table, name, readNumbers(column.labels, column.decimal), faults);
+}
+
+/** A text column as the number that `numbers` gives each label. Where it gives a reason, that is a fault. */
+export function valuesOfLabels(
+  table: Table,
+  name: string,
+  numbers: readonly (number | string)[],
+  faults?: Faults,
+): Float64Array {
+  const { codes, labels } = labelsOf(table, name);
   const found = faults ?? new Faults();
-  const numbers = column.labels.map((label) => readNumber(label, column.decimal));
   const values = new Float64Array(table.rowCount);
   for (let row = 0; row < values.length; row++) {
-    const code = column.codes[row];
+    const code = codes[row];
     const value = code < 0 ? NaN : numbers[code];
     values[row] = typeof value === "number" ? value : NaN;
     if (typeof value === "string")
-      found.add(faultAt(table, name, row, `${quote(column.labels[code])} ${value}.`));
+      found.add(faultAt(table, name, row, `${quote(labels[code])} ${value}.`));
   }
   if (!faults) found.throwIfAny();
   return values;
@@ -40,14 +50,14 @@ function labelWholeNumbers({ values, places }: NumberColumn): TextColumn | undef
     if (value !== Math.floor(value) && !Number.isNaN(value)) return undefined;
   }
   if (!(least <= most && most - least < 4 * values.length + 65_536)) return undefined;
-  const seen = new Int32Array(most - least + 1);
-  const codes = new Int32Array(values.length);
+  const codeOf = new Int32Array(most - least + 1).fill(-1);
+  const codes = new Int32Array(values.length).fill(-1);
   const labels: string[] = [];
   for (let row = 0; row < values.length; row++) {
     const value = values[row];
-    codes[row] = Number.isNaN(value)
-      ? -1
-      : (seen[value - least] ||= labels.push(String(value))) - 1;
+    if (Number.isNaN(value)) continue;
+    if (codeOf[value - least] < 0) codeOf[value - least] = labels.push(String(value)) - 1;
+    codes[row] = codeOf[value - least];
   }
   return { kind: "text", codes, labels };
 }
@@ -90,7 +100,7 @@ export function levelsOf(table: Table, name: string): TextColumn {
     keys[a] < keys[b] ? -1 : keys[a] > keys[b] ? 1 : labels[a].length - labels[b].length,
   );
   const position = new Int32Array(labels.length);
-  order.forEach((code, level) => (position[code] = level));
+  for (const [level, code] of order.entries()) position[code] = level;
   return {
     kind: "text",
     codes: recode(codes, position),

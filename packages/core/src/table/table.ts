@@ -12,6 +12,7 @@ import {
   type TextColumn,
 } from "./column";
 import { formatTable } from "./format-table";
+import { foldCategory } from "./label-text";
 import type { AnyRow, CellIn, NameIn, ValuesOf } from "./row-types";
 
 const BRAND = /* @__PURE__ */ Symbol.for("adm.Table");
@@ -133,6 +134,7 @@ export function faultAt(table: Table, column: string, index: number, message: st
 /** The table's own spelling of a column name: the exact one, or else the only one in another letter case. */
 export function matchColumn(table: Table, name: string): string | undefined {
   if (table.columns.has(name)) return name;
-  const alike = table.columnNames.filter((each) => each.toLowerCase() === name.toLowerCase());
+  const folded = foldCategory(name);
+  const alike = table.columnNames.filter((each) => foldCategory(each) === folded);
   return alike.length === 1 ? alike[0] : undefined;
 }
