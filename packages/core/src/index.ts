@@ -80,6 +80,6 @@ export {
 } from "./table/summarize";
 export type * from "./results/list-caps";
 export type * from "./results/sweep";
-export type { PerturbationResult } from "./results/perturbation";
+export type * from "./results/perturbation";
 export type { CountQuantileResult, ProfileChoice, QuantileResult } from "./results/quantiles";
 export type * from "./results/synthetic-assessment";

@@ -22,10 +22,11 @@ export {
   type Portfolio,
   type Prospects,
 } from "./preferences/portfolio/portfolio";
-export { type ChoiceFit, loadChoiceModel } from "./preferences/models/choice-fit";
+export type { ChoiceAssumption, ChoiceFit, ChoiceFitParts } from "./preferences/models/choice-fit";
 export type { PairColumn, PairColumns } from "./preferences/design/pair-columns";
-export type { ChoiceModelOptions } from "./preferences/logit/fit-choices";
+export type { ChoiceModelOptions } from "./preferences/models/fit-choices";
 export {
+  loadChoiceModel,
   type PersonColumn,
   rankOrderedLogit,
   type RankOrderedLogitOptions,
@@ -40,6 +41,7 @@ export type { Tastes, UtilityModel } from "./preferences/models/utility-model";
 export { welfareUnit } from "./preferences/models/welfare-unit";
 export type { UtilityFunction } from "./preferences/strategy/personal-utilities";
 export {
+  type ListRow,
   strategicLists,
   type StrategicLists,
   type StrategicListsOptions,
@@ -93,9 +95,9 @@ export {
   type NorwayOptions,
   norwayRules,
 } from "./allocation/schemes/schemes";
-export type { PreferenceBounds } from "./preferences/bounds/bounds-result";
+export type { PreferenceBounds, TermBounds } from "./preferences/bounds/bounds-result";
 export type { MomentKinds } from "./preferences/bounds/moments";
-export { type BoundsOptions, preferenceBounds } from "./preferences/models/preference-bounds";
+export { type BoundsOptions, preferenceBounds } from "./preferences/bounds/preference-bounds";
 export { inferRules, type InferRulesOptions } from "./inference/infer-rules";
 export { type InferredRules, loadInferredRules } from "./inference/inferred-rules";
 export type { RecordColumns } from "./inference/records";

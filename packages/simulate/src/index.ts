@@ -40,3 +40,4 @@ export {
   type Perturbation,
   type PredictionEffects,
 } from "./perturbation/perturbation";
+export type { BreakEvenRow } from "./perturbation/tables";

@@ -1,2 +1,3 @@
 export { bestLists } from "../preferences/strategy/best-lists-task";
 export { rematch } from "../allocation/probabilities/rematch-task";
+export { choiceModelKind } from "../preferences/models/rank-ordered-logit";

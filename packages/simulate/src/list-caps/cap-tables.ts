@@ -1,5 +1,5 @@
-import { type ListCapResult, type Table, toTable } from "@adm/core";
-import { groupRows } from "@adm/core/authoring";
+import { type CapRow, type ListCapResult, type Table, toTable } from "@adm/core";
+import { groupRows, tableOfRows } from "@adm/core/authoring";
 import { mean, quantileBands } from "@adm/core/numeric";
 import { isSmall, MINIMUM_COUNT } from "../disclosure/count-table";
 import type { Profiles } from "../figures/populations";
@@ -58,15 +58,7 @@ function byCode(
   );
 }
 
-function tableOf<Row extends Figures>(
-  rows: readonly Row[],
-  keys: readonly (keyof Row & string)[],
-): Table {
-  const columns = [...keys, ...FIGURES].map((name) => [name, rows.map((row) => row[name])]);
-  return toTable(Object.fromEntries(columns));
-}
-
-function welfareTable(comparison: CapComparison): Table {
+function welfareTable(comparison: CapComparison): Table<CapRow> {
   const everyone = comparison.baseline.program.map((_, a) => a);
   return toTable(
     comparison.outcomes.map((outcome) => {
@@ -101,7 +93,7 @@ export function capTables(
   let smallGroups = 0;
   const byGroup = profiles.groupings.flatMap(({ name, levels, levelOf }) => {
     const sizes = new Int32Array(levels.length);
-    profiles.sizes.forEach((size, profile) => (sizes[levelOf[profile]] += size));
+    for (const [profile, size] of profiles.sizes.entries()) sizes[levelOf[profile]] += size;
     smallGroups += sizes.filter(isSmall).length;
     const rows = byCode(
       comparison,
@@ -112,11 +104,11 @@ export function capTables(
   });
   return {
     welfare: welfareTable(comparison),
-    byRank: tableOf(
+    byRank: tableOfRows(
+      ["cap", "band", ...FIGURES],
       byRank.map((row) => ({ ...row, band: row.code + 1 })),
-      ["cap", "band"],
     ),
-    byGroup: tableOf(byGroup, ["cap", "grouping", "group"]),
+    byGroup: tableOfRows(["cap", "grouping", "group", ...FIGURES], byGroup),
     smallGroups,
   };
 }

@@ -1,4 +1,4 @@
-import { type ListCapResult, type Saved, Table, type WelfareUnit } from "@adm/core";
+import { type AnyRow, type ListCapResult, type Saved, Table, type WelfareUnit } from "@adm/core";
 import {
   finiteNumber,
   formatTable,
@@ -20,9 +20,9 @@ export class ListCapStudy extends Printable implements ListCapResult {
   readonly baseline: number;
   readonly unit: WelfareUnit;
   readonly assumptions: readonly string[];
-  readonly welfare: Table;
-  readonly byRank: Table;
-  readonly byGroup: Table;
+  readonly welfare: ListCapResult["welfare"];
+  readonly byRank: ListCapResult["byRank"];
+  readonly byGroup: ListCapResult["byGroup"];
   /** False if beliefs were to update, and under some cap did not settle. */
   readonly settled: boolean;
 
@@ -53,21 +53,21 @@ export class ListCapStudy extends Printable implements ListCapResult {
   }
 }
 
-function tableWith(
+function tableWith<Row extends AnyRow>(
   numbers: readonly string[],
   labels: readonly string[] = [],
-): v.GenericSchema<Table> {
+): v.GenericSchema<Table<Row>> {
   const fits = (table: unknown): boolean =>
     table instanceof Table &&
     numbers.every((name) => table.columns.get(name)?.kind === "number") &&
     labels.every((name) => table.columns.has(name));
-  return v.custom<Table>(fits, `expected a table with ${[...labels, ...numbers].join(", ")}.`);
+  return v.custom<Table<Row>>(fits, `expected a table with ${[...labels, ...numbers].join(", ")}.`);
 }
 
 /** Opens a study of caps that `toJSON()` saved, from the object or its JSON text. */
 export function loadListCapStudy(saved: unknown): ListCapStudy {
   const figures = ["cap", "change", "winners", "losers", "unplaced"];
-  const schema = v.object({
+  const schema = v.object<{ [Key in keyof ListCapResult]: v.GenericSchema<ListCapResult[Key]> }>({
     applicants: wholeNumber(),
     baseline: v.number(),
     unit: v.object({ name: v.string(), utility: finiteNumber(0) }),

@@ -19,7 +19,7 @@ import {
 import { spreadOf } from "./ranker";
 import { readSample, type Sample } from "./sample";
 import type { Seating } from "./seating";
-import { breakEvenOf, type Outcome, tableOf } from "./tables";
+import { breakEvenOf, type Outcome, subsetTable } from "./tables";
 
 const MOST_ROWS = 500_000;
 /** About this many scores are ranked in one step, after which the call can be cancelled. */
@@ -101,15 +101,14 @@ async function predictionEffects(
       sorted[0] < sorted[sorted.length - 1]
         ? sample.predicted.map(matchSpread(sorted, sample.scores.toSorted()))
         : sample.predicted;
-    (await new Comparison(input).measure(figures(), spreadOf(scaled))).forEach(
-      (value, at) => at % FIGURES >= NEW_SEAT && (means[at] = value),
-    );
+    const seated = await new Comparison(input).measure(figures(), spreadOf(scaled));
+    for (const [at, value] of seated.entries()) if (at % FIGURES >= NEW_SEAT) means[at] = value;
   }
   return {
     rankDeviation: means[DEVIATION],
     seatsChanged: seating && Math.round(means[NEW_SEAT] * sample.rows.length),
-    byGroup: tableOf([{ labels: {}, means }], sample.subsets, "group", !!seating),
-    byQuartile: tableOf([{ labels: {}, means }], sample.subsets, "quartile", !!seating),
+    byGroup: subsetTable([{ labels: {}, means }], sample.subsets, "group", !!seating),
+    byQuartile: subsetTable([{ labels: {}, means }], sample.subsets, "quartile", !!seating),
   };
 }
 
@@ -145,9 +144,8 @@ export async function perturbScores<D extends Data>(
   };
   const prediction = await predictionEffects(input, settled);
   const outcomes = await simulate(input, settled);
-  const [table, byGroup, byQuartile] = (["all", "group", "quartile"] as const).map((kind) =>
-    tableOf(outcomes, sample.subsets, kind, !!market),
-  );
+  const { subsets } = sample;
+  const table: Perturbation["table"] = subsetTable(outcomes, subsets, "all", !!market);
   const rowCount = sample.rows.length;
   const breakEven = breakEvenOf(table, settled.sigmas.length, prediction);
   return new Perturbation({
@@ -158,8 +156,8 @@ export async function perturbScores<D extends Data>(
     leftOut: people.rowCount - rowCount,
     replicates,
     table,
-    byGroup,
-    byQuartile,
+    byGroup: subsetTable(outcomes, subsets, "group", !!market),
+    byQuartile: subsetTable(outcomes, subsets, "quartile", !!market),
     prediction,
     breakEven,
   });

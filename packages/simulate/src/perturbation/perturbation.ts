@@ -1,4 +1,4 @@
-import { filter, type PerturbationResult, type Saved, Table } from "@adm/core";
+import { filter, type PerturbationResult, type Saved, type ShiftFigures, Table } from "@adm/core";
 import {
   formatNumber,
   formatTable,
@@ -10,6 +10,7 @@ import {
 } from "@adm/core/authoring";
 import { levelOption } from "@adm/core/numeric";
 import * as v from "valibot";
+import type { BreakEvenRow } from "./tables";
 
 const KIND = "perturbation";
 const SMALLEST_GROUP = 10;
@@ -18,15 +19,15 @@ const SMALLEST_GROUP = 10;
 export interface PredictionEffects {
   readonly rankDeviation: number;
   readonly seatsChanged?: number;
-  readonly byGroup?: Table;
-  readonly byQuartile?: Table;
+  readonly byGroup?: Table<ShiftFigures & { by: string; group: string }>;
+  readonly byQuartile?: Table<ShiftFigures & { quartile: number }>;
 }
 
 interface PerturbationParts extends PerturbationResult {
   readonly rowCount: number;
   readonly leftOut: number;
   readonly replicates: number;
-  readonly breakEven: Table;
+  readonly breakEven: Table<BreakEvenRow>;
   readonly prediction?: PredictionEffects;
 }
 
@@ -59,15 +60,15 @@ export class Perturbation extends Printable implements PerturbationResult {
   readonly rowCount: number;
   readonly leftOut: number;
   readonly replicates: number;
-  readonly table: Table;
-  readonly byGroup: Table;
-  readonly byQuartile: Table;
+  readonly table: PerturbationResult["table"];
+  readonly byGroup: PerturbationResult["byGroup"];
+  readonly byQuartile: PerturbationResult["byQuartile"];
   readonly prediction?: PredictionEffects;
   /**
    * The `sigma` past which the exam is no better than the prediction, for each `scenario`, `biasScale`
    * and `measure`, with `lower` and `upper`. Where that is off the grid, `note` says on which side.
    */
-  readonly breakEven: Table;
+  readonly breakEven: Table<BreakEvenRow>;
 
   constructor(parts: PerturbationParts) {
     super();
@@ -86,7 +87,7 @@ export class Perturbation extends Printable implements PerturbationResult {
 
   /** The result as plain JSON for `loadPerturbation`, without the groups that could single out a person. */
   toJSON(): Saved {
-    const safe = ({ byGroup, byQuartile }: Partial<PredictionEffects>): object => ({
+    const safe = ({ byGroup, byQuartile }: { byGroup?: Table; byQuartile?: Table }): object => ({
       byGroup: byGroup && withoutSmallGroups(byGroup),
       byQuartile: byQuartile && withoutSmallGroups(byQuartile),
     });
@@ -142,5 +143,5 @@ export function loadPerturbation(saved: unknown): Perturbation {
     prediction: v.optional(prediction),
     breakEven: table,
   });
-  return new Perturbation(restore(saved, KIND, 1, schema));
+  return new Perturbation(restore(saved, KIND, 1, schema) as PerturbationParts);
 }

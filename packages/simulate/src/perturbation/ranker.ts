@@ -1,10 +1,11 @@
 // Ranking is nearly all of the simulation's work, and noisy scores need no sorting: they spread
 // evenly, so most are alone in a narrow bucket, and a rank is the count of the buckets below plus a
 // comparison or two. Ranks are doubled here, so that the average rank of ties stays whole.
+// `| 0` keeps a value in a 32-bit integer, which the compiler then holds in a register.
 import { mean, Sorter } from "@adm/core/numeric";
 
 const BUCKETS_PER_VALUE = 3;
-/** A bucket's word holds its latest member above these bits, and its count in them. */
+/** While filling, a bucket is one integer: its latest member's position × 2⁵, plus its number of members. */
 const COUNT_BITS = 5;
 const FULL = 2 ** COUNT_BITS - 1;
 
@@ -50,6 +51,7 @@ export class Ranker {
     this.compareWithinBuckets(crowded);
     const { below } = this;
     const mask = FULL | 0;
+    // Each bucket's count, which the mask takes from its integer, gives way to twice the count below it.
     for (let b = 0, total = 0; b < below.length; b++) {
       const count = below[b] & mask;
       below[b] = total;
@@ -70,8 +72,9 @@ export class Ranker {
     let deviation = 0;
     for (let i = from; i < to; i++) {
       const change = (below[bucket[i]] + within[i] - before[i]) | 0;
-      const sign = change >> 31;
       shift += change;
+      // The absolute value without a branch: `sign` is −1 for a negative change, and flips its bits.
+      const sign = change >> 31;
       deviation += ((change ^ sign) - sign) | 0;
     }
     return [shift / 2, deviation / 2];
@@ -92,15 +95,21 @@ export class Ranker {
     below.fill(0);
     let count = 0;
     for (let i = 0; i < scores.length; i++) {
-      let position = ((scores[i] = values[i] + sigma * draws[i]) - least) * scale;
+      const score = values[i] + sigma * draws[i];
+      scores[i] = score;
+      let position = (score - least) * scale;
       if (position < 0) position = 0;
       if (position > last) position = last;
-      const b = (bucket[i] = position | 0);
-      const members = (earlier[i] = below[b]) & mask;
+      const b = position | 0;
+      const word = below[b];
+      bucket[i] = b;
+      earlier[i] = word;
+      const members = word & mask;
       if (members === mask) return -1;
       below[b] = (i << bits) | (members + 1);
       // Every score is written down, and only the crowded are kept: a branch here would be a coin toss.
       crowded[count] = i;
+      // The top bit of −members is 1 just where the bucket had a member.
       count = (count + (-members >>> 31)) | 0;
     }
     return count;
@@ -114,9 +123,11 @@ export class Ranker {
       const i = crowded[k];
       const score = scores[i];
       let rank = 0;
+      // Each integer names the member before, down to the 0 of the empty bucket.
       let word = earlier[i];
       do {
         const other = word >> bits;
+        // 2 if this score is the higher, 1 for a tie and 0 if it is the lower.
         const above = (1 + +(score > scores[other]) - +(score < scores[other])) | 0;
         rank = (rank + above) | 0;
         within[other] = (within[other] + 2 - above) | 0;
@@ -129,10 +140,8 @@ export class Ranker {
   private sort(base: Spread, noise: Spread, sigma: number): this {
     const { scores, within } = this;
     for (let i = 0; i < scores.length; i++) scores[i] = base.values[i] + sigma * noise.values[i];
-    const ranks = (this.sorter ??= new Sorter(scores.length)).ranks(
-      scores,
-      new Float64Array(scores.length),
-    );
+    this.sorter ??= new Sorter(scores.length);
+    const ranks = this.sorter.ranks(scores, new Float64Array(scores.length));
     for (let i = 0; i < scores.length; i++) within[i] = 2 * ranks[i] - 2;
     this.bucket.fill(0);
     this.below[0] = 0;

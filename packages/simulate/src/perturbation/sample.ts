@@ -120,7 +120,7 @@ export function readSample(
   };
   const { start: cellStart, rows: order } = groupRows(cells, firstRows.length);
   const byScore = new Int32Array(rows.length);
-  order.forEach((position, person) => (byScore[position] = person));
+  for (let person = 0; person < order.length; person++) byScore[order[person]] = person;
   const ordered = order.map((position) => rows[position]);
   return {
     rows: ordered,

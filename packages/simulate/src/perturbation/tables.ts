@@ -1,4 +1,4 @@
-import { type Cell, type Table, toTable } from "@adm/core";
+import { type AnyRow, type Cell, type Table, toTable } from "@adm/core";
 import { DEVIATION, FIGURES, LOSER, NEW_SEAT, SHIFT, WINNER } from "./replicate";
 import type { Subset } from "./sample";
 
@@ -8,6 +8,17 @@ export interface Outcome {
   readonly means: Float64Array;
   readonly margins?: Float64Array;
 }
+
+/** The noise at which the exam errs as much as the prediction. Where that is off the grid, `note` says on which side. */
+export type BreakEvenRow = {
+  scenario: string;
+  biasScale: number;
+  measure: string;
+  sigma: number | null;
+  lower: number | null;
+  upper: number | null;
+  note: string | null;
+};
 
 type Row = Record<string, Cell>;
 
@@ -42,19 +53,19 @@ function rowOf(
 }
 
 /** A row for each outcome and each subset of one kind. */
-export function tableOf(
+export function subsetTable<Typed extends AnyRow>(
   outcomes: readonly Outcome[],
   subsets: readonly Subset[],
   kind: Subset["kind"],
   seats: boolean,
-): Table {
+): Table<Typed> {
   return toTable(
     outcomes.flatMap((outcome) =>
       subsets.flatMap((subset, at) =>
         subset.kind === kind ? [rowOf(outcome, subset, at, seats)] : [],
       ),
     ),
-  );
+  ) as Table as Table<Typed>;
 }
 
 /** Where a curve first reaches the target, between its grid points; NaN if that is off the grid. */
@@ -75,7 +86,7 @@ export function breakEvenOf(
   table: Table,
   points: number,
   prediction: { rankDeviation?: number; seatsChanged?: number } = {},
-): Table {
+): Table<BreakEvenRow> {
   const rows = table.toRows();
   const curves = Array.from({ length: rows.length / points }, (_, k) =>
     rows.slice(k * points, (k + 1) * points),
@@ -97,8 +108,8 @@ export function breakEvenOf(
             : "the exam does better at every sigma tried";
         const note = Number.isNaN(sigma) ? offGrid : null;
         return {
-          scenario,
-          biasScale,
+          scenario: String(scenario),
+          biasScale: Number(biasScale),
           measure,
           sigma,
           lower: crossing(curve, upper, target),

@@ -1,6 +1,6 @@
 import type { Random } from "@adm/core";
 import { rounded, runningTotals } from "@adm/core/numeric";
-import type { Preset } from "./preset";
+import type { Country } from "./country";
 
 export const CITY_SIZES = ["large", "mid", "small"];
 /** The relative size of a region's cities, the first of which is its center. */
@@ -17,7 +17,7 @@ export interface Cities {
   readonly people: Float64Array;
 }
 
-export function drawCities({ regions, spread }: Preset, random: Random): Cities {
+export function drawCities({ regions, spread }: Country, random: Random): Cities {
   const cities = regions.flatMap(({ share, x, y }, region) =>
     WEIGHTS.map((weight, k) => ({
       region,

@@ -1,7 +1,7 @@
 import type { Random } from "@adm/core";
 import { runningTotals } from "@adm/core/numeric";
 import type { Cities } from "./cities";
-import type { Preset } from "./preset";
+import type { Country } from "./country";
 
 export const GENDERS = ["male", "female"];
 export const INCOMES = ["low", "middle", "high"];
@@ -22,7 +22,7 @@ export interface People {
 }
 
 /** Running totals of the fields' chances for each gender and for three levels of ability. */
-function fieldChances({ fields }: Preset): Float64Array[][] {
+function fieldChances({ fields }: Country): Float64Array[][] {
   return [-0.5, 0.5].map((gender) =>
     [-1.1, 0, 1.1].map((ability) =>
       runningTotals(
@@ -39,19 +39,19 @@ function fieldChances({ fields }: Preset): Float64Array[][] {
  * Draws the applicants. The gaps follow Arenas, Calsamiglia and Loviglio's Catalan data: women are
  * ahead on grades and not on exams, and the gap by family background is wider on exams.
  */
-export function drawPeople(preset: Preset, cities: Cities, size: number, random: Random): People {
+export function drawPeople(country: Country, cities: Cities, size: number, random: Random): People {
   const [female, income, region, city, field] = [0, 0, 0, 0, 0].map(() => new Int32Array(size));
   const [ability, gpa, exam] = [0, 0, 0].map(() => new Float64Array(size));
-  const fields = fieldChances(preset);
+  const fields = fieldChances(country);
   for (let i = 0; i < size; i++) {
     city[i] = random.fromCumulative(cities.people);
     region[i] = cities.region[city[i]];
-    female[i] = random.uniform() < preset.femaleShare ? 1 : 0;
+    female[i] = random.uniform() < country.femaleShare ? 1 : 0;
     // The first region holds the capital, and is richer.
     const wealth = random.normal() + (region[i] === 0 ? 0.2 : -0.1);
     income[i] = wealth < -0.6 ? 0 : wealth < 0.55 ? 1 : 2;
     const background = income[i] - 1;
-    const gender = female[i] - preset.femaleShare;
+    const gender = female[i] - country.femaleShare;
     ability[i] = 0.2 * background + 0.98 * random.normal();
     gpa[i] = 0.88 * ability[i] + 0.22 * gender + 0.46 * random.normal();
     exam[i] = 0.85 * ability[i] + 0.09 * background - 0.05 * gender + 0.5 * random.normal();

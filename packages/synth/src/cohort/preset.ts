@@ -1,26 +1,7 @@
 import type { Column, Random } from "@adm/core";
+import type { Country } from "./country";
 import type { People } from "./people";
 import type { Supply } from "./supply";
-
-/** A region with its share of the population and its center, in kilometers. */
-export interface Region {
-  readonly name: string;
-  readonly share: number;
-  readonly x: number;
-  readonly y: number;
-}
-
-/** A field of study. */
-export interface Field {
-  readonly name: string;
-  /** Its share of programs and of applicants' favorites. */
-  readonly share: number;
-  /** The log odds, against the average field, that a woman favors it. */
-  readonly women: number;
-  /** How selective its programs are, in standard deviations. */
-  readonly prestige: number;
-  readonly science: boolean;
-}
 
 /** A country's grading scales and admission rule, applied to one generated cohort. */
 export interface Rules {
@@ -35,45 +16,9 @@ export interface Rules {
   readonly nationalRank?: boolean;
 }
 
-/** What sets one country's generated cohort apart. Counts hold at the preset's own `size`. */
-export interface Preset {
-  readonly size: number;
-  readonly programs: number;
-  readonly institutions: number;
-  /** What the `programs` table calls its column of institutions. */
-  readonly institutionColumn: string;
-  /** The number of majors, where a program is one major at one institution. */
-  readonly majors?: number;
-  readonly seatsPerApplicant: number;
-  readonly listCap: number;
-  readonly femaleShare: number;
-  readonly regions: readonly Region[];
-  /** The standard deviation of cities around their region's center, in kilometers. */
-  readonly spread: number;
-  /** The distance at which a program's appeal falls to a quarter, in kilometers. */
-  readonly reach: number;
-  readonly fields: readonly Field[];
-  /** The share of choices that an applicant with no other concern would spend in the favorite field. */
-  readonly loyalty: number;
+/** What sets one country's generated cohort apart. */
+export interface Preset extends Country {
   /** A list's length before the cap, for an applicant at quantile `standing` of the points. */
   listLength(random: Random, standing: number): number;
   rules(people: People, supply: Supply, random: Random): Rules;
-}
-
-/** Fields from rows of name, share, women, prestige and science. */
-export function fieldsOf(
-  rows: readonly (readonly [string, number, number, number, boolean])[],
-): Field[] {
-  return rows.map(([name, share, women, prestige, science]) => ({
-    name,
-    share,
-    women,
-    prestige,
-    science,
-  }));
-}
-
-/** Regions from rows of name, share, x and y. */
-export function regionsOf(rows: readonly (readonly [string, number, number, number])[]): Region[] {
-  return rows.map(([name, share, x, y]) => ({ name, share, x, y }));
 }

@@ -1,14 +1,14 @@
 import type { Random } from "@adm/core";
 import { runningTotals } from "@adm/core/numeric";
 import type { Cities } from "./cities";
-import type { Preset } from "./preset";
+import type { Country } from "./country";
 
 /** The programs on offer. */
 export interface Supply {
   readonly count: number;
   readonly seats: Int32Array;
   readonly field: Int32Array;
-  /** Each program's major, and how many there are; a preset without majors has one to a field. */
+  /** Each program's major, and how many there are; a country without majors has one to a field. */
   readonly major: Int32Array;
   readonly majors: number;
   readonly institution: Int32Array;
@@ -55,28 +55,28 @@ function drawSeats(count: number, total: number, random: Random): Int32Array {
 
 /** Draws `count` programs with seats for a cohort of `size`. */
 export function drawSupply(
-  preset: Preset,
+  country: Country,
   cities: Cities,
   size: number,
   count: number,
   random: Random,
 ): Supply {
-  const scale = count / preset.programs;
-  const inField = runningTotals(preset.fields.map(({ share }) => share));
+  const scale = count / country.programs;
+  const inField = runningTotals(country.fields.map(({ share }) => share));
   const majors = Math.max(
-    preset.fields.length,
-    Math.round((preset.majors ?? 0) * Math.sqrt(Math.min(scale, 1))),
+    country.fields.length,
+    Math.round((country.majors ?? 0) * Math.sqrt(Math.min(scale, 1))),
   );
   const majorField = Array.from({ length: majors }, (_, m) =>
-    preset.majors ? evenly(inField, m, majors) : m,
+    country.majors ? evenly(inField, m, majors) : m,
   );
   const majorPrestige = majorField.map(
-    (field) => preset.fields[field].prestige + 0.3 * random.normal(),
+    (field) => country.fields[field].prestige + 0.3 * random.normal(),
   );
   const byMajor = runningTotals(majorField.map(() => Math.exp(1.1 * random.normal())));
   const institutions = Math.max(
     3,
-    Math.round(preset.institutions * (preset.majors ? scale : Math.sqrt(scale))),
+    Math.round(country.institutions * (country.majors ? scale : Math.sqrt(scale))),
   );
   const campuses = drawCampuses(cities, institutions, random);
   const byCampus = runningTotals(campuses.map((campus) => campus.size));
@@ -88,9 +88,9 @@ export function drawSupply(
   const offered = new Set<number>();
   for (let j = 0; j < count; j++) {
     do {
-      major[j] = preset.majors ? random.fromCumulative(byMajor) : evenly(inField, j, count);
+      major[j] = country.majors ? random.fromCumulative(byMajor) : evenly(inField, j, count);
       institution[j] = random.fromCumulative(byCampus);
-    } while (preset.majors && offered.has(major[j] * institutions + institution[j]));
+    } while (country.majors && offered.has(major[j] * institutions + institution[j]));
     offered.add(major[j] * institutions + institution[j]);
     const campus = campuses[institution[j]];
     field[j] = majorField[major[j]];
@@ -98,7 +98,7 @@ export function drawSupply(
     [region[j], x[j], y[j]] = [cities.region[city[j]], cities.x[city[j]], cities.y[city[j]]];
     prestige[j] = majorPrestige[major[j]] + campus.prestige + 0.45 * random.normal();
   }
-  const seats = drawSeats(count, Math.round(size * preset.seatsPerApplicant), random);
+  const seats = drawSeats(count, Math.round(size * country.seatsPerApplicant), random);
   return {
     count,
     seats,

@@ -95,7 +95,7 @@ export function drawStudent(
   const grades = track.electives.map(() => follow(0.78, flair));
   record.trackSubjects = grades.reduce((sum, grade) => sum + grade) / grades.length;
   for (const name of ELECTIVES) record[name] = null;
-  track.electives.forEach((name, j) => (record[name] = grades[j]));
+  for (const [j, name] of track.electives.entries()) record[name] = grades[j];
   const programs = PROGRAMS.filter((program) => TRACKS[program.track] === track);
   record.firstChoice = programs[random.integer(programs.length)].name;
   const effectOn = (score: "exam" | "total"): number =>

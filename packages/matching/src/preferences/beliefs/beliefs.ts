@@ -16,7 +16,7 @@ import {
   type RowGroups,
   suggest,
 } from "@adm/core/authoring";
-import { mean, sum, sumOfSquares } from "@adm/core/numeric";
+import { mean, runningTotals, sum, sumOfSquares } from "@adm/core/numeric";
 import * as v from "valibot";
 import { chanceReader, type Curves } from "./chances";
 
@@ -73,7 +73,7 @@ export class AdmissionBeliefs extends Printable {
   chances(options: {
     readonly ranks: number | readonly number[];
     readonly programs?: string | readonly string[];
-  }): Table {
+  }): Table<{ program: string; rank: number; chance: number }> {
     const schema = optionsSchema({
       ranks: oneOrMany(v.pipe(finiteNumber(), v.gtValue(0))),
       programs: v.optional(oneOrMany(v.string()), this.programs),
@@ -144,7 +144,7 @@ function curvesOf(
     );
   });
   const start = new Int32Array(past.length + 1);
-  thresholds.forEach(({ length }, j) => (start[j + 1] = start[j] + length));
+  start.set(runningTotals(thresholds.map(({ length }) => length)), 1);
   const open = Float64Array.from(past, (each) => each.open);
   return { from, start, logRanks: new Float64Array(thresholds.flat()), open, uncertainty };
 }

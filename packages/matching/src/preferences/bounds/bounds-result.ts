@@ -13,12 +13,12 @@ import { coefficientVector } from "../models/utility-model";
 import { type Moments, NO_VIOLATION } from "./moments";
 
 /** One term's place in the confidence set. */
-export interface TermBounds {
+export type TermBounds = {
   readonly term: string;
   readonly estimate: number;
   readonly lower: number;
   readonly upper: number;
-}
+};
 
 interface Parts {
   readonly level: number;
@@ -31,7 +31,7 @@ interface Parts {
   readonly leftOut: LeftOut;
 }
 
-/** A confidence set for tastes, from moment inequalities. */
+/** A confidence set for the coefficients of utility, from moment inequalities. */
 export class PreferenceBounds extends Printable {
   /** `"empty"` if the test rejects every value, and `"unbounded"` if some term has no bound on a side. */
   readonly status: "bounded" | "unbounded" | "empty";
@@ -89,7 +89,7 @@ export class PreferenceBounds extends Printable {
   }
 
   /** A row for each term: `term`, `estimate`, `lower`, `upper`. */
-  tidy(): Table {
+  tidy(): Table<TermBounds> {
     return toTable(this.parts.rows);
   }
 

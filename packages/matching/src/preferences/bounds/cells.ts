@@ -50,7 +50,7 @@ function commonPairs(
     for (const option of choices.list(person)) listings[programOf[option]]--;
   const popular = argsort(listings).subarray(0, POPULAR);
   const place = new Int32Array(programs).fill(-1);
-  popular.forEach((program, at) => (place[program] = at));
+  for (const [at, program] of popular.entries()) place[program] = at;
   const together = new Float64Array(POPULAR * POPULAR);
   for (const person of people) {
     const own = choices

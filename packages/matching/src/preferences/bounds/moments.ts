@@ -1,7 +1,7 @@
 // With P the logistic chance that a cell's first program is the better one, listing it above the
 // second implies that it is, but not the reverse. So in every cell
 //   E[P − 1(listed above)] ≥ 0   and   E[1 − P − 1(listed below)] ≥ 0.
-// If being listed together says nothing about tastes, also E[1(both listed) (P − 1(listed above))] = 0.
+// If being listed together says nothing about taste shocks, also E[1(both listed) (P − 1(listed above))] = 0.
 import { createRandom, type Seed } from "@adm/core";
 import { sortedQuantile } from "@adm/core/numeric";
 import type { Cell } from "./cells";
@@ -51,7 +51,7 @@ export class Moments {
     const squares = new Float64Array(this.size);
     let rows = 0;
     for (const { gaps, people } of this.cells) {
-      gaps.forEach((gap, at) => (squares[at % this.size] += gap * gap));
+      for (let at = 0; at < gaps.length; at++) squares[at % this.size] += gaps[at] ** 2;
       rows += people.length;
     }
     return squares.map((total) => Math.sqrt(total / rows));
@@ -74,12 +74,15 @@ export class Moments {
     for (let i = 0; i < order.length; i++) {
       centered[i] = 0;
       if (side === EQUAL && order[i] === 0) continue;
-      total += centered[i] =
-        side === BELOW ? 1 - chance[i] - +(order[i] < 0) : chance[i] - +(order[i] > 0);
+      centered[i] = side === BELOW ? 1 - chance[i] - +(order[i] < 0) : chance[i] - +(order[i] > 0);
+      total += centered[i];
       binomial += chance[i] * (1 - chance[i]);
     }
     let squares = 0;
-    for (let i = 0; i < order.length; i++) squares += (centered[i] -= total / order.length) ** 2;
+    for (let i = 0; i < order.length; i++) {
+      centered[i] -= total / order.length;
+      squares += centered[i] ** 2;
+    }
     // A cell in which the rarer order happens not to occur shows far too little variance.
     this.isBinomial = binomial > squares;
     this.spread = Math.sqrt(Math.max(squares, binomial) + VARIANCE_FLOOR);

@@ -11,8 +11,10 @@ export function leastObjective(moments: Moments, start: Float64Array, held = -1)
   return minimizeNewton(
     (beta, gradient, hessian) => {
       const value = moments.objective(beta, gradient, hessian);
-      for (let k = 0; held >= 0 && k < size; k++)
-        hessian[held * size + k] = hessian[k * size + held] = +(k === held);
+      for (let k = 0; held >= 0 && k < size; k++) {
+        hessian[held * size + k] = +(k === held);
+        hessian[k * size + held] = +(k === held);
+      }
       if (held >= 0) gradient[held] = 0;
       return value;
     },

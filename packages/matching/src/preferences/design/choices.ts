@@ -27,4 +27,6 @@ export interface ChoicesOptions {
   readonly cap?: number;
   readonly weights?: string;
   readonly cluster?: string;
+  /** For one table, the weights of a refit. */
+  readonly rowWeights?: Float64Array;
 }

@@ -100,7 +100,7 @@ export function cohortChoices(
   return {
     ...menus,
     design: cohortDesign(space, laidOut, laidOut.encoding, true),
-    encoding: laidOut.encoding,
+    encoding: { ...laidOut.encoding, rare: undefined },
     leftOut,
     weights: given.map((weight, a) => (omissions.marks[a] ? 0 : weight)),
     cluster: groups && { codes: groups.codes, count: groups.labels.length },

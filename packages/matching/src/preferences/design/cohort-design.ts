@@ -102,7 +102,8 @@ class CohortDesign implements ChoiceDesign {
       const { shift, values } = this.sides[j] === "applicant" ? applicant : program;
       if (this.sides[j] !== "applicant") key.push(`${j}-${skip}`);
       if (variable.kind === "number") {
-        if (this.sides[j] !== "pair") values.forEach((_, i) => (values[i] *= variable.values[i]));
+        if (this.sides[j] !== "pair")
+          for (let i = 0; i < values.length; i++) values[i] *= variable.values[i];
         continue;
       }
       if (this.sides[j] === "pair") {
@@ -158,12 +159,8 @@ class CohortDesign implements ChoiceDesign {
     for (const { block, fixed, variables } of this.moving) {
       const { values } = block;
       for (let at = 0; at < variables.length; at++) {
-        const factor = (computed[variables[at]] ??= this.pairValues(
-          variables[at],
-          table,
-          person,
-          programs,
-        ));
+        computed[variables[at]] ??= this.pairValues(variables[at], table, person, programs);
+        const factor = computed[variables[at]];
         const from = at === 0 ? fixed : values;
         for (let k = 0; k < programs.length; k++)
           values[programs[k]] = from[programs[k]] * factor[k];

@@ -122,9 +122,12 @@ export function longChoices(
   const design = buildDesign(whole ?? data, formula, {
     caller,
     weights,
+    rowWeights: options.rowWeights,
     groups: [person, cluster, program, rank].filter((name) => name !== undefined),
     keepMissingOutcome: true,
-    prune: (frame) => (ranks = readRanks(frame, person, open)),
+    prune(frame) {
+      ranks = readRanks(frame, person, open);
+    },
   });
   refuseTooManyTerms(design);
   const { codes, levels } = design.groups[0];
@@ -144,7 +147,7 @@ export function longChoices(
     encoding: design.encoding,
     leftOut: design.leftOut,
     weights: design.weights
-      ? perPerson(design, design.weights, weights as string)
+      ? perPerson(design, design.weights, weights ?? person)
       : new Float64Array(levels.length).fill(1),
     cluster:
       cluster === undefined

@@ -1,10 +1,11 @@
-import { AdmError, type Data, type ListComparison, type Table } from "@adm/core";
+import { AdmError, type Data, type ListComparison } from "@adm/core";
 import {
   checked,
   formatNumber,
   formatTable,
   optionsSchema,
   Printable,
+  tableOfRows,
   wholeNumber,
 } from "@adm/core/authoring";
 import { mean } from "@adm/core/numeric";
@@ -21,7 +22,6 @@ import {
   listLengths,
   profileRows,
   profileTable,
-  tableOf,
   usualVariables,
   valuesOfChoices,
 } from "./list-profiles";
@@ -45,11 +45,11 @@ export interface CompareListsOptions<Name extends string = string> {
 /** The result of {@link compareLists}. */
 export class ComparedLists extends Printable implements ListComparison {
   constructor(
-    readonly summary: Table,
+    readonly summary: ListComparison["summary"],
     readonly overlap: number,
     readonly sameFirst: number,
-    readonly lengths: Table,
-    readonly profiles: Table,
+    readonly lengths: ListComparison["lengths"],
+    readonly profiles: ListComparison["profiles"],
   ) {
     super();
   }
@@ -99,7 +99,7 @@ function agreement(
 /**
  * Sets predicted lists beside those that a cohort submitted: their lengths, and how chances, distance
  * and selectivity run down them. Use it on held-out applicants, or on another year under another cap.
- * Predicted tastes are drawn, so even a true model matches few single choices; judge by the patterns.
+ * Taste shocks are drawn, so even a true model matches few single choices; judge by the patterns.
  *
  * @example
  * const lists = await strategicLists(nextYear, { caps: 150, utilities: fit, beliefs });
@@ -169,10 +169,10 @@ export function compareLists<D extends MarketData>(
   );
   const { overlap, sameFirst } = agreement(actual, both[1]);
   return new ComparedLists(
-    tableOf(summary, ["measure", "actual", "predicted"]),
+    tableOfRows(["measure", "actual", "predicted"], summary),
     overlap,
     sameFirst,
-    tableOf(shares, ["lists", "length", "share"]),
+    tableOfRows(["lists", "length", "share"], shares),
     profileTable(profiles),
   );
 }

@@ -9,9 +9,11 @@ import {
   numbersOf,
   optionsSchema,
   Printable,
+  tableOfRows,
   wholeNumber,
 } from "@adm/core/authoring";
 import { mean, quantileBands, standardDeviation } from "@adm/core/numeric";
+import { FEWEST_PEOPLE } from "@adm/core/formula";
 import * as v from "valibot";
 import type { MarketData } from "../../allocation/market/create-market";
 import { gather } from "../../allocation/market/market-tables";
@@ -25,12 +27,10 @@ import { type Dimensions, readBundles } from "../models/revealed-pairs";
 import { placeByRank } from "../strategy/usual-beliefs";
 import {
   type ApplicantGroup,
-  FEWEST,
   frequencies,
   listLengths,
   profileRows,
   profileTable,
-  tableOf,
   usualVariables,
   valuesOfChoices,
 } from "./list-profiles";
@@ -57,13 +57,13 @@ export interface DescribeListsOptions<Name extends string = string> extends Dime
 
 /** The result of {@link describeLists}. */
 export class DescribedLists extends Printable implements ListDescription {
-  declare readonly summary: Table;
+  declare readonly summary: ListDescription["summary"];
   declare readonly cap: number;
   declare readonly capBinds: number;
-  declare readonly lengths: Table;
-  declare readonly received: Table;
-  declare readonly byRank: Table;
-  declare readonly profiles: Table;
+  declare readonly lengths: ListDescription["lengths"];
+  declare readonly received: ListDescription["received"];
+  declare readonly byRank: ListDescription["byRank"];
+  declare readonly profiles: ListDescription["profiles"];
   declare readonly nesting?: Nesting;
 
   constructor(description: ListDescription) {
@@ -91,18 +91,18 @@ export class DescribedLists extends Printable implements ListDescription {
   }
 }
 
-function summarize(variables: readonly [string, Float64Array][]): Table {
+function summarize(variables: readonly [string, Float64Array][]): ListDescription["summary"] {
   const rows = variables.map(([variable, all]) => {
     const values = all.filter((value) => !Number.isNaN(value)).sort();
     return {
       variable,
       mean: mean(values),
       standardDeviation: standardDeviation(values),
-      min: values[0],
-      max: values.at(-1),
+      min: values[0] ?? null,
+      max: values.at(-1) ?? null,
     };
   });
-  return tableOf(rows, ["variable", "mean", "standardDeviation", "min", "max"]);
+  return tableOfRows(["variable", "mean", "standardDeviation", "min", "max"], rows);
 }
 
 /** A column of numbers as it is, and one of text as an indicator for each level. */
@@ -195,7 +195,7 @@ export function describeLists<D extends MarketData>(
   const majors = bundles && spreadOver(market, bundles.major, bundles.school);
   const schools = bundles && spreadOver(market, bundles.school, bundles.major);
 
-  const bandCount = Math.max(1, Math.min(given.bands, Math.floor(lengths.length / FEWEST)));
+  const bandCount = Math.max(1, Math.min(given.bands, Math.floor(lengths.length / FEWEST_PEOPLE)));
   const bands = groupRows(
     ranks ? quantileBands(ranks, bandCount) : new Int32Array(lengths.length),
     bandCount,
@@ -226,27 +226,27 @@ export function describeLists<D extends MarketData>(
     ]),
     cap,
     capBinds: mean(isFull),
-    lengths: tableOf(
+    lengths: tableOfRows(
+      ["length", "share", "unplaced"],
       counts.flatMap((count, length) =>
         count === 0
           ? []
           : {
               length,
               share: count / lengths.length,
-              unplaced: count < FEWEST ? NaN : (unplacedAt[length] ?? 0) / count,
+              unplaced: count < FEWEST_PEOPLE ? NaN : (unplacedAt[length] ?? 0) / count,
             },
       ),
-      ["length", "share", "unplaced"],
     ),
-    received: tableOf(
+    received: tableOfRows(
+      ["position", "share"],
       frequencies(rowsReceived)
         .map((count, position) => ({ position, share: count / rowsReceived.length }))
         .slice(1),
-      ["position", "share"],
     ),
-    byRank: tableOf(
-      byRank.filter(({ applicants }) => applicants > 0),
+    byRank: tableOfRows(
       ["band", "applicants", "meanLength", "capBinds", "unplaced"],
+      byRank.filter(({ applicants }) => applicants > 0),
     ),
     profiles: profileTable(profiles),
     nesting: bundles && majors && schools && nestingOf(market, bundles, majors, schools),

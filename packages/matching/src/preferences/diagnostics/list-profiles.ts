@@ -1,10 +1,8 @@
-import { type Table, toTable } from "@adm/core";
-import { numbersOf } from "@adm/core/authoring";
+import type { ProfileRow, Table } from "@adm/core";
+import { numbersOf, tableOfRows } from "@adm/core/authoring";
+import { FEWEST_PEOPLE } from "@adm/core/formula";
 import { applicantOfChoices, gather, openTable } from "../../allocation/market/market-tables";
 import type { CohortLists } from "../design/cohort";
-
-/** A mean over fewer applicants than this is left out, as it could describe one person. */
-export const FEWEST = 5;
 
 /** Some applicants under a name. */
 export interface ApplicantGroup {
@@ -54,34 +52,15 @@ export function profileRows(
   for (let a = 0; a + 1 < listStart.length; a++) {
     if (!has(a)) continue;
     for (let at = 0, c = listStart[a]; c < listStart[a + 1]; at++, c++) {
-      const row = (rows[at] ??= {
-        group: name,
-        variable,
-        position: at + 1,
-        applicants: 0,
-        mean: 0,
-      });
-      if (!Number.isNaN(values[c])) row.mean += (values[c] - row.mean) / ++row.applicants;
+      rows[at] ??= { group: name, variable, position: at + 1, applicants: 0, mean: 0 };
+      if (Number.isNaN(values[c])) continue;
+      rows[at].applicants++;
+      rows[at].mean += (values[c] - rows[at].mean) / rows[at].applicants;
     }
   }
-  return rows.filter(({ applicants }) => applicants >= FEWEST);
+  return rows.filter(({ applicants }) => applicants >= FEWEST_PEOPLE);
 }
 
-type ProfileRow = Record<"group" | "variable", string> &
-  Record<"position" | "applicants" | "mean", number>;
-
-/** Rows as a table that has its columns even when there are no rows. */
-export function tableOf<Row extends object>(
-  rows: readonly Row[],
-  names: readonly (keyof Row & string)[],
-): Table {
-  return toTable(
-    Object.fromEntries(
-      names.map((name) => [name, rows.map((row) => row[name] as number | string)]),
-    ),
-  );
-}
-
-export function profileTable(rows: readonly ProfileRow[]): Table {
-  return tableOf(rows, ["group", "variable", "position", "applicants", "mean"]);
+export function profileTable(rows: readonly ProfileRow[]): Table<ProfileRow> {
+  return tableOfRows(["group", "variable", "position", "applicants", "mean"], rows);
 }

@@ -1,7 +1,9 @@
 import { type Market, type Nesting, toTable } from "@adm/core";
 import { mean, quantiles } from "@adm/core/numeric";
+import { tableOfRows } from "@adm/core/authoring";
+import { FEWEST_PEOPLE } from "@adm/core/formula";
 import type { Bundles } from "../models/revealed-pairs";
-import { FEWEST, frequencies, tableOf } from "./list-profiles";
+import { frequencies } from "./list-profiles";
 
 /** How lists spread over one dimension, such as majors, with the other as what is counted in each. */
 export interface Spread {
@@ -56,7 +58,7 @@ function secondChoices(
       after[codes[program[listStart[a]]]].push(codes[program[listStart[a] + 1]]);
   const rows = after.flatMap((seconds, first) =>
     frequencies(seconds).flatMap((count, second) =>
-      count < FEWEST
+      count < FEWEST_PEOPLE
         ? []
         : {
             first: labels[first],
@@ -107,6 +109,6 @@ export function nestingOf(
     majorsPerSchool: middle(schools),
     sameMajor: byMajor.same,
     sameSchool: bySchool.same,
-    secondChoices: tableOf(rows, ["dimension", "first", "second", "applicants", "share"]),
+    secondChoices: tableOfRows(["dimension", "first", "second", "applicants", "share"], rows),
   };
 }

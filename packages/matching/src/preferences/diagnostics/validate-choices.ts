@@ -87,8 +87,8 @@ export class ChoiceValidation extends Printable {
 
 /**
  * Scores a model on lists that it was not fitted to, by the order of their pairs: all pairs for
- * independent tastes, and those within a school or a major for two-dimensional ones.
- * A good score shows that the model predicts lists, not that its tastes are unbiased.
+ * independent taste shocks, and those within a school or a major for two-dimensional ones.
+ * A good score shows that the model predicts lists, not that its estimates are unbiased.
  */
 export function validateChoices(cohort: MarketData, model: UtilityModel): ChoiceValidation {
   const caller = "validateChoices";
@@ -116,8 +116,8 @@ export function validateChoices(cohort: MarketData, model: UtilityModel): Choice
   };
   for (let a = 0; a + 1 < listStart.length; a++) {
     const list = program.subarray(listStart[a], listStart[a + 1]);
-    list.forEach((j, at) => (valueOf[j] = values[listStart[a] + at]));
-    right = loss = 0;
+    for (let at = 0; at < list.length; at++) valueOf[list[at]] = values[listStart[a] + at];
+    [right, loss] = [0, 0];
     const count = forRevealedPairs(bundles, list, score);
     if (count === 0) continue;
     pairs += count;

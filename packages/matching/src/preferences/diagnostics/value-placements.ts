@@ -1,11 +1,4 @@
-import {
-  AdmError,
-  type Data,
-  type PlacementValues,
-  type Table,
-  toTable,
-  type WelfareUnit,
-} from "@adm/core";
+import { AdmError, type Data, type PlacementValues, toTable, type WelfareUnit } from "@adm/core";
 import { checked, formatTable, optionsSchema, Printable, quote } from "@adm/core/authoring";
 import { levelOption, mean, normalQuantile, quantiles, standardDeviation } from "@adm/core/numeric";
 import * as v from "valibot";
@@ -33,8 +26,8 @@ export interface PlacedYear extends MarketData {
 export class ValuedPlacements extends Printable implements PlacementValues {
   constructor(
     readonly unit: WelfareUnit,
-    readonly table: Table,
-    readonly distribution: Table,
+    readonly table: PlacementValues["table"],
+    readonly distribution: PlacementValues["distribution"],
   ) {
     super();
   }
@@ -68,7 +61,7 @@ function utilitiesOf(
 /**
  * Values several years' real placements at one model's estimates, as Ekbatani does for the years
  * before and after Iran raised its cap. It uses the mean utility of the placed, since nobody's own
- * tastes are seen. The errors take the estimates as known, and other changes between the years count too.
+ * taste shocks are seen. The errors take the estimates as known, and other changes between the years count too.
  *
  * @example
  * valuePlacements([{ year: 2012, ...before }, { year: 2013, ...after }], fit).table;

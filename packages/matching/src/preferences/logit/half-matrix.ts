@@ -71,7 +71,7 @@ export class HalfMatrix {
       const j = options[k];
       const row = rows ? rows[j] : 0;
       const column = codes ? codes[j] : 0;
-      if ((row | column) >= 0) cells[corner + row * size + column] += weighted[k] * values[j];
+      if (row >= 0 && column >= 0) cells[corner + row * size + column] += weighted[k] * values[j];
     }
   }
 }

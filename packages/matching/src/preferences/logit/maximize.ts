@@ -10,7 +10,7 @@ import {
   submatrix,
 } from "@adm/core/numeric";
 import type { Choices } from "../design/choices";
-import type { Evidence, Pass } from "./evidence";
+import type { ChoiceLikelihood, Pass } from "./choice-likelihood";
 
 const MOST_CLUSTER_SCORES = 200_000_000;
 const MOST_NAMED = 6;
@@ -44,10 +44,14 @@ function separation(caller: string, names: readonly string[]): AdmError {
 }
 
 /** Maximizes by Newton's method from 0, and names the terms that run off to infinity. */
-export function maximize(evidence: Evidence, caller: string, maxIterations: number): Maximum {
-  const { terms } = evidence.design;
+export function maximize(
+  likelihood: ChoiceLikelihood,
+  caller: string,
+  maxIterations: number,
+): Maximum {
+  const { terms } = likelihood.design;
   const size = terms.length;
-  const start = evidence.pass(new Float64Array(size), "information");
+  const start = likelihood.pass(new Float64Array(size), "information");
   if (start.comparisons === 0)
     throw new AdmError(
       "not-identified",
@@ -61,13 +65,13 @@ export function maximize(evidence: Evidence, caller: string, maxIterations: numb
     );
   const spread = (x: Float64Array): Float64Array => {
     const beta = new Float64Array(size);
-    kept.forEach((j, k) => (beta[j] = x[k]));
+    for (const [k, j] of kept.entries()) beta[j] = x[k];
     return beta;
   };
   const found = minimizeNewton(
     (x, gradient, hessian) => {
-      const pass = x.some(Boolean) ? evidence.pass(spread(x), "information") : start;
-      kept.forEach((j, k) => (gradient[k] = -pass.gradient[j]));
+      const pass = x.some(Boolean) ? likelihood.pass(spread(x), "information") : start;
+      gradient.set(kept.map((j) => -pass.gradient[j]));
       hessian.set(submatrix(pass.matrix, size, kept));
       return -pass.logLikelihood;
     },
@@ -104,12 +108,12 @@ export function maximize(evidence: Evidence, caller: string, maxIterations: numb
 
 /** The sandwich covariance, with scores summed by person or by cluster and no small-sample factor. */
 export function robustCovariance(
-  evidence: Evidence,
+  likelihood: ChoiceLikelihood,
   { kept, beta, covariance }: Maximum,
   cluster: Choices["cluster"],
 ): { covariance: Float64Array; clusters?: number } {
   if (!cluster) {
-    const meat = submatrix(evidence.pass(beta, "scores").matrix, beta.length, kept);
+    const meat = submatrix(likelihood.pass(beta, "scores").matrix, beta.length, kept);
     return { covariance: sandwich(covariance, meat, kept.length) };
   }
   if (cluster.count * beta.length > MOST_CLUSTER_SCORES) {
@@ -118,7 +122,7 @@ export function robustCovariance(
   }
   const scores = Array.from(beta, () => new Float64Array(cluster.count));
   const used = new Uint8Array(cluster.count);
-  evidence.pass(beta, "none", (person, term, value) => {
+  likelihood.pass(beta, "none", (person, term, value) => {
     scores[term][cluster.codes[person]] += value;
     used[cluster.codes[person]] = 1;
   });

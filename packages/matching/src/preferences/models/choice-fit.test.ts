@@ -1,9 +1,8 @@
 import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
 import { expectOnlyAdmErrors } from "../../../../../scripts/testing/damage.fixture";
-import { loadChoiceModel } from "./choice-fit";
 import { strategicCohort } from "./planted.fixture";
-import { rankOrderedLogit } from "./rank-ordered-logit";
+import { loadChoiceModel, rankOrderedLogit } from "./rank-ordered-logit";
 
 const stored = readFileSync(new URL("../fixtures/choice-model-1.json", import.meta.url), "utf8");
 const rows = [

@@ -1,67 +1,56 @@
+import { AdmError, type Data, type Saved, toTable } from "@adm/core";
+import { formatNumber, labelsOf, plural, restore, wholeNumber } from "@adm/core/authoring";
 import {
-  AdmError,
-  type Data,
-  type Model,
-  type Reference,
-  type Saved,
-  type Support,
-  toTable,
-} from "@adm/core";
-import {
-  formatNumber,
-  formatTable,
-  labelsOf,
-  plural,
-  quote,
-  restore,
-  save,
-  wholeNumber,
-} from "@adm/core/authoring";
-import {
-  describeLeftOut,
   encodeRows,
-  type Encoding,
   encodingSchema,
-  type LeftOut,
-  leftOutCounts,
+  INTERCEPT,
   leftOutSchema,
   linearPredictor,
-  parseFormula,
 } from "@adm/core/formula";
-import { estimateEntries, type EstimateParts, ParametricEstimates } from "@adm/core/model";
+import {
+  estimateEntries,
+  type EstimateParts,
+  type ModelKind,
+  type ModelParts,
+  ParametricModel,
+  type SaveOptions,
+  type Vcov,
+} from "@adm/core/model";
 import * as v from "valibot";
 import type { MarketData } from "../../allocation/market/create-market";
 import { isCohort, readCohort, readPairs } from "../design/cohort";
 import { type PairColumns, pairsOption } from "../design/pair-columns";
 import { coefficientVector, type Tastes, tastesSchema, type UtilityModel } from "./utility-model";
 
-const KIND = "choice-model";
+export const CHOICE_MODEL = "choice-model";
 const FEW_CLUSTERS = 10;
 const TITLES = {
-  "truth-telling": "Rank-ordered logit, reading lists as truthful",
+  "truth-telling": "Rank-ordered logit, taking lists as truthful",
   "order-among-listed": "Rank-ordered logit on the order of the listed options",
   stability: "Logit on the programs that each applicant could have had",
   "two-dimensional": "Two-dimensional model, from the moment equalities",
 };
 
-/** A fitted choice model as plain data. */
-export interface ChoiceFitParts extends EstimateParts {
-  readonly reading: keyof typeof TITLES;
-  readonly encoding: Encoding;
+/** What a choice model takes the lists or placements to reveal. */
+export type ChoiceAssumption =
+  "truth-telling" | "order-among-listed" | "stability" | "two-dimensional";
+
+/** A fitted choice model as plain data. Its `rowCount` is the number of people. */
+export interface ChoiceFitParts extends ModelParts, EstimateParts {
+  readonly assumption: ChoiceAssumption;
   readonly pairs: PairColumns;
   readonly tastes: Tastes;
   readonly outside: boolean;
   readonly person?: string;
-  readonly vcov: "iid" | "robust" | "clustered";
+  /** What a refit takes. Only a fit to one table has them. */
+  readonly options?: object;
+  readonly vcov: Vcov | "clustered";
   readonly clusters?: number;
-  readonly collinear: readonly string[];
   readonly logLikelihood: number;
   readonly nullLogLikelihood: number;
-  readonly people: number;
   readonly peopleWithoutChoice: number;
   readonly comparisons: number;
   readonly iterations: number;
-  readonly leftOut: LeftOut;
 }
 
 /** Each row's logit probability within its group, where a row without a utility gets NaN. */
@@ -85,19 +74,17 @@ function sharesWithin(
   return weights.map((weight, row) => weight / totals[group[row]]);
 }
 
-/** Estimated tastes. Save them with `toJSON()`, and open them with {@link loadChoiceModel}. */
-export class ChoiceFit extends ParametricEstimates implements Model, UtilityModel {
-  /** What the lists were taken to show. */
-  readonly reading: ChoiceFitParts["reading"];
-  readonly formula: string;
-  readonly encoding: Encoding;
+/** Estimated preferences. Save them with `toJSON()`, and open them with `loadChoiceModel`. */
+export class ChoiceFit extends ParametricModel<ChoiceFitParts> implements UtilityModel {
+  readonly kind = "choice-model";
+  /** What the lists were taken to reveal. */
+  readonly assumption: ChoiceAssumption;
   readonly pairs: PairColumns;
   readonly tastes: Tastes;
   readonly outside: boolean;
-  readonly vcov: ChoiceFitParts["vcov"];
+  /** The kind of standard errors, and the number of clusters if they are clustered. */
+  readonly vcov: Vcov | "clustered";
   readonly clusters?: number;
-  /** The terms dropped because they never differ between one person's options, or repeat other terms. */
-  readonly collinear: readonly string[];
   /** For the two-dimensional model, the sum over pairs, which overlap. */
   readonly logLikelihood: number;
   /** The same with every coefficient 0. */
@@ -108,42 +95,30 @@ export class ChoiceFit extends ParametricEstimates implements Model, UtilityMode
   /** The places on lists, placements or pairs that were used. */
   readonly comparisons: number;
   readonly iterations: number;
-  /** The rows of the table, or the applicants of the cohort, that were not used. */
-  readonly leftOut: LeftOut;
-  readonly inputs: readonly string[];
-  readonly support: Support;
   private readonly beta: Float64Array;
 
-  constructor(private readonly parts: ChoiceFitParts) {
-    super(parts);
-    this.reading = parts.reading;
-    this.formula = parts.encoding.formula;
-    this.encoding = parts.encoding;
+  /** @internal */
+  constructor(kind: ModelKind, parts: ChoiceFitParts) {
+    super(kind, parts, parts.options ?? {}, [parts.person ?? "applicant"]);
+    this.assumption = parts.assumption;
     this.pairs = parts.pairs;
     this.tastes = parts.tastes;
     this.outside = parts.outside;
     this.vcov = parts.vcov;
     this.clusters = parts.clusters;
-    this.collinear = parts.collinear;
     this.logLikelihood = parts.logLikelihood;
     this.nullLogLikelihood = parts.nullLogLikelihood;
-    this.people = parts.people;
+    this.people = parts.rowCount;
     this.peopleWithoutChoice = parts.peopleWithoutChoice;
     this.comparisons = parts.comparisons;
     this.iterations = parts.iterations;
-    this.leftOut = parts.leftOut;
-    const { inputs } = parseFormula(this.formula, parts.encoding.others);
-    this.inputs = [...new Set([parts.person ?? "applicant", ...inputs])];
-    this.support = parts.encoding.support;
-    this.beta = coefficientVector(
-      encodeRows(parts.encoding, []).terms,
-      this.coefficients,
-      "invalid-saved",
-    );
+    const { terms } = encodeRows(parts.encoding, []);
+    this.beta = coefficientVector(terms, this.coefficients, "invalid-saved");
   }
 
-  get reference(): Reference {
-    return { module: "@adm/matching", export: "loadChoiceModel", input: this.toJSON() };
+  /** The kind of standard errors, in words. */
+  get errors(): string {
+    return this.clusters ? `clustered in ${plural(this.clusters, "group")}` : this.vcov;
   }
 
   private rowsOf(data: Data | MarketData): Data {
@@ -170,46 +145,46 @@ export class ChoiceFit extends ParametricEstimates implements Model, UtilityMode
     }
     if (Array.isArray(data) && data.length === 0) return new Float64Array(0);
     const table = toTable(this.rowsOf(data), { only: this.inputs });
-    const { codes, labels } = labelsOf(table, this.inputs[0]);
+    const { codes, labels } = labelsOf(table, this.parts.person ?? "applicant");
     return sharesWithin(this.utilities(table), codes, labels.length, this.outside);
   }
 
-  toJSON(): Saved {
-    return save(KIND, 1, { ...this.parts, leftOut: leftOutCounts(this.leftOut) });
+  protected override content(options: SaveOptions): object {
+    const { assumption, rowCount, ...rest } = super.content(options) as ChoiceFitParts;
+    return { ...rest, reading: assumption, people: rowCount };
   }
 
   override toString(): string {
-    const { clusters, collinear, peopleWithoutChoice: unused } = this;
-    const errors = clusters ? `clustered in ${plural(clusters, "group")}` : this.vcov;
-    const dropped =
-      collinear.slice(0, 8).map(quote).join(", ") + (collinear.length > 8 ? ", …" : "");
-    return [
-      `${TITLES[this.reading]}: ${this.formula}`,
-      `${plural(this.people, "person", "people")}, ${plural(this.comparisons, "comparison")}, log-likelihood ${formatNumber(this.logLikelihood, 7)}. Errors: ${errors}.`,
-      formatTable(this.tidy()),
-      describeLeftOut(this.leftOut),
-      unused > 0 && `${plural(unused, "person", "people")} had no choice that could be used.`,
-      collinear.length > 0 &&
-        `${plural(collinear.length, "term")} dropped as not identified: ${dropped}.`,
-      clusters && clusters < FEW_CLUSTERS && "With so few clusters the errors are unreliable.",
-    ]
-      .filter(Boolean)
-      .join("\n");
+    const { clusters = Infinity, peopleWithoutChoice: unused } = this;
+    return this.describe({
+      title: TITLES[this.assumption],
+      size: `${plural(this.people, "person", "people")}, ${plural(this.comparisons, "comparison")}`,
+      facts: [`log-likelihood ${formatNumber(this.logLikelihood, 7)}. Errors: ${this.errors}.`],
+      body: [this.estimatesText()],
+      notes: [
+        unused > 0 ? `${plural(unused, "person", "people")} had no choice that could be used.` : "",
+        clusters < FEW_CLUSTERS ? "With so few clusters the errors are unreliable." : "",
+      ],
+    });
   }
 }
 
-/** Opens a choice model that `toJSON()` saved, from the object or its JSON text. */
-export function loadChoiceModel(saved: unknown): ChoiceFit {
+/** The parts of a saved choice model, with every term of its formula either estimated or dropped. */
+export function restoreChoiceParts(
+  saved: Saved,
+  options: v.GenericSchema<unknown, object>,
+): ChoiceFitParts {
   const count = wholeNumber();
   const schema = v.object({
     ...estimateEntries(),
-    reading: v.picklist(Object.keys(TITLES) as (keyof typeof TITLES)[]),
+    reading: v.picklist(Object.keys(TITLES) as ChoiceAssumption[]),
     encoding: encodingSchema(),
     pairs: pairsOption(),
     tastes: tastesSchema(),
     outside: v.boolean(),
     person: v.optional(v.string()),
-    vcov: v.picklist(["iid", "robust", "clustered"]),
+    options: v.optional(options),
+    vcov: v.picklist(["iid", "robust", "hc1", "clustered"]),
     clusters: v.optional(count),
     collinear: v.array(v.string()),
     logLikelihood: v.number(),
@@ -220,5 +195,11 @@ export function loadChoiceModel(saved: unknown): ChoiceFit {
     iterations: count,
     leftOut: leftOutSchema(),
   });
-  return new ChoiceFit(restore(saved, KIND, 1, schema));
+  const isWhole = ({ encoding, terms, collinear }: v.InferOutput<typeof schema>): boolean => {
+    const known = new Set([INTERCEPT, ...terms, ...collinear]);
+    return encodeRows(encoding, []).terms.every((term) => known.has(term));
+  };
+  const whole = v.pipe(schema, v.check(isWhole, "a term of its formula is missing."));
+  const { reading, people, ...rest } = restore(saved, CHOICE_MODEL, 1, whole);
+  return { ...rest, assumption: reading, rowCount: people };
 }

@@ -1,13 +1,19 @@
-import { AdmError, type ColumnName, type Data } from "@adm/core";
-import { checked } from "@adm/core/authoring";
+import { AdmError, type ColumnName, type Data, type Loader } from "@adm/core";
+import { checked, loaderOf } from "@adm/core/authoring";
+import { defineKind, type ModelKind } from "@adm/core/model";
 import * as v from "valibot";
 import type { MarketData } from "../../allocation/market/create-market";
 import { capOption } from "../portfolio/portfolio";
-import type { ChoiceFit } from "./choice-fit";
+import { CHOICE_MODEL, ChoiceFit, restoreChoiceParts } from "./choice-fit";
 import { availableOption } from "../design/menus";
 import { readChoices } from "../design/read-choices";
-import { type ChoiceModelOptions, choiceModelSchema, fitChoices } from "../logit/fit-choices";
-import { orderAmongListed, truthTelling } from "../logit/readings";
+import {
+  type ChoiceModelOptions,
+  choiceModelSchema,
+  type ChoiceSettings,
+  fitChoices,
+} from "./fit-choices";
+import { orderAmongListed, truthTelling } from "../logit/list-assumptions";
 
 /** The columns that describe a person: those of the one table, or of a cohort's applicants. */
 export type PersonColumn<D> = D extends MarketData
@@ -41,15 +47,69 @@ export interface RankOrderedLogitOptions<
   readonly available?: string | Data;
 }
 
+type Settings = ChoiceSettings & RankOrderedLogitOptions & { readonly outside: boolean };
+
+const CALLER = "rankOrderedLogit";
+
+function settingsSchema(): v.GenericSchema<unknown, Settings> {
+  return choiceModelSchema({
+    person: v.optional(v.string()),
+    unlisted: v.optional(v.picklist(["worse", "ignored"]), "worse"),
+    outside: v.optional(v.boolean(), false),
+    cap: v.optional(capOption()),
+    available: availableOption(),
+  });
+}
+
+function fitLists(
+  data: Data | MarketData,
+  formula: string,
+  settings: Settings,
+  rowWeights?: Float64Array,
+): ChoiceFit {
+  const { outside, person, cluster = person } = settings;
+  const truthful = settings.unlisted === "worse";
+  if (outside && !truthful) {
+    const message = `${CALLER}: the order of the listed says nothing about the outside option, so "outside" needs unlisted: "worse".`;
+    throw new AdmError("invalid-option", message);
+  }
+  const choices = readChoices(data, formula, { ...settings, caller: CALLER, rowWeights });
+  const assumption = truthful ? truthTelling(choices, outside) : orderAmongListed(choices);
+  const parts = fitChoices(CALLER, choices, assumption, settings, {
+    assumption: truthful ? "truth-telling" : "order-among-listed",
+    outside,
+    tastes: "independent",
+    person,
+    // A resample must keep each person's rows together.
+    options: person === undefined ? undefined : { ...settings, cluster },
+  });
+  return new ChoiceFit(choiceModelKind, parts);
+}
+
+/** How choice models are opened and refitted, also by a worker. */
+export const choiceModelKind: ModelKind<ChoiceFit> = /* @__PURE__ */ defineKind({
+  kind: CHOICE_MODEL,
+  reference: { module: "@adm/matching/tasks", export: "choiceModelKind" },
+  fit(data, { formula, options }, { weights }) {
+    if ("person" in options) return fitLists(data, formula, options as Settings, weights);
+    const message = `Only a choice model of one table can be refitted on resampled rows. For a cohort, use "cluster" for the errors and holdOutApplicants to validate.`;
+    throw new AdmError("invalid-option", message);
+  },
+  open: (saved) => new ChoiceFit(choiceModelKind, restoreChoiceParts(saved, settingsSchema())),
+});
+
+/** Opens a choice model that `toJSON()` saved, from the object or its JSON text. */
+export const loadChoiceModel: Loader<ChoiceFit> = /* @__PURE__ */ loaderOf([choiceModelKind]);
+
 /**
- * Estimates tastes from ranked lists, by the rank-ordered logit of Beggs, Cardell and Hausman
+ * Estimates preferences from ranked lists, by the rank-ordered logit of Beggs, Cardell and Hausman
  * ("Assessing the Potential Demand for Electric Cars").
  *
  * `data` is either one table with a row for each person and option, where a blank rank means not
  * listed, or a cohort's `{ applicants, programs, applications }`. On a cohort the formula may mix the
  * applicants' and the programs' columns, and no row is built for each pair.
  *
- * Both readings of a list are biased when people leave out what they cannot get. For such lists use
+ * Both assumptions about a list are biased when people leave out what they cannot get. For such lists use
  * {@link stabilityLogit} or {@link preferenceBounds}.
  *
  * @example
@@ -61,32 +121,5 @@ export function rankOrderedLogit<D extends Data | MarketData>(
   formula: string,
   options: RankOrderedLogitOptions<PersonColumn<D>> = {},
 ): ChoiceFit {
-  const caller = "rankOrderedLogit";
-  const schema = choiceModelSchema({
-    person: v.optional(v.string()),
-    unlisted: v.optional(v.picklist(["worse", "ignored"]), "worse"),
-    outside: v.optional(v.boolean(), false),
-    cap: v.optional(capOption()),
-    available: availableOption(),
-  });
-  const given = checked(schema, options, caller);
-  const { outside, person } = given;
-  const truthful = given.unlisted === "worse";
-  if (outside && !truthful) {
-    const message = `${caller}: the order of the listed says nothing about the outside option, so "outside" needs unlisted: "worse".`;
-    throw new AdmError("invalid-option", message);
-  }
-  const choices = readChoices(data, formula, { ...given, caller });
-  return fitChoices(
-    caller,
-    choices,
-    truthful ? truthTelling(choices, outside) : orderAmongListed(choices),
-    given,
-    {
-      reading: truthful ? "truth-telling" : "order-among-listed",
-      outside,
-      tastes: "independent",
-      person,
-    },
-  );
+  return fitLists(data, formula, checked(settingsSchema(), options, CALLER));
 }

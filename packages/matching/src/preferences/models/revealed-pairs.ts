@@ -1,11 +1,11 @@
-import { AdmError, Table, type TextColumn } from "@adm/core";
+import { AdmError, type Table, type TextColumn } from "@adm/core";
 import {
   checked,
   levelsOf,
   optionsSchema,
   plural,
-  takeColumn,
-  columnOf,
+  labelColumn,
+  tableOf,
 } from "@adm/core/authoring";
 import * as v from "valibot";
 import type { MarketData } from "../../allocation/market/create-market";
@@ -48,8 +48,8 @@ export function readBundles(space: PairSpace, names: Required<Dimensions>): Bund
 }
 
 /**
- * Whether two programs share a school or a major, but not both. The taste for what they share then
- * cancels, and the gap between the other two tastes is logistic.
+ * Whether two programs share a school or a major, but not both. The taste shock for what they share then
+ * cancels, and the gap between the other two taste shocks is logistic.
  */
 export function shareOneSide({ major, school }: Bundles, a: number, b: number): boolean {
   return (major[a] === major[b]) !== (school[a] === school[b]);
@@ -79,7 +79,12 @@ export function forRevealedPairs(
  * Each row has `applicant`; `within`, which is "school" or "major"; `shared`, that school or major;
  * `preferred` and `over`, the two majors or schools; and their programs, `higher` and `lower`.
  */
-export function revealedPairs(cohort: MarketData, options: Dimensions = {}): Table {
+export function revealedPairs(
+  cohort: MarketData,
+  options: Dimensions = {},
+): Table<
+  Record<"applicant" | "within" | "shared" | "preferred" | "over" | "higher" | "lower", string>
+> {
   const names = checked(optionsSchema(dimensionEntries()), options, "revealedPairs");
   const { market, space } = readCohort(cohort);
   const bundles = readBundles(space, names);
@@ -113,14 +118,13 @@ export function revealedPairs(cohort: MarketData, options: Dimensions = {}): Tab
     codes: programs.map((j, at) => (within[at] === isShared ? bundles.major[j] : school[j])),
     labels,
   });
-  const ids = columnOf(space.programs, "program");
-  return new Table([
-    ["applicant", { kind: "text", codes: applicant, labels: applicantIds }],
-    ["within", { kind: "text", codes: within, labels: ["school", "major"] }],
-    ["shared", side(higher, 1)],
-    ["preferred", side(higher, 0)],
-    ["over", side(lower, 0)],
-    ["higher", takeColumn(ids, higher)],
-    ["lower", takeColumn(ids, lower)],
-  ]);
+  return tableOf({
+    applicant: labelColumn(applicant, applicantIds),
+    within: labelColumn(within, ["school", "major"]),
+    shared: side(higher, 1),
+    preferred: side(higher, 0),
+    over: side(lower, 0),
+    higher: labelColumn(higher, market.programIds),
+    lower: labelColumn(lower, market.programIds),
+  });
 }

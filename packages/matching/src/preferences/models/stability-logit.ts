@@ -4,7 +4,7 @@ import * as v from "valibot";
 import type { MarketData } from "../../allocation/market/create-market";
 import { readAllocation } from "../../allocation/audit/official-seating";
 import { deferredAcceptance } from "../../allocation/mechanisms/deferred-acceptance";
-import type { ChoiceFit } from "./choice-fit";
+import { ChoiceFit } from "./choice-fit";
 import type { Choices } from "../design/choices";
 import {
   type CohortLists,
@@ -15,10 +15,10 @@ import {
 } from "../design/cohort";
 import { cohortChoices } from "../design/cohort-choices";
 import { availableOption, dataOption } from "../design/menus";
-import type { Reading } from "../logit/evidence";
-import { type ChoiceModelOptions, choiceModelSchema, fitChoices } from "../logit/fit-choices";
-import { withOutside } from "../logit/readings";
-import type { PersonColumn } from "./rank-ordered-logit";
+import type { Assumption } from "../logit/choice-likelihood";
+import { type ChoiceModelOptions, choiceModelSchema, fitChoices } from "./fit-choices";
+import { withOutside } from "../logit/list-assumptions";
+import { choiceModelKind, type PersonColumn } from "./rank-ordered-logit";
 
 const CALLER = "stabilityLogit";
 
@@ -134,7 +134,7 @@ function bestOfFeasible(
   scores: Scores,
   { placed, cutoff, tied }: Cutoffs,
   outside: boolean,
-): Reading {
+): Assumption {
   const nowhere = choices.design.optionCount - 1;
   const beaten = new Int32Array(nowhere + 1);
   return {
@@ -163,7 +163,7 @@ function bestOfFeasible(
 }
 
 /**
- * Estimates tastes from placements alone, which is right for strategic lists too (Fack, Grenet and
+ * Estimates preferences from placements alone, which is right for strategic lists too (Fack, Grenet and
  * He, "Beyond Truth-Telling"). In a stable match each applicant has their favorite among the
  * programs whose cutoff they meet, so this is a logit on those sets. It is biased to the extent
  * that the match is not stable: under a tight cap, or where cutoffs were hard to foresee.
@@ -192,10 +192,11 @@ export function stabilityLogit<D extends MarketData>(
   const lists = readCohort(cohort, given.pairs);
   const choices = cohortChoices(lists, formula, { ...given, caller: CALLER });
   const scores = readScores(lists, given.rank, given.score);
-  const reading = bestOfFeasible(choices, scores, findCutoffs(lists, scores, given), outside);
-  return fitChoices(CALLER, choices, reading, given, {
-    reading: "stability",
+  const assumption = bestOfFeasible(choices, scores, findCutoffs(lists, scores, given), outside);
+  const parts = fitChoices(CALLER, choices, assumption, given, {
+    assumption: "stability",
     outside,
     tastes: "independent",
   });
+  return new ChoiceFit(choiceModelKind, parts);
 }

@@ -1,11 +1,11 @@
 import { checked } from "@adm/core/authoring";
 import type { MarketData } from "../../allocation/market/create-market";
-import type { ChoiceFit } from "./choice-fit";
+import { ChoiceFit } from "./choice-fit";
 import { cohortChoices } from "../design/cohort-choices";
 import { readRankedCohort } from "../design/read-choices";
-import type { Reading } from "../logit/evidence";
-import { type ChoiceModelOptions, choiceModelSchema, fitChoices } from "../logit/fit-choices";
-import type { PersonColumn } from "./rank-ordered-logit";
+import type { Assumption } from "../logit/choice-likelihood";
+import { type ChoiceModelOptions, choiceModelSchema, fitChoices } from "./fit-choices";
+import { choiceModelKind, type PersonColumn } from "./rank-ordered-logit";
 import { dimensionEntries, type Dimensions, forRevealedPairs, readBundles } from "./revealed-pairs";
 
 /** Options of {@link twoDimensionalLogit}. One person's pairs overlap, so `vcov` is `"robust"` by default. */
@@ -14,11 +14,11 @@ export interface TwoDimensionalOptions<Name extends string = string>
 
 /**
  * Estimates the two-dimensional model of Ekbatani's "Cost of Strategic Play in Centralized School
- * Choice Mechanisms", in which an applicant has one taste for each major and one for each school.
+ * Choice Mechanisms", in which an applicant has one taste shock for each major and one for each school.
  *
  * It solves the paper's moment equalities: over the {@link revealedPairs}, the gap between the order
  * seen and its logistic probability is uncorrelated with each term. That holds if whether two
- * programs are both listed does not depend on the tastes for them. {@link preferenceBounds} uses the
+ * programs are both listed does not depend on the taste shocks for them. {@link preferenceBounds} uses the
  * inequalities, which need no such assumption.
  *
  * @example
@@ -35,12 +35,19 @@ export function twoDimensionalLogit<D extends MarketData>(
   const tastes = { major: given.major, school: given.school };
   const bundles = readBundles(lists.space, tastes);
   const choices = cohortChoices(lists, formula, { ...given, caller });
-  const reading: Reading = {
+  const assumption: Assumption = {
     longestMenu: choices.longestMenu,
     menu: choices.list,
     add: (_, list, to, weight) =>
       forRevealedPairs(bundles, list, (j, k) => to.addPair(j, k, weight)),
   };
-  const about = { reading: "two-dimensional", outside: false, tastes } as const;
-  return fitChoices(caller, choices, reading, { ...given, vcov: given.vcov ?? "robust" }, about);
+  const about = { assumption: "two-dimensional", outside: false, tastes } as const;
+  const parts = fitChoices(
+    caller,
+    choices,
+    assumption,
+    { ...given, vcov: given.vcov ?? "robust" },
+    about,
+  );
+  return new ChoiceFit(choiceModelKind, parts);
 }

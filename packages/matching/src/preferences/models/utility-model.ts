@@ -9,7 +9,7 @@ import { type PairColumns, pairsOption } from "../design/pair-columns";
 import type { PairSpace } from "../design/pair-space";
 
 /**
- * The part of utility that no column explains, as standard Gumbel draws: one for each program
+ * The taste shocks, or the part of utility that no column explains, as standard Gumbel draws: one for each program
  * (`"independent"`), one for each major plus one for each school (the two columns), or `"none"`.
  */
 export type Tastes = "independent" | "none" | { readonly major: string; readonly school: string };

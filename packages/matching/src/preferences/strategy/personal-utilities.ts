@@ -20,7 +20,7 @@ export interface UtilitySource {
   readonly seed: Seed;
 }
 
-/** Applicants' utilities with their own tastes, counted from the outside option. */
+/** Applicants' utilities with their own taste shocks, counted from the outside option. */
 export interface PersonalUtilities {
   /** The applicants in the order in which they are quickest to visit. */
   readonly order: Int32Array;
@@ -86,7 +86,7 @@ function tasteCodes(
   ];
 }
 
-/** Utilities with tastes drawn from the seed and each applicant's id, so that every cap sees the same. */
+/** Utilities with taste shocks drawn from the seed and each applicant's id, so that every cap sees the same. */
 export function personalUtilities(
   cohort: CohortLists,
   { utilities, outside, seed }: UtilitySource,

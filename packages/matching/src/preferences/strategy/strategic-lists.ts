@@ -56,7 +56,7 @@ export interface StrategyOptions<Name extends string = string> {
   readonly cost?: number;
   /** The programs open to each applicant: a condition, or a table of `applicant` and `program`. */
   readonly available?: string | Data;
-  /** Tastes depend on the seed and the applicant's id alone, so every cap sees the same. */
+  /** Taste shocks depend on the seed and the applicant's id alone, so every cap sees the same. */
   readonly seed?: Seed;
 }
 
@@ -99,6 +99,10 @@ export function strategyEntries(): StrategyEntries {
   };
 }
 
+/** One choice on a best list. */
+export type ListRow = Record<"applicant" | "program", string> &
+  Record<"rank" | "score" | "utility" | "chance", number>;
+
 /** Every applicant's best list under each of some caps. */
 export class StrategicLists extends Printable {
   readonly caps: readonly number[];
@@ -127,7 +131,7 @@ export class StrategicLists extends Printable {
    * The cohort with the lists under one cap. Its applications run by applicant and rank, and have a
    * `score` (minus the national rank), the `utility` above the outside option, and the `chance` believed.
    */
-  at(cap: number): { applicants: Table; programs: Table; applications: Table } {
+  at(cap: number): { applicants: Table; programs: Table; applications: Table<ListRow> } {
     const k = this.caps.indexOf(cap);
     if (k < 0)
       throw new AdmError(
@@ -138,7 +142,7 @@ export class StrategicLists extends Printable {
     const batches = this.batches.map((batch) => batch[k]);
     const start = new Int32Array(this.ranks.length + 1);
     for (const { applicants, lengths } of batches)
-      applicants.forEach((a, at) => (start[a + 1] = lengths[at]));
+      for (const [at, a] of applicants.entries()) start[a + 1] = lengths[at];
     for (let a = 1; a < start.length; a++) start[a] += start[a - 1];
     const [applicant, program, rank] = [0, 1, 2].map(
       () => new Int32Array(start[this.ranks.length]),
@@ -157,7 +161,7 @@ export class StrategicLists extends Printable {
         }
       }
     }
-    const applications = new Table(
+    const applications = new Table<ListRow>(
       [
         ["applicant", { kind: "text", codes: applicant, labels: market.applicantIds }],
         ["program", { kind: "text", codes: program, labels: market.programIds }],

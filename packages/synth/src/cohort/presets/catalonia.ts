@@ -1,9 +1,10 @@
 import type { Column, Random } from "@adm/core";
 import { labelColumn, numberColumn, numbered } from "@adm/core/authoring";
-import { rounded } from "@adm/core/numeric";
+import { rounded, runningTotals } from "@adm/core/numeric";
 import { mark } from "./mark";
 import type { People } from "../people";
-import { type Field, fieldsOf, type Preset, regionsOf, type Rules } from "../preset";
+import { type Field, fieldsOf, regionsOf } from "../country";
+import type { Preset, Rules } from "../preset";
 import type { Supply } from "../supply";
 
 const SUBJECTS = ["math", "physics", "biology", "economics", "literature"];
@@ -41,8 +42,8 @@ function highSchools(people: People, random: Random): { codes: Int32Array; count
   const pupils: number[] = [];
   for (const region of people.region) pupils[region] = (pupils[region] ?? 0) + 1;
   const schools = Array.from(pupils, (count = 0) => Math.ceil(count / PUPILS_PER_SCHOOL));
-  let count = 0;
-  const first = schools.map((inRegion) => (count += inRegion) - inRegion);
+  const first = runningTotals([0, ...schools]);
+  const count = first[schools.length];
   return {
     codes: people.region.map((region) => first[region] + random.integer(schools[region])),
     count,

@@ -2,7 +2,8 @@ import type { Random } from "@adm/core";
 import { labelColumn, numberColumn, numbered } from "@adm/core/authoring";
 import { mark } from "./mark";
 import type { People } from "../people";
-import { fieldsOf, type Preset, type Region, type Rules } from "../preset";
+import { fieldsOf, type Region } from "../country";
+import type { Preset, Rules } from "../preset";
 import type { Supply } from "../supply";
 
 const GOLDEN_ANGLE = 2.399963;

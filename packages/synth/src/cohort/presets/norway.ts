@@ -3,7 +3,8 @@ import { labelColumn, numberColumn } from "@adm/core/authoring";
 import { rounded } from "@adm/core/numeric";
 import { mark } from "./mark";
 import type { People } from "../people";
-import { type Field, fieldsOf, type Preset, regionsOf, type Rules } from "../preset";
+import { type Field, fieldsOf, regionsOf } from "../country";
+import type { Preset, Rules } from "../preset";
 import type { Supply } from "../supply";
 
 const POINTS_FOR = ["male", "female", "none"];

@@ -1,7 +1,7 @@
 import { derive } from "@adm/core";
 import { beforeAll, expect, it } from "vitest";
-import { Moments } from "../bounds/moments";
-import { FORMULA, strategicCohort, TRUTH } from "./planted.fixture";
+import { Moments } from "./moments";
+import { FORMULA, strategicCohort, TRUTH } from "../models/planted.fixture";
 import { preferenceBounds } from "./preference-bounds";
 
 const quick = { replicates: 100 };

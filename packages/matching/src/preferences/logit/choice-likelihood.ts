@@ -4,8 +4,8 @@ import { type ChoiceDesign, coefficientsOf, type Link } from "../design/design";
 import type { SparseVector } from "../design/features";
 import { ListLikelihood } from "./list-likelihood";
 
-/** One way to read what people did as comparisons between options. */
-export interface Reading {
+/** An assumption about which comparisons between options people's choices reveal. */
+export interface Assumption {
   /** Equal for people whose menus are equal. Absent where everyone has a menu of their own. */
   readonly menuKind?: Int32Array;
   readonly longestMenu: number;
@@ -39,7 +39,7 @@ function pairwiseSum(values: Float64Array): number {
 }
 
 /** The likelihood of everyone's choices. People who see the same utilities are taken together. */
-export class Evidence {
+export class ChoiceLikelihood {
   private readonly order: Int32Array;
   /** Equal for people who can share an open menu. */
   private readonly kind?: Int32Array;
@@ -49,25 +49,25 @@ export class Evidence {
   /** People with a weight of 0 are left out. */
   constructor(
     readonly design: ChoiceDesign,
-    private readonly reading: Reading,
+    private readonly assumption: Assumption,
     private readonly weights: Float64Array,
   ) {
-    const coded = [design.profile, design.view, reading.menuKind].flatMap((codes) =>
+    const coded = [design.profile, design.view, assumption.menuKind].flatMap((codes) =>
       codes ? { kind: "text" as const, codes, labels: new Array<string>(weights.length) } : [],
     );
     const { codes } = crossLevels(coded, weights.length);
-    this.kind = reading.menuKind && codes;
+    this.kind = assumption.menuKind && codes;
     this.order = Int32Array.from(weights.keys())
       .filter((person) => weights[person] > 0)
       .sort((a, b) => codes[a] - codes[b] || a - b);
-    this.likelihood = new ListLikelihood(design, reading.longestMenu);
+    this.likelihood = new ListLikelihood(design, assumption.longestMenu);
     this.blockOf = new Int32Array(design.featureCount);
     design.blocks.forEach(({ offset, width }, b) => this.blockOf.fill(b, offset, offset + width));
   }
 
   /** One pass at `beta`, whose matrix is the information, the people's squared scores, or nothing. */
   pass(beta: Float64Array, wanted: "information" | "scores" | "none", sink?: ScoreSink): Pass {
-    const { design, reading, likelihood, order, kind, weights } = this;
+    const { design, assumption, likelihood, order, kind, weights } = this;
     const size = design.terms.length;
     const sums = {
       gradient: new Float64Array(size),
@@ -84,13 +84,13 @@ export class Evidence {
       const gamma = coefficientsOf(design, links, beta);
       while (at < order.length && design.profile[order[at]] === profile) {
         const first = order[at];
-        const menu = reading.menu(first);
+        const menu = assumption.menu(first);
         design.load(first, menu);
         likelihood.open(menu, gamma);
         do {
           const person = order[at];
           likelihood.value = 0;
-          const comparisons = reading.add(person, menu, likelihood, weights[person]);
+          const comparisons = assumption.add(person, menu, likelihood, weights[person]);
           values[at++] = likelihood.value;
           sums.comparisons += comparisons;
           if (comparisons > 0) sums.people++;

@@ -1,5 +1,5 @@
 import type { Choices } from "../design/choices";
-import type { Reading } from "./evidence";
+import type { Assumption } from "./choice-likelihood";
 
 /** These options and then the outside one. */
 export function withOutside({ design }: Choices, options: Int32Array): Int32Array {
@@ -12,7 +12,7 @@ export function withOutside({ design }: Choices, options: Int32Array): Int32Arra
  * Truth-telling: each listed option beats every option not listed. With an outside option, a list
  * that stops short of the cap also shows that going nowhere beats all that is left.
  */
-export function truthTelling(choices: Choices, outside: boolean): Reading {
+export function truthTelling(choices: Choices, outside: boolean): Assumption {
   return {
     menuKind: choices.menuKind,
     longestMenu: choices.longestMenu + 1,
@@ -29,7 +29,7 @@ export function truthTelling(choices: Choices, outside: boolean): Reading {
 }
 
 /** Only the order of the listed options counts. */
-export function orderAmongListed(choices: Choices): Reading {
+export function orderAmongListed(choices: Choices): Assumption {
   return {
     longestMenu: choices.longestMenu,
     menu: choices.list,

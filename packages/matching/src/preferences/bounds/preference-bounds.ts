@@ -11,10 +11,10 @@ import { type FactorValues, INTERCEPT } from "@adm/core/formula";
 import { levelOption, quantileBands } from "@adm/core/numeric";
 import * as v from "valibot";
 import type { MarketData } from "../../allocation/market/create-market";
-import { PreferenceBounds, type TermBounds } from "../bounds/bounds-result";
-import { type CellPlan, findCells } from "../bounds/cells";
-import { type MomentKinds, Moments, NO_VIOLATION } from "../bounds/moments";
-import { edgeOfSet, leastObjective } from "../bounds/search";
+import { PreferenceBounds, type TermBounds } from "./bounds-result";
+import { type CellPlan, findCells } from "./cells";
+import { type MomentKinds, Moments, NO_VIOLATION } from "./moments";
+import { edgeOfSet, leastObjective } from "./search";
 import type { Choices } from "../design/choices";
 import { isCohort, nationalRanks, sequence } from "../design/cohort";
 import { cohortChoices } from "../design/cohort-choices";
@@ -22,9 +22,9 @@ import { longChoices } from "../design/long-choices";
 import { availableOption } from "../design/menus";
 import { type PairColumns, pairsOption } from "../design/pair-columns";
 import { readRankedCohort, requireLongOptions } from "../design/read-choices";
-import type { PersonColumn } from "./rank-ordered-logit";
-import { readBundles, shareOneSide } from "./revealed-pairs";
-import { type Tastes, tastesSchema } from "./utility-model";
+import type { PersonColumn } from "../models/rank-ordered-logit";
+import { readBundles, shareOneSide } from "../models/revealed-pairs";
+import { type Tastes, tastesSchema } from "../models/utility-model";
 
 const CALLER = "preferenceBounds";
 const MOST_BANDS = 10;
@@ -39,7 +39,7 @@ export interface BoundsOptions<Name extends string = string> extends LongCallOpt
   readonly tastes?: Exclude<Tastes, "none">;
   /**
    * `"inequalities"`, the default, assumes only that lists are in true order. `"equalities"` assumes
-   * that being listed together says nothing about tastes; `"both"` uses the two.
+   * that being listed together says nothing about taste shocks; `"both"` uses the two.
    */
   readonly moments?: MomentKinds;
   /**
@@ -101,7 +101,7 @@ function read(
 }
 
 /**
- * Bounds on tastes that hold for strategic lists, since they assume only that nobody lists a worse
+ * Bounds on preferences that hold for strategic lists, since they assume only that nobody lists a worse
  * program above a better one (Fack, Grenet and He, "Beyond Truth-Telling"). The result is a
  * confidence set, which may be empty or unbounded and then says so.
  *
@@ -122,7 +122,7 @@ export async function preferenceBounds<D extends Data | MarketData>(
     tastes: v.optional(
       v.pipe(
         tastesSchema(),
-        v.check((tastes) => tastes !== "none", "bounds need random tastes."),
+        v.check((tastes) => tastes !== "none", "bounds need taste shocks."),
       ),
     ),
     moments: v.optional(v.picklist(["inequalities", "equalities", "both"]), "inequalities"),

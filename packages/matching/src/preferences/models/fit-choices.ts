@@ -1,11 +1,12 @@
 import { optionsSchema, wholeNumber } from "@adm/core/authoring";
 import { INTERCEPT } from "@adm/core/formula";
+import { type Vcov, vcovOption } from "@adm/core/model";
 import * as v from "valibot";
-import { ChoiceFit, type ChoiceFitParts } from "../models/choice-fit";
+import type { ChoiceFitParts } from "./choice-fit";
 import type { Choices } from "../design/choices";
 import { type PairColumns, pairsOption } from "../design/pair-columns";
-import { Evidence, type Reading } from "./evidence";
-import { maximize, robustCovariance } from "./maximize";
+import { ChoiceLikelihood, type Assumption } from "../logit/choice-likelihood";
+import { maximize, robustCovariance } from "../logit/maximize";
 
 /** The options of every choice model. */
 export interface ChoiceModelOptions<Name extends string = string> {
@@ -14,9 +15,12 @@ export interface ChoiceModelOptions<Name extends string = string> {
    * the applicants have `homeX` and `homeY`, and the programs `campusX` and `campusY`.
    */
   readonly pairs?: PairColumns;
-  /** `"iid"` inverts the information; `"robust"` is the sandwich with each person's choices together. */
-  readonly vcov?: "iid" | "robust";
-  /** A column that groups people whose tastes may go together. It takes the place of `vcov`. */
+  /**
+   * `"iid"` inverts the information. `"robust"` is the sandwich with each person's choices together, and
+   * `"hc1"` multiplies that by n / (n − K) for n people and K terms.
+   */
+  readonly vcov?: Vcov;
+  /** A column that groups people whose taste shocks may go together. It takes the place of `vcov`. */
   readonly cluster?: Name;
   /** A column with each person's weight. The errors are then robust by default. */
   readonly weights?: Name;
@@ -24,7 +28,7 @@ export interface ChoiceModelOptions<Name extends string = string> {
   readonly maxIterations?: number;
 }
 
-type Checked = Omit<ChoiceModelOptions, "pairs" | "maxIterations"> & {
+export type ChoiceSettings = Omit<ChoiceModelOptions, "pairs" | "maxIterations"> & {
   pairs: PairColumns;
   maxIterations: number;
 };
@@ -32,10 +36,10 @@ type Checked = Omit<ChoiceModelOptions, "pairs" | "maxIterations"> & {
 /** The schema of {@link ChoiceModelOptions} with a model's own entries. */
 export function choiceModelSchema<const Own extends v.ObjectEntries>(
   own: Own,
-): v.GenericSchema<unknown, Checked & v.InferOutput<v.ObjectSchema<Own, undefined>>> {
+): v.GenericSchema<unknown, ChoiceSettings & v.InferOutput<v.ObjectSchema<Own, undefined>>> {
   return optionsSchema({
     pairs: pairsOption(),
-    vcov: v.optional(v.picklist(["iid", "robust"])),
+    vcov: vcovOption(),
     cluster: v.optional(v.string()),
     weights: v.optional(v.string()),
     maxIterations: v.optional(wholeNumber(1), 100),
@@ -43,32 +47,33 @@ export function choiceModelSchema<const Own extends v.ObjectEntries>(
   }) as never;
 }
 
-/** Fits a logit to one reading of the choices. */
+/** Fits a logit to the choices, under one assumption about what they reveal. */
 export function fitChoices(
   caller: string,
   choices: Choices,
-  reading: Reading,
-  options: Checked,
-  about: Pick<ChoiceFitParts, "reading" | "outside" | "tastes" | "person">,
-): ChoiceFit {
-  const evidence = new Evidence(choices.design, reading, choices.weights);
-  const maximum = maximize(evidence, caller, options.maxIterations);
+  assumption: Assumption,
+  options: ChoiceSettings,
+  about: Pick<ChoiceFitParts, "assumption" | "outside" | "tastes" | "person" | "options">,
+): ChoiceFitParts {
+  const likelihood = new ChoiceLikelihood(choices.design, assumption, choices.weights);
+  const maximum = maximize(likelihood, caller, options.maxIterations);
   const { kept, beta, start } = maximum;
   const usual = options.weights === undefined ? "iid" : "robust";
   const vcov = choices.cluster ? "clustered" : (options.vcov ?? usual);
   const { covariance, clusters } =
     vcov === "iid"
       ? { covariance: maximum.covariance, clusters: undefined }
-      : robustCovariance(evidence, maximum, choices.cluster);
+      : robustCovariance(likelihood, maximum, choices.cluster);
   const { terms } = choices.design;
+  const inflation = vcov === "hc1" ? start.people / (start.people - kept.length) : 1;
   const isKept = new Set(kept);
-  return new ChoiceFit({
+  return {
     ...about,
     encoding: choices.encoding,
     pairs: options.pairs,
     terms: kept.map((j) => terms[j]),
     estimates: Float64Array.from(kept, (j) => beta[j]),
-    covariance,
+    covariance: covariance.map((value) => value * inflation),
     degreesOfFreedom: clusters === undefined ? Infinity : clusters - 1,
     vcov,
     clusters,
@@ -76,10 +81,10 @@ export function fitChoices(
     collinear: terms.filter((term, j) => !isKept.has(j) && (about.outside || term !== INTERCEPT)),
     logLikelihood: maximum.logLikelihood,
     nullLogLikelihood: start.logLikelihood,
-    people: start.people,
+    rowCount: start.people,
     peopleWithoutChoice: choices.weights.filter(Boolean).length - start.people,
     comparisons: start.comparisons,
     iterations: maximum.iterations,
     leftOut: choices.leftOut,
-  });
+  };
 }
