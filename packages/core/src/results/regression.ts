@@ -24,6 +24,4 @@ export interface RegressionSummary extends Estimates {
   readonly logLikelihood?: number;
   /** Further figures by label, such as a bandwidth or a first stage's F. */
   readonly statistics?: Readonly<Record<string, number | string>>;
-  /** Terms that rest on fewer than 5 rows, which a table leaves out. */
-  readonly confidential?: readonly string[];
 }

@@ -65,12 +65,12 @@ function fitColumn(fit: RegressionSummary, level?: number): EstimateColumn {
 function levelColumns(fit: EstimatesByLevel, level?: number): EstimateColumn[] {
   const levels = fit.taus.map((tau, k): EstimateColumn => {
     const { rows, about } = fitColumn(fit.at(tau), level);
-    const { outcome, rowCount, collinear, confidential, errors, r1, statistics } = about;
+    const { outcome, rowCount, collinear, withheld, errors, r1, statistics } = about;
     // The whole fit's notes hold those of each level, and name it.
     const notes = k === 0 ? fit.notes : [];
     return {
       rows,
-      about: { outcome, rowCount, collinear, confidential, errors, r1, statistics, notes },
+      about: { outcome, rowCount, collinear, withheld, errors, r1, statistics, notes },
       part: String(tau),
     };
   });

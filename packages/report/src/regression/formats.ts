@@ -46,17 +46,19 @@ export function asMarkdown({ title, header, sections, notes }: Grid): string {
 
 export function asHtml({ title, header, sections, notes }: Grid): string {
   const rule = "border-top:1px solid";
-  const pad = "padding:0.15em 0.8em";
+  const pad = "padding:0.15em 0.8em;text-align:left;border:0";
+  // The stars hang in the right padding.
+  const figures = "padding:0.15em 1.4em;text-align:center;border:0";
   const stars = (count = 0): Content =>
     count > 0 && html`<sup style="position:absolute">${"*".repeat(count)}</sup>`;
   const line = ([label, ...cells]: GridRow): Content =>
     html`<tr>
-      ${label.text ? html`<th scope="row" style="${pad};text-align:left;font-weight:normal">${label.text}</th>` : html`<td></td>`}
-      ${cells.map((cell) => html`<td style="${pad};position:relative">${cell.text}${stars(cell.stars)}</td>`)}
+      ${label.text ? html`<th scope="row" style="${pad};font-weight:normal">${label.text}</th>` : html`<td style="${pad}"></td>`}
+      ${cells.map((cell) => html`<td style="${figures};position:relative">${cell.text}${stars(cell.stars)}</td>`)}
     </tr>`;
   return html`<table style="border-collapse:collapse;text-align:center;font-variant-numeric:tabular-nums">
     ${title && html`<caption style="${pad};font-weight:bold">${title}</caption>`}
-    <thead style="${rule}"><tr><td></td>${header.slice(1).map(({ text }) => html`<th scope="col" style="${pad}">${text}</th>`)}</tr></thead>
+    <thead style="${rule}"><tr><td style="${pad}"></td>${header.slice(1).map(({ text }) => html`<th scope="col" style="${figures}">${text}</th>`)}</tr></thead>
     ${sections.map((rows) => html`<tbody style="${rule}">${rows.map(line)}</tbody>`)}
     <tfoot style="${rule};text-align:left;font-size:smaller">
       ${notes.map((note) => html`<tr><td colspan="${header.length}" style="${pad}">${note}</td></tr>`)}

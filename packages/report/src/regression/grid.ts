@@ -79,7 +79,7 @@ function estimateCells(row: EstimateRow, { digits, stars, below }: GridOptions):
 }
 
 function termCells({ rows, about }: EstimateColumn, options: GridOptions): [string, GridCell[]][] {
-  const withheld = new Set(about.confidential);
+  const withheld = new Set(about.withheld);
   return [
     ...rows
       .filter(({ term }) => !withheld.has(String(term)))
@@ -130,7 +130,7 @@ function notesOf(
   const own = columns.flatMap(({ about }, k) =>
     [
       ...(about.notes ?? []),
-      ...(about.confidential?.length ? ["Terms that rest on fewer than 5 rows are left out."] : []),
+      ...(about.withheld?.length ? ["Terms that rest on fewer than 5 rows are left out."] : []),
     ].map((note) => `${names[k]}: ${note}`),
   );
   return [
