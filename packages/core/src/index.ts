@@ -78,6 +78,7 @@ export {
   type SummarizeOptions,
   type SummaryRow,
 } from "./table/summarize";
+export type * from "./results/effects";
 export type * from "./results/list-caps";
 export type * from "./results/sweep";
 export type * from "./results/perturbation";

@@ -49,3 +49,11 @@ export {
 export { bootstrap, type BootstrapEstimates, type BootstrapOptions } from "./bootstrap/bootstrap";
 export { auditGroups, type AuditGroupsOptions } from "./audit/audit-groups";
 export type { GroupAudit } from "./audit/group-audit";
+export { discontinuity } from "./discontinuity/discontinuity";
+export type { DiscontinuityOptions, DiscontinuitySettings } from "./discontinuity/options";
+export type { DiscontinuityParts } from "./discontinuity/parts";
+export type { DiscontinuityFit } from "./discontinuity/discontinuity-fit";
+export type { Jump } from "./discontinuity/jump";
+export type { DiscontinuityKernel } from "./discontinuity/local-fit";
+export { valueAdded, type ValueAddedOptions } from "./value-added/value-added";
+export type { GroupParts, ValueAddedFit, ValueAddedParts } from "./value-added/value-added-fit";

@@ -71,3 +71,5 @@ export {
   plotWinnersByRank,
   type WinnersByRankOptions,
 } from "./list-caps/plot-welfare";
+export { type DiscontinuityPlotOptions, plotDiscontinuity } from "./effects/plot-discontinuity";
+export { plotValueAdded } from "./effects/plot-value-added";

@@ -13,3 +13,5 @@ export { lassoFold } from "../lasso/fold-errors";
 export { lassoKind } from "../lasso/lasso";
 export { logitKind } from "../linear/logit";
 export { olsKind } from "../linear/ols";
+export { discontinuityKind } from "../discontinuity/discontinuity";
+export { valueAddedKind } from "../value-added/value-added";
