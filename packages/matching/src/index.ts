@@ -7,6 +7,7 @@ export { choiceTable } from "./allocation/market/market-tables";
 export { resampleMarket } from "./allocation/market/resample";
 export { deferredAcceptance } from "./allocation/mechanisms/deferred-acceptance";
 export { createMatching, type CreateMatchingOptions } from "./allocation/results/create-matching";
+export { programsIn } from "./allocation/rules/programs-in";
 export { blockingPairs } from "./allocation/results/blocking-pairs";
 export {
   admissionBeliefs,

@@ -13,7 +13,8 @@ import { valueAddedKind } from "./value-added/value-added";
 import type { ValueAddedFit } from "./value-added/value-added-fit";
 
 /** Any model of this package. Its `kind` says which. */
-export type LoadedModel = OlsFit | LogitFit | LassoFit | ForestFit | ConformalModel | DiscontinuityFit | ValueAddedFit;
+export type LoadedModel =
+  OlsFit | LogitFit | LassoFit | ForestFit | ConformalModel | DiscontinuityFit | ValueAddedFit;
 
 /**
  * Opens what a fit's `toJSON()` gave, or its JSON text. The model predicts exactly as it did. Give

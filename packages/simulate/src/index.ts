@@ -41,3 +41,13 @@ export {
   type PredictionEffects,
 } from "./perturbation/perturbation";
 export type { BreakEvenRow } from "./perturbation/tables";
+export { admissionEffects, type AdmissionEffectsOptions } from "./effects/admission-effects";
+export type { BalanceRow, CausalEffect } from "./effects/comparisons";
+export {
+  type AdmissionEffects,
+  type AtRisk,
+  type Attrition,
+  type ChanceRow,
+  loadAdmissionEffects,
+} from "./effects/effects-result";
+export type { ExperimentKinds } from "./effects/experiments";

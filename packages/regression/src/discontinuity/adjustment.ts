@@ -41,7 +41,8 @@ export function adjustForCovariates(fits: readonly LocalFit[], responseCount: nu
   const withCovariates = (j: number): Float64Array =>
     products.subarray(j * size + responseCount, (j + 1) * size);
   const matrix = new Float64Array(covariates * covariates);
-  for (let k = 0; k < covariates; k++) matrix.set(withCovariates(responseCount + k), k * covariates);
+  for (let k = 0; k < covariates; k++)
+    matrix.set(withCovariates(responseCount + k), k * covariates);
   const factor = cholesky(matrix, covariates);
   responses.forEach((response, j) =>
     addScaled(response.subarray(responseCount), solveCholesky(factor, withCovariates(j)), -1),

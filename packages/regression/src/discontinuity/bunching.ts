@@ -44,7 +44,10 @@ function countVariance({ fit: { side }, corrected }: Limit): number {
 export function testBunching(sides: Sides): Bunching | undefined {
   const rowCount = sides[0].scores.length + sides[1].scores.length;
   const { width, starts } = gridOf(sides, (2 * spreadOf(sides)) / Math.sqrt(rowCount));
-  const bins: Sides = [histogram(sides[0], starts[0], width), histogram(sides[1], starts[1], width)];
+  const bins: Sides = [
+    histogram(sides[0], starts[0], width),
+    histogram(sides[1], starts[1], width),
+  ];
   let limits: Limit[];
   try {
     limits = limitsOf(bins, chooseBandwidths(bins, LINEAR), LINEAR);

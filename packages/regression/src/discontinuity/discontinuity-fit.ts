@@ -37,7 +37,12 @@ function valueOf(polynomial: Float64Array, at: number): number {
 }
 
 /** The fitted polynomials, as far as the bandwidth and the bins reach. */
-function curvesOf({ polynomials, bins, bandwidth, options }: DiscontinuityParts): DiscontinuityPoint[] {
+function curvesOf({
+  polynomials,
+  bins,
+  bandwidth,
+  options,
+}: DiscontinuityParts): DiscontinuityPoint[] {
   return polynomials.flatMap(([outcome, treatment], s) => {
     const sign = s === 0 ? -1 : 1;
     const binned = Math.max(0, ...bins.map(({ score }) => sign * (score - options.cutoff)));
@@ -115,12 +120,18 @@ export class DiscontinuityFit
     this.rowsUsed = rowsUsed;
     this.firstStage = parts.firstStage;
     this.bunching = parts.bunching;
-    this.bins = tableOfRows(["from", "to", "n", "density", "score", "outcome", "treatment"], parts.bins);
+    this.bins = tableOfRows(
+      ["from", "to", "n", "density", "score", "outcome", "treatment"],
+      parts.bins,
+    );
     this.curves = tableOfRows(["side", "score", "outcome", "treatment"], curvesOf(parts));
     this.coefficients = Object.freeze({ [term]: effect.estimate });
     this.standardErrors = Object.freeze({ [term]: effect.standardError });
     this.errors = cluster ? `clustered by ${cluster}` : "from nearest neighbors";
-    this.statistics = { Bandwidth: parts.bandwidth, "Within the bandwidth": rowsUsed[0] + rowsUsed[1] };
+    this.statistics = {
+      Bandwidth: parts.bandwidth,
+      "Within the bandwidth": rowsUsed[0] + rowsUsed[1],
+    };
     this.notes = notesOf(parts);
   }
 

@@ -13,7 +13,11 @@ const data = parseCsv(fixture("generated.csv"));
 function expectAnswer(rows, { outcome, options: { score, ...options }, expected }) {
   const fit = discontinuity(rows, `${outcome} ~ ${score}`, options);
   const names = Object.keys(expected);
-  expectClose(names.flatMap((name) => fit[name]), names.flatMap((name) => expected[name]), 1e-6);
+  expectClose(
+    names.flatMap((name) => fit[name]),
+    names.flatMap((name) => expected[name]),
+    1e-6,
+  );
 }
 
 /** Scores from `draw`, with an outcome that is noise. */
@@ -56,9 +60,10 @@ it("follows a change of units, and ignores the order of the rows", () => {
 
 describe("the test for bunching", () => {
   const rejected = (draw) =>
-    Array.from({ length: 60 }, (_, seed) => discontinuity(scored(seed, 3000, draw), "y ~ x")).filter(
-      ({ bunching, notes }) => bunching.pValue < 0.05 && /bunch/.test(notes.join()),
-    ).length / 60;
+    Array.from({ length: 60 }, (_, seed) =>
+      discontinuity(scored(seed, 3000, draw), "y ~ x"),
+    ).filter(({ bunching, notes }) => bunching.pValue < 0.05 && /bunch/.test(notes.join())).length /
+    60;
 
   it.each([
     ["smooth scores", (x) => x],
@@ -67,7 +72,9 @@ describe("the test for bunching", () => {
   ])("passes %s", (_, draw) => expect(rejected(draw)).toBeLessThan(0.1));
 
   it("catches scores that were pushed across", () => {
-    expect(rejected((x, random) => (x < 0 && x > -0.2 && random.uniform() < 0.4 ? -x : x))).toBeGreaterThan(0.9);
+    expect(
+      rejected((x, random) => (x < 0 && x > -0.2 && random.uniform() < 0.4 ? -x : x)),
+    ).toBeGreaterThan(0.9);
     const bumped = (points, random) => (points === -1 && random.uniform() < 0.6 ? 0 : points);
     expect(rejected((x, random) => bumped(Math.round(15 * x), random))).toBeGreaterThan(0.9);
   });
@@ -92,8 +99,14 @@ it("gives the means of bins of at least 10, and lines that part by the estimate"
 });
 
 it("counts the rows and covariates that it leaves out, and flags a weak first stage", () => {
-  const rows = derive(data, { twice: ({ age }) => 2 * age, y: ({ y }, row) => (row < 3 ? null : y) });
-  const fit = discontinuity(rows, "y ~ x", { covariates: ["age", "twice", "x"], treatment: "female" });
+  const rows = derive(data, {
+    twice: ({ age }) => 2 * age,
+    y: ({ y }, row) => (row < 3 ? null : y),
+  });
+  const fit = discontinuity(rows, "y ~ x", {
+    covariates: ["age", "twice", "x"],
+    treatment: "female",
+  });
   expect(fit.collinear).toEqual(["twice"]);
   expect(String(fit)).toMatch(/3 missing y[^]*barely changes female/);
 });
@@ -125,9 +138,14 @@ describe("as a model", () => {
 
   it("keeps the farthest score out of a bandwidth that stops at it", () => {
     const random = createRandom(90, "a");
-    const x = Float64Array.from({ length: 60 }, (_, i) => (i % 2 ? -1 : 1) * (0.3 + 0.7 * random.uniform()));
+    const x = Float64Array.from(
+      { length: 60 },
+      (_, i) => (i % 2 ? -1 : 1) * (0.3 + 0.7 * random.uniform()),
+    );
     x[0] = 1.0123;
-    const wide = discontinuity({ x, y: x.map(() => random.normal()) }, "y ~ x", { kernel: "uniform" });
+    const wide = discontinuity({ x, y: x.map(() => random.normal()) }, "y ~ x", {
+      kernel: "uniform",
+    });
     expect(wide.biasBandwidth).toBe(1.0123);
     expect(JSON.stringify(wide) + String(wide)).not.toContain("1.012");
   });

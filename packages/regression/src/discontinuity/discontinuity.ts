@@ -21,7 +21,12 @@ import { hasMassPoints, type Sides, splitAtCutoff } from "./sides";
 const PLOT_REACH = 2.5;
 
 /** The design whose terms are the intercept, the score, any treatment, and the covariates. */
-function designOf(data: Data, text: string, settings: DiscontinuitySettings, rowWeights?: Float64Array): Design {
+function designOf(
+  data: Data,
+  text: string,
+  settings: DiscontinuitySettings,
+  rowWeights?: Float64Array,
+): Design {
   const { treatment, covariates, cluster, weights } = settings;
   const { variables, terms, intercept, effects, dotted } = parseFormula(text);
   const refuse = (message: string): AdmError =>
@@ -58,7 +63,9 @@ function sidesOf(design: Design, cutoff: number): Sides {
 
 /** The encoding of the formula as it was written. Predictions read the score alone. */
 function scoreEncoding({ encoding }: Design, formula: string): Encoding {
-  const support = parseFormula(formula).inputs.map((name) => [name, encoding.support[name]] as const);
+  const support = parseFormula(formula).inputs.map(
+    (name) => [name, encoding.support[name]] as const,
+  );
   const variables = encoding.variables.slice(0, 1);
   return { formula, others: [], variables, effects: [], support: Object.fromEntries(support) };
 }
@@ -118,7 +125,8 @@ export const discontinuityKind: ModelKind<DiscontinuityFit, DiscontinuitySetting
   /* @__PURE__ */ defineKind({
     kind: "discontinuity",
     reference: { module: "@adm/regression/tasks", export: "discontinuityKind" },
-    fit: (data, { formula, options }, { weights }) => fitDiscontinuity(data, formula, options, weights),
+    fit: (data, { formula, options }, { weights }) =>
+      fitDiscontinuity(data, formula, options, weights),
     open: (saved) =>
       new DiscontinuityFit(discontinuityKind, restore(saved, "discontinuity", 1, partsSchema())),
   });

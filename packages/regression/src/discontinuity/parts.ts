@@ -55,14 +55,17 @@ export function partsSchema(): v.GenericSchema<unknown, DiscontinuityParts> {
       biasBandwidth: number,
       effect: jump,
       firstStage: v.optional(jump),
-      bunching: v.optional(v.object({ below: number, above: number, statistic: number, pValue: number })),
+      bunching: v.optional(
+        v.object({ below: number, above: number, statistic: number, pValue: number }),
+      ),
       massPoints: v.boolean(),
       rowsUsed: v.strictTuple([count, count]),
       bins: v.array(bin),
       polynomials: v.pipe(v.array(v.array(finiteArray())), v.length(2)),
     }),
     v.check(
-      ({ polynomials, options }) => polynomials.flat().every(({ length }) => length === options.degree + 1),
+      ({ polynomials, options }) =>
+        polynomials.flat().every(({ length }) => length === options.degree + 1),
       "a polynomial does not have the stated degree.",
     ),
   );

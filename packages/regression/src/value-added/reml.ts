@@ -71,7 +71,10 @@ export interface Profile {
  * Σ log(1 + nθ) + log det Aₓₓ + (N − p) log Q. Since dk/dθ = −k², A falls at the rate B = Σ k² m m′,
  * and the slope is Σ k − tr(Aₓₓ⁻¹ Bₓₓ) − (N − p) c′Bc / Q, where c = (−β, 1).
  */
-export function profile({ rowCount, sizes, means, within }: GroupedMoments, theta: number): Profile {
+export function profile(
+  { rowCount, sizes, means, within }: GroupedMoments,
+  theta: number,
+): Profile {
   const size = means.length;
   const terms = [...means.keys()].slice(0, -1);
   const k = new Float64Array(sizes.length);
@@ -110,7 +113,8 @@ function minimumBetween(moments: GroupedMoments, falling: Profile, rising: Profi
   const height = ({ theta, slope }: Profile): number => slope * (theta + shift);
   let [older, newer, olderHeight] = [falling, rising, height(falling)];
   for (let round = 0; round < 100; round++) {
-    const step = ((position(older) - position(newer)) * height(newer)) / (height(newer) - olderHeight);
+    const step =
+      ((position(older) - position(newer)) * height(newer)) / (height(newer) - olderHeight);
     if (!(Math.abs(step) > 1e-11)) break;
     const next = profile(moments, Math.max(0, Math.exp(position(newer) + step) - shift));
     if (next.slope * newer.slope < 0) [older, olderHeight] = [newer, height(newer)];

@@ -126,7 +126,9 @@ export class ValueAddedFit
     this.errors = `from a random intercept for ${options.group}`;
     this.statistics = { Groups: groupCount, "Group SD": groupSd, "Residual SD": residualSd };
     this.notes =
-      groupSd > 0 ? [] : ["The groups differ no more than chance would make them, so every effect is 0."];
+      groupSd > 0
+        ? []
+        : ["The groups differ no more than chance would make them, so every effect is 0."];
   }
 
   /** The terms' prediction plus the group's effect. A group that is new or small counts as average. */
@@ -171,7 +173,9 @@ export class ValueAddedFit
       body: [this.estimatesText(), ends.length > 0 ? `${heading}:\n${table}` : ""],
       measures: [`group SD ${groupSd}; residual SD ${residualSd}; intraclass correlation ${share}`],
       notes: [
-        small > 0 ? `Not shown: ${plural(small, "group")} of fewer than ${FEWEST_PEOPLE} rows.` : "",
+        small > 0
+          ? `Not shown: ${plural(small, "group")} of fewer than ${FEWEST_PEOPLE} rows.`
+          : "",
         ...this.notes,
       ],
     });

@@ -58,7 +58,11 @@ it("covers planted effects, also where the groups are large and few", () => {
 
 it("adds a group's effect to its predictions, and nothing for a new group", () => {
   const { group, effect } = fit.groups.toRows().at(-1);
-  const [known, unknown] = fit.predict({ prior: [1000, 1000], private: [0, 0], school: [group, "new"] });
+  const [known, unknown] = fit.predict({
+    prior: [1000, 1000],
+    private: [0, 0],
+    school: [group, "new"],
+  });
   expect(known - unknown).toBeCloseTo(effect, 10);
   expect(unknown).toBeCloseTo(fit.coefficients["(Intercept)"] + 1000 * fit.coefficients.prior, 8);
 });
@@ -69,7 +73,9 @@ it("neither prints nor saves a pupil who is alone in her school", () => {
   expect(withHer.groups.column("group")).toContain("Solitary");
   expect(String(withHer) + JSON.stringify(withHer)).not.toContain("Solitary");
   expect(loadModel(JSON.stringify(withHer)).predict(rows)).toEqual(withHer.predict(rows));
-  expect(loadModel(withHer.save({ confidential: true })).groups.toRows()).toEqual(withHer.groups.toRows());
+  expect(loadModel(withHer.save({ confidential: true })).groups.toRows()).toEqual(
+    withHer.groups.toRows(),
+  );
 });
 
 it("leaves out a collinear term, and says when the groups do not differ", () => {

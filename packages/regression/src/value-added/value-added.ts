@@ -18,7 +18,14 @@ import {
   type Pooling,
   poolOption,
 } from "@adm/core/formula";
-import { defineKind, estimateEntries, type EstimateParts, modelEntries, type ModelKind, partsOf } from "@adm/core/model";
+import {
+  defineKind,
+  estimateEntries,
+  type EstimateParts,
+  modelEntries,
+  type ModelKind,
+  partsOf,
+} from "@adm/core/model";
 import {
   combineColumns,
   invertCholesky,
@@ -99,10 +106,13 @@ function groupsOf(design: Design, { sizes, means }: GroupedMoments, fit: Profile
 function solve(design: Design, options: Settings): ValueAddedParts {
   const { y, weights, rowCount, terms } = design;
   const [{ codes, levels }] = design.groups;
-  const refuse = (cause: string): AdmError => new AdmError("not-identified", `valueAdded: ${cause}`);
+  const refuse = (cause: string): AdmError =>
+    new AdmError("not-identified", `valueAdded: ${cause}`);
   if (levels.length < 2 || levels.length === rowCount) {
     const found = `${plural(levels.length, "level")} in ${plural(rowCount, "row")}`;
-    throw refuse(`${quote(options.group)} has ${found}. It needs two or more, and some with several rows.`);
+    throw refuse(
+      `${quote(options.group)} has ${found}. It needs two or more, and some with several rows.`,
+    );
   }
   if (design.formula.inputs.includes(options.group))
     throw refuse(`${quote(options.group)} is the group, so leave it out of the formula.`);
@@ -174,10 +184,17 @@ export const valueAddedKind: ModelKind<ValueAddedFit, Settings> = /* @__PURE__ *
   reference: { module: "@adm/regression/tasks", export: "valueAddedKind" },
   fit(data, { formula, options }, refit) {
     const { group, weights, pool } = options;
-    const roles = { caller: "valueAdded", groups: [group], weights, rowWeights: refit.weights, pool };
+    const roles = {
+      caller: "valueAdded",
+      groups: [group],
+      weights,
+      rowWeights: refit.weights,
+      pool,
+    };
     return new ValueAddedFit(valueAddedKind, solve(buildDesign(data, formula, roles), options));
   },
-  open: (saved) => new ValueAddedFit(valueAddedKind, restore(saved, "value-added", 1, savedSchema())),
+  open: (saved) =>
+    new ValueAddedFit(valueAddedKind, restore(saved, "value-added", 1, savedSchema())),
   otherColumns: ({ group }) => [group],
 });
 

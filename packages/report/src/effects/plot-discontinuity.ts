@@ -24,7 +24,9 @@ function meansView(fit: DiscontinuityResult, bins: Row[], column: "outcome" | "t
   const name = fit[column];
   if (name === undefined)
     throw new AdmError("invalid-option", `${CALLER}: a sharp design has no treatment to show.`);
-  const [estimate, low, high] = [fit.estimate, ...fit.interval].map((each) => formatNumber(each, 3));
+  const [estimate, low, high] = [fit.estimate, ...fit.interval].map((each) =>
+    formatNumber(each, 3),
+  );
   const subject = fit.treatment ? `The effect of ${fit.treatment}` : "The jump";
   const effect = `${subject} is ${estimate} (${formatNumber(100 * fit.level)}% robust interval ${low} to ${high}).`;
   const legend = "Dots are means in bins, and lines are the local fits within the bandwidth.";
@@ -35,7 +37,12 @@ function meansView(fit: DiscontinuityResult, bins: Row[], column: "outcome" | "t
     label: `Mean of ${name}`,
     marks: [
       Plot.dot(bins, { ...position, fill: PALETTE[0], r: 3.5, fillOpacity: 0.75 }),
-      Plot.line(fit.curves.toRows(), { ...position, z: "side", stroke: PALETTE[1], strokeWidth: 2.5 }),
+      Plot.line(fit.curves.toRows(), {
+        ...position,
+        z: "side",
+        stroke: PALETTE[1],
+        strokeWidth: 2.5,
+      }),
     ],
   };
 }
@@ -49,7 +56,14 @@ function densityView({ score, cutoff, bunching }: DiscontinuityResult, bins: Row
       : "The scores take too few values to test for bunching.",
     label: "Density",
     marks: [
-      Plot.rectY(bins, { x1: "from", x2: "to", y: "density", fill, insetLeft: 0.5, insetRight: 0.5 }),
+      Plot.rectY(bins, {
+        x1: "from",
+        x2: "to",
+        y: "density",
+        fill,
+        insetLeft: 0.5,
+        insetRight: 0.5,
+      }),
       Plot.ruleY([0]),
     ],
   };

@@ -28,7 +28,13 @@ function namedGroups(ranked: readonly Row[], label: string): Plot.PlotOptions {
     y: { type: "point", domain: names, label: null, tickSize: 0 },
     marks: [
       Plot.ruleX([0]),
-      Plot.ruleY(ranked, { y: "group", x1: "lower", x2: "upper", stroke: verdictOf, strokeWidth: 2 }),
+      Plot.ruleY(ranked, {
+        y: "group",
+        x1: "lower",
+        x2: "upper",
+        stroke: verdictOf,
+        strokeWidth: 2,
+      }),
       Plot.dot(ranked, { y: "group", x: "effect", fill: verdictOf, r: 4 }),
     ],
   };
@@ -46,7 +52,13 @@ function rankedGroups(ranked: readonly Row[], label: string, group: string): Plo
     x: axis(`Rank of the ${group}, from the lowest`, { inset: 6 }),
     y: axis(label, { grid: true, nice: true }),
     marks: [
-      Plot.ruleX(drawn, { x: "rank", y1: "lower", y2: "upper", stroke: verdictOf, strokeOpacity: 0.7 }),
+      Plot.ruleX(drawn, {
+        x: "rank",
+        y1: "lower",
+        y2: "upper",
+        stroke: verdictOf,
+        strokeOpacity: 0.7,
+      }),
       Plot.ruleY([0]),
       Plot.line(drawn, { x: "rank", y: "effect", strokeWidth: 2 }),
     ],
@@ -72,15 +84,24 @@ export function plotValueAdded(fit: ValueAddedResult, options: PlotTitles = {}):
   const summary = [
     `Shrunken effects with ${formatNumber(100 * fit.level)}% intervals.`,
     `${plural(ranked.length, "group")} with ${FEWEST_PEOPLE} rows or more: ${above} clearly above average, ${below} clearly below.`,
-    ranked.length > MOST_DRAWN ? `The plot draws ${MOST_DRAWN} of them, at even steps of rank.` : "",
+    ranked.length > MOST_DRAWN
+      ? `The plot draws ${MOST_DRAWN} of them, at even steps of rank.`
+      : "",
   ];
   const label = `Added to ${fit.outcome}`;
   return figure({
     title: title ?? `Value added by ${fit.group}`,
     caption: caption ?? summary.join(" ").trim(),
     plot: {
-      ...(ranked.length > MOST_NAMED ? rankedGroups(ranked, label, fit.group) : namedGroups(ranked, label)),
-      color: { type: "categorical", domain: VERDICTS, range: [PALETTE[1], "#a0a6ad", PALETTE[0]], legend: true },
+      ...(ranked.length > MOST_NAMED
+        ? rankedGroups(ranked, label, fit.group)
+        : namedGroups(ranked, label)),
+      color: {
+        type: "categorical",
+        domain: VERDICTS,
+        range: [PALETTE[1], "#a0a6ad", PALETTE[0]],
+        legend: true,
+      },
     },
   });
 }

@@ -39,5 +39,9 @@ it("names a few groups as text, ranks many, and leaves out a group of one", () =
 it("sets both fits in a table of regressions", () => {
   const { text } = regressionTable([fuzzy, schools], { below: "interval" });
   expect(text).toContain(`[${fuzzy.interval.map((end) => end.toFixed(3)).join(", ")}]`);
-  expect(text).toMatch(new RegExp(`Bandwidth +${fuzzy.bandwidth.toFixed(3)}[^]*Group SD +${schools.groupSd.toFixed(3)}`));
+  expect(text).toMatch(
+    new RegExp(
+      `Bandwidth +${fuzzy.bandwidth.toFixed(3)}[^]*Group SD +${schools.groupSd.toFixed(3)}`,
+    ),
+  );
 });

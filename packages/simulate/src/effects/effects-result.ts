@@ -1,0 +1,306 @@
+import {
+  AdmError,
+  type Data,
+  type EstimateRow,
+  type Loader,
+  type Model,
+  type Saved,
+  type Table,
+  toTable,
+} from "@adm/core";
+import {
+  codesIn,
+  finiteNumber,
+  formatNumber,
+  formatTable,
+  labelColumn,
+  labelsOf,
+  loaderOf,
+  numberColumn,
+  plural,
+  Printable,
+  restore,
+  save,
+  tableOf,
+  tableOfRows,
+  wholeNumber,
+} from "@adm/core/authoring";
+import { ParametricEstimates } from "@adm/core/model";
+import { levelOption } from "@adm/core/numeric";
+import * as v from "valibot";
+import type { BalanceRow, CausalEffect } from "./comparisons";
+import { BY_CUTOFF, type Experiments } from "./experiments";
+
+const KIND = "admission-effects";
+/** A first stage whose squared t statistic is below this is weak. */
+const WEAK = 10;
+
+/** The applicants whose offer chance could have given or taken away. */
+export interface AtRisk {
+  /** All of them. Some are at risk in both ways. */
+  readonly total: number;
+  /** Those of them who had an offer. */
+  readonly offered: number;
+  /** Those whom some lotteries give an offer and others do not. */
+  readonly byLottery: number;
+  /** Those whose offer turned on a cutoff near their score. */
+  readonly byCutoff: number;
+}
+
+/** How often the outcome is unknown among those at risk. */
+export interface Attrition {
+  /** How many of them lack it. */
+  readonly missing: number;
+  /** The effect of an offer on the share who lack it. Away from 0, the two sides may no longer be alike. */
+  readonly difference: CausalEffect;
+}
+
+/** One applicant's chance of an offer. */
+export type ChanceRow = {
+  /** The applicant's id. */
+  readonly applicant: string;
+  /** 1 for an offer at a treated program. */
+  readonly offer: number;
+  /** The share of lotteries that give one, with the scores as they were. */
+  readonly lotteryChance: number;
+  /** 1 where a near cutoff decided it. */
+  readonly nearCutoff: number;
+};
+
+export interface EffectsContent {
+  readonly outcome: string;
+  readonly programs: readonly string[];
+  readonly level: number;
+  readonly bandwidth?: number;
+  readonly cluster?: string;
+  readonly applicants: number;
+  readonly atRisk: AtRisk;
+  readonly offer: CausalEffect;
+  readonly enrollment?: CausalEffect;
+  readonly takeUp?: CausalEffect;
+  readonly naive?: CausalEffect;
+  readonly attrition: Attrition;
+  readonly balance: readonly BalanceRow[];
+  readonly seeded: boolean;
+  readonly unused: readonly string[];
+}
+
+interface People extends Pick<Experiments, "chance" | "risk"> {
+  readonly applicantIds: readonly string[];
+  readonly offer: Float64Array;
+}
+
+function notesOf({ balance, attrition, takeUp, seeded, unused }: EffectsContent): string[] {
+  const unbalanced = balance.filter(({ pValue }) => pValue * balance.length < 0.05);
+  const strength = takeUp ? (takeUp.estimate / takeUp.standardError) ** 2 : Infinity;
+  return [
+    ...unused.map((clause) => `In this estimate, ${clause}.`),
+    seeded &&
+      'The offers are those of the lottery that "seed" draws. For a real round, give its numbers as the policy\'s "lottery", or its offers as "official".',
+    unbalanced.length > 0 &&
+      `Offers are not balanced in ${unbalanced.map(({ trait }) => trait).join(", ")}. If that was fixed before the match, the policy may not be the real one.`,
+    attrition.difference.pValue < 0.05 &&
+      "An offer changes whose outcome is known, so the estimates may be biased.",
+    strength < WEAK &&
+      `An offer barely changes enrollment (F = ${formatNumber(strength, 2)}), so the interval of the enrollment effect is not to be trusted.`,
+  ].filter((note) => note !== false);
+}
+
+function inWords({ estimate, interval: [low, high] }: CausalEffect): string {
+  return `${formatNumber(estimate, 3)} (${formatNumber(low, 3)} to ${formatNumber(high, 3)})`;
+}
+
+/** The effects of admission to some programs, as {@link admissionEffects} returns them. */
+export class AdmissionEffects extends Printable implements Model {
+  /** What {@link loadAdmissionEffects} opens. */
+  readonly kind = KIND;
+  readonly outcome: string;
+  readonly inputs: readonly string[] = ["program"];
+  /** The ids of the treated programs. */
+  readonly programs: readonly string[];
+  /** The effect of an offer, for those at risk. */
+  readonly offer: CausalEffect;
+  /** The effect of enrolling, for those at risk who enroll only if offered. It needs `enrolled`. */
+  readonly enrollment?: CausalEffect;
+  /** The effect of an offer on the share who enroll. It needs `enrolled`. */
+  readonly takeUp?: CausalEffect;
+  /** The plain gap between those offered and the other applicants, which selection biases. */
+  readonly naive?: CausalEffect;
+  /** `offer.estimate`. */
+  readonly estimate: number;
+  /** `offer.standardError`. */
+  readonly standardError: number;
+  /** `offer.interval`. */
+  readonly interval: readonly [low: number, high: number];
+  /** The level of the intervals. */
+  readonly level: number;
+  /** The bandwidth, if one was given. */
+  readonly bandwidth?: number;
+  /** How many listed a treated program. */
+  readonly applicants: number;
+  /** How many of them the estimates rest on. */
+  readonly atRisk: AtRisk;
+  /** A row for each earlier trait that varies among those at risk. */
+  readonly balance: Table<BalanceRow>;
+  /** How often the outcome is unknown. */
+  readonly attrition: Attrition;
+  /** The estimates of `offer` and of any `enrollment`. */
+  readonly coefficients: Readonly<Record<string, number>>;
+  /** Their standard errors. */
+  readonly standardErrors: Readonly<Record<string, number>>;
+  /** The number at risk whose outcome is known. */
+  readonly rowCount: number;
+  /** The kind of standard errors, in words. */
+  readonly errors: string;
+  /** What a reader must know to trust the estimates. */
+  readonly notes: readonly string[];
+  readonly #content: EffectsContent;
+  readonly #people?: People;
+
+  /** @internal */
+  constructor(content: EffectsContent, people?: People) {
+    super();
+    const { offer, enrollment, atRisk, attrition, cluster } = content;
+    const terms = Object.entries({ offer, ...(enrollment && { enrollment }) });
+    const byTerm = (key: "estimate" | "standardError"): Record<string, number> =>
+      Object.freeze(Object.fromEntries(terms.map(([term, effect]) => [term, effect[key]])));
+    this.outcome = content.outcome;
+    this.programs = content.programs;
+    this.offer = offer;
+    this.enrollment = enrollment;
+    this.takeUp = content.takeUp;
+    this.naive = content.naive;
+    this.estimate = offer.estimate;
+    this.standardError = offer.standardError;
+    this.interval = offer.interval;
+    this.level = content.level;
+    this.bandwidth = content.bandwidth;
+    this.applicants = content.applicants;
+    this.atRisk = atRisk;
+    this.balance = tableOfRows(
+      ["trait", "raw", "rawPValue", "difference", "standardError", "pValue"],
+      content.balance,
+    );
+    this.attrition = attrition;
+    this.coefficients = byTerm("estimate");
+    this.standardErrors = byTerm("standardError");
+    this.rowCount = atRisk.total - attrition.missing;
+    this.errors = cluster ? `clustered by ${cluster}` : "robust";
+    this.notes = notesOf(content);
+    this.#content = content;
+    this.#people = people;
+  }
+
+  /** A row for each applicant. It is for the analyst: it is neither printed nor saved. */
+  get chances(): Table<ChanceRow> {
+    if (!this.#people)
+      throw new AdmError("invalid-saved", "Loaded effects hold no applicant's chance.");
+    const { applicantIds, offer, chance, risk } = this.#people;
+    return tableOf<ChanceRow>({
+      applicant: labelColumn([...applicantIds.keys()], applicantIds),
+      offer: numberColumn(offer),
+      lotteryChance: numberColumn(chance),
+      nearCutoff: numberColumn(Float64Array.from(risk, (kinds) => (kinds & BY_CUTOFF ? 1 : 0))),
+    });
+  }
+
+  /** What an offer at each row's `program` adds to the outcome: its effect if that is treated, and else 0. */
+  predict(data: Data): Float64Array {
+    const programs = labelsOf(toTable(data, { only: ["program"] }), "program");
+    return Float64Array.from(codesIn(programs, this.programs), (at) =>
+      at < 0 ? 0 : this.estimate,
+    );
+  }
+
+  /** A row for the offer, and one for enrolling if that was estimated. */
+  tidy(options: { readonly level?: number } = {}): Table<EstimateRow> {
+    const errors = Object.values(this.standardErrors);
+    return new ParametricEstimates({
+      terms: Object.keys(this.coefficients),
+      estimates: Float64Array.from(Object.values(this.coefficients)),
+      covariance: Float64Array.from(
+        errors.flatMap((a, i) => errors.map((_, j) => (i === j ? a * a : NaN))),
+      ),
+      degreesOfFreedom: this.offer.degreesOfFreedom,
+    }).tidy({ level: this.level, ...options });
+  }
+
+  /** The estimates and counts, without any applicant, for {@link loadAdmissionEffects}. */
+  toJSON(): Saved {
+    return save(KIND, 1, this.#content);
+  }
+
+  override toString(): string {
+    const { atRisk, attrition, takeUp, naive, balance } = this;
+    const [total, offered, byLottery, byCutoff] = [
+      atRisk.total,
+      atRisk.offered,
+      atRisk.byLottery,
+      atRisk.byCutoff,
+    ].map((count) => count.toLocaleString("en-US"));
+    return [
+      `Effects on ${this.outcome} of admission to ${plural(this.programs.length, "program")}`,
+      `${total} of ${plural(this.applicants, "applicant")} were at risk (${byLottery} by lottery, ${byCutoff} near a cutoff), and ${offered} of them had an offer; standard errors ${this.errors}`,
+      `\n${formatTable(this.tidy())}\n`,
+      takeUp && `An offer raises the share who enroll by ${inWords(takeUp)}.`,
+      naive &&
+        `Without the chances, the gap between those with and without an offer is ${inWords(naive)}.`,
+      attrition.missing === 0
+        ? "Everyone at risk has an outcome."
+        : `${plural(attrition.missing, "applicant")} at risk had no outcome; an offer changes that share by ${inWords(attrition.difference)}.`,
+      balance.rowCount > 0 &&
+        `\nBalance of earlier traits, without and with the chances:\n${formatTable(balance)}\n`,
+      ...this.notes,
+    ]
+      .filter(Boolean)
+      .join("\n")
+      .trimEnd();
+  }
+}
+
+function savedSchema(): v.GenericSchema<unknown, EffectsContent> {
+  const [text, number, count] = [v.string(), finiteNumber(), wholeNumber()];
+  const effect = v.object({
+    estimate: number,
+    standardError: number,
+    degreesOfFreedom: number,
+    interval: v.strictTuple([number, number]),
+    pValue: number,
+  });
+  return v.object({
+    outcome: text,
+    programs: v.pipe(v.array(text), v.nonEmpty()),
+    level: levelOption(),
+    bandwidth: v.optional(number),
+    cluster: v.optional(text),
+    applicants: count,
+    atRisk: v.object({ total: count, offered: count, byLottery: count, byCutoff: count }),
+    offer: effect,
+    enrollment: v.optional(effect),
+    takeUp: v.optional(effect),
+    naive: v.optional(effect),
+    attrition: v.object({ missing: count, difference: effect }),
+    balance: v.array(
+      v.object({
+        trait: text,
+        raw: v.nullable(number),
+        rawPValue: v.nullable(number),
+        difference: number,
+        standardError: number,
+        pValue: number,
+      }),
+    ),
+    seeded: v.boolean(),
+    unused: v.array(text),
+  });
+}
+
+/**
+ * Opens what the `toJSON()` of {@link admissionEffects} gave, or its JSON text.
+ *
+ * @example
+ * const effects = loadAdmissionEffects(JSON.stringify(estimated));
+ */
+export const loadAdmissionEffects: Loader<AdmissionEffects> = /* @__PURE__ */ loaderOf([
+  { kind: KIND, open: (saved) => new AdmissionEffects(restore(saved, KIND, 1, savedSchema())) },
+]);

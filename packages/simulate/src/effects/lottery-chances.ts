@@ -1,0 +1,99 @@
+import type { Market, RunOptions, Seed, Task } from "@adm/core";
+import { runReplicates } from "@adm/core/authoring";
+import { allocate } from "@adm/matching";
+import { openAllocation, type PolicyAllocation } from "../policy/policy";
+
+/** If this many new lotteries move nobody, the lottery decides too little to be worth more. */
+const TRIAL_DRAWS = 5;
+
+/** What the redraws of a lottery share. */
+export interface RedrawInput {
+  /** With the policy's rules applied. */
+  readonly market: Market;
+  readonly allocation: PolicyAllocation;
+  readonly seed: Seed;
+  /** The number of the first draw. */
+  readonly first: number;
+}
+
+/** The task that matches under a new lottery, and gives each applicant's admitting choice. */
+export const redrawLottery: Task<RedrawInput, Int32Array> = async (input) => {
+  const { market, seed, first } = input;
+  const allocation = await openAllocation(input.allocation);
+  return (draw) =>
+    allocate(market, { ...allocation, seed: `${seed}/redraw/${first + draw}` }).choice;
+};
+
+/** How often each applicant is offered one of the treated programs, over several lotteries. */
+export class OfferCounts {
+  draws = 0;
+  readonly offers: Int32Array;
+  /** Each applicant's favorite among the treated choices that any draw gave them, or −1. */
+  readonly favorite: Int32Array;
+
+  constructor(
+    private readonly market: Market,
+    private readonly treated: Uint8Array,
+  ) {
+    this.offers = new Int32Array(market.applicantIds.length);
+    this.favorite = new Int32Array(market.applicantIds.length).fill(-1);
+  }
+
+  /** Whether choice `c`, which may be −1, is at a treated program. */
+  isOffer(c: number): boolean {
+    return c >= 0 && this.treated[this.market.program[c]] === 1;
+  }
+
+  add(choice: Int32Array): void {
+    const { offers, favorite } = this;
+    this.draws++;
+    for (let a = 0; a < choice.length; a++) {
+      if (!this.isOffer(choice[a])) continue;
+      offers[a]++;
+      if (favorite[a] < 0 || choice[a] < favorite[a]) favorite[a] = choice[a];
+    }
+  }
+
+  /**
+   * Whether an allocation could be one more draw. In each draw a few people fare as in no other; one
+   * that follows other rules has many more of them.
+   */
+  couldGive(choice: Int32Array): boolean {
+    const { offers, draws } = this;
+    let [unlike, lone, uncertain] = [0, 0, 0];
+    for (let a = 0; a < choice.length; a++) {
+      if (offers[a] === (this.isOffer(choice[a]) ? 0 : draws)) unlike++;
+      if (offers[a] === 1 || offers[a] === draws - 1) lone++;
+      if (offers[a] > 0 && offers[a] < draws) uncertain++;
+    }
+    return unlike <= 10 + (4 * lone) / draws + 0.05 * uncertain;
+  }
+}
+
+/**
+ * Counts the offers in `count` new lotteries, or gives undefined if the first few place everyone as
+ * `actual` does. It works under any rule and mechanism, since it only runs the match again.
+ */
+export async function countOffers(
+  input: Omit<RedrawInput, "first">,
+  treated: Uint8Array,
+  actual: Int32Array,
+  count: number,
+  options: RunOptions,
+): Promise<OfferCounts | undefined> {
+  const counts = new OfferCounts(input.market, treated);
+  let moved = false;
+  const add = (choice: Int32Array): void => {
+    moved ||= choice.some((c, a) => c !== actual[a]);
+    counts.add(choice);
+  };
+  const run = (first: number, count: number, options: RunOptions): Promise<void> => {
+    const reference = { module: "@adm/simulate/tasks", export: "redrawLottery" };
+    const job = { task: redrawLottery, reference, input: { ...input, first }, count };
+    return runReplicates("lotteries", job, add, options);
+  };
+  await run(0, TRIAL_DRAWS, { signal: options.signal });
+  if (!moved) return undefined;
+  await run(TRIAL_DRAWS, count - TRIAL_DRAWS, options);
+  return counts;
+}
