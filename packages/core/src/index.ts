@@ -63,6 +63,8 @@ export {
   formatCount,
 } from "./results/study-counts";
 export type * from "./results/study-estimates";
+export type * from "./results/study-programs";
+export type { CatalogEntry, Phrase, PhraseValue } from "./results/phrases";
 export type {
   AuditResult,
   ComparisonResult,

@@ -1,6 +1,5 @@
 export type { Figure } from "./figure";
-export { headline } from "./study/findings";
-export { renderReport, type ReportOptions } from "./study/render-report";
+export * from "./study";
 export type { EstimatesByLevel, RegressionSource } from "./regression/columns";
 export {
   type RegressionTable,

@@ -54,3 +54,13 @@ export {
   type RowGroups,
 } from "../table/roles";
 export { columnOf, faultAt, matchColumn, rowNumber } from "../table/table";
+export { wordingOf } from "../results/phrases";
+export {
+  type Amount,
+  amountLess,
+  amountOf,
+  amountPer,
+  amountShare,
+  sureSize,
+} from "../results/study-amounts";
+export { STUDY_PHRASES, type StudyPhrase } from "../results/study-phrases";

@@ -44,3 +44,4 @@ export { incompleteBeta, logBeta, logGamma } from "./special";
 export { quantileBands } from "./bands";
 export { RankedLogit } from "./ranked-logit";
 export { rounded } from "./rounded";
+export { roundStep, roundToStep } from "./steps";

@@ -5,8 +5,8 @@ export interface CountRange {
 }
 
 /**
- * A published number of people. It is exact where that is safe, and a range where the exact number
- * is that of a few people or would give theirs away by subtraction.
+ * A number of people in a study's summary. Only a study saved in format 1 has ranges: there a count is
+ * a range where the exact number would give away that of a few people.
  */
 export type Count = number | CountRange;
 
@@ -15,7 +15,7 @@ export function countRange(count: Count): CountRange {
   return typeof count === "number" ? { least: count, most: count } : count;
 }
 
-/** One number for a count, to draw it or to take a share: itself, or the middle of its range. */
+/** A count itself, or the middle of its range. The middle orders ranges; it is no estimate of the count. */
 export function countMiddle(count: Count): number {
   const { least, most } = countRange(count);
   return (least + most) / 2;

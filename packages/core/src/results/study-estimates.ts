@@ -1,8 +1,16 @@
 import type { Count } from "./study-counts";
 
-/** A result of studying, such as credits or dropout, that a model predicts for each placement. */
+/** A mean or an index, and how far the blur can have moved it. */
+export interface StudyEstimate {
+  readonly value: number;
+  readonly margin: number;
+}
+
+/** Something measured for each placement, such as the credits that a model predicts, or a distance. */
 export interface StudyOutcome {
   readonly name: string;
+  /** The column that holds it; absent where a model predicts it. */
+  readonly column?: string;
   readonly better: "higher" | "lower";
   /** For each policy, placements outside the range that the model was fitted on; null if it states none. */
   readonly extrapolated: readonly Count[] | null;
@@ -12,6 +20,11 @@ export interface StudyOutcome {
 export interface StudyUncertainty {
   readonly replicates: number;
   readonly level: number;
+  /**
+   * Whether another lottery moves people under the baseline. If not, as where the lottery is inside
+   * the scores, no effect can be compared with its noise. Absent in a study saved in format 1.
+   */
+  readonly redrawn?: boolean;
 }
 
 /** The ends of an interval. */
@@ -20,7 +33,7 @@ export interface StudyInterval {
   readonly upper: number;
 }
 
-/** One difference between a policy and the baseline. Its intervals are rounded outward. */
+/** One difference between a policy and the baseline. Public intervals are widened by the blur. */
 export interface StudyEffect {
   /**
    * In people, but `meanRank` in ranks and `outcome` in the outcome's unit. `netWinners` is winners
@@ -50,7 +63,8 @@ export interface StudyEffect {
   /**
    * `real`: both intervals exclude zero. `this-cohort`: only the lottery's does. `noise`: another
    * lottery could undo it. `none`: no draw shows any difference. Winners and losers are never
-   * negative, so for them `noise` means no more than another lottery alone makes.
+   * negative, so for them `noise` means no more than another lottery alone makes, and
+   * `untested` that the baseline has no lottery to draw again. `unclear`: the blur hides it.
    */
-  readonly verdict: "real" | "this-cohort" | "noise" | "none";
+  readonly verdict: "real" | "this-cohort" | "noise" | "none" | "untested" | "unclear";
 }

@@ -1,21 +1,39 @@
-// What a study publishes: plain data, in which small numbers are already protected. A report may
-// show any of it and anything computed from it.
+// A study's aggregates as plain data. The public ones are blurred already, so that a report may show
+// any of them and anything computed from them. The internal ones have the same shape, and are exact.
 import type { Seed } from "../random/hash";
+import type { Phrase } from "./phrases";
 import type { Count } from "./study-counts";
-import type { StudyEffect, StudyOutcome, StudyUncertainty } from "./study-estimates";
+import type { StudyEffect, StudyEstimate, StudyOutcome, StudyUncertainty } from "./study-estimates";
+import type { ProgramFigures, ProgramFlow } from "./study-programs";
 
 /** A live study or a loaded one: all that a report needs. */
 export interface PublishedStudy {
   readonly summary: StudySummary;
+  /** The same figures, exact. A loaded study has none. */
+  readonly internal?: StudySummary;
 }
 
-/** The published aggregates of a policy study. */
+/** How the counts of a public summary are blurred. */
+export interface StudyBlur {
+  /** Every count is a multiple of this. */
+  readonly step: number;
+  /** All but about one count in 100,000 are within this many people of the truth. */
+  readonly margin: number;
+  /** Groups whose published size is below this are pooled. */
+  readonly smallestGroup: number;
+}
+
+/** The aggregates of a policy study. */
 export interface StudySummary {
+  /** Absent in an internal summary, and in a study saved in format 1, whose counts are exact or ranges. */
+  readonly blur?: StudyBlur;
+  /** Set in an internal summary, which can describe single people. */
+  readonly confidential?: true;
   /** Whether the cohort is generated, and so describes no real person. */
   readonly generated: boolean;
   /** What reproduces the study: a digest of its input tables, its seed and @adm/simulate's version. */
   readonly provenance: { readonly digest: string; readonly seed: Seed; readonly version: string };
-  /** No figure for fewer people than this can be read or derived. */
+  /** No count can be shown to lie above 0 and below this. */
   readonly minimumCount: number;
   readonly applicants: Count;
   readonly applications: number;
@@ -38,17 +56,30 @@ export interface StudyGrouping {
   /** Such as "gender" or "gender × income". */
   readonly name: string;
   readonly columns: readonly string[];
-  /** The groups that are large enough to show. Those with a blank are the level "(blank)". */
+  /** Those of the columns that belong to the programs, and so describe each applicant's first choice. */
+  readonly programColumns?: readonly string[];
+  /**
+   * The groups that are large enough to show. Those with a blank are the level "(blank)", and the
+   * small ones together are "(other)".
+   */
   readonly levels: readonly { readonly level: string; readonly applicants: Count }[];
-  /** Whether groups were left out, for being too small or too many. */
+  /** Whether some people are in no group that is shown. */
   readonly incomplete: boolean;
+}
+
+/** One rule of a policy, in English and as phrases for other languages. */
+export interface StudyRule {
+  readonly label: string;
+  readonly text: string;
+  /** The label, and then each clause of the text. Absent in a study saved in format 1. */
+  readonly phrases?: readonly Phrase[];
 }
 
 /** What one policy does. */
 export interface PolicySummary {
   readonly name: string;
   /** The policy in words, such as `{ label: "Score", text: "0.6 * gpa + 0.4 * exam" }`. */
-  readonly rules: readonly { readonly label: string; readonly text: string }[];
+  readonly rules: readonly StudyRule[];
   /** Lists as they were given, cut short at the cap, or chosen anew by strategic applicants. */
   readonly lists: "submitted" | "truncated" | "strategic";
   readonly seats: number;
@@ -59,13 +90,21 @@ export interface PolicySummary {
   readonly groups: readonly (readonly PlacementFigures[])[];
   /** `parity[g]` is for `groupings[g]`; null where it shows fewer than two groups. */
   readonly parity: readonly (ParityGaps | null)[];
+  /** `segregation[g]` is the dissimilarity index of `groupings[g]` across programs, from 0 to 1. */
+  readonly segregation?: readonly (StudyEstimate | null)[];
+  /** `displacements[g]` says who takes whose seats among the groups of `groupings[g]`, most first. */
+  readonly displacements?: readonly (readonly Displacement[])[];
   /** Seats that went to one of several applicants with the same score by lottery. */
   readonly lotterySeats: Count;
-  /** People admitted through each quota; empty without quotas. */
-  readonly quotas: readonly { readonly quota: string; readonly admitted: Count }[];
-  /** The same programs in the same order under every policy; those that admit few are left out, and most that change by few. */
+  /** The seats set aside for each quota, and the people admitted through it; empty without quotas. */
+  readonly quotas: readonly {
+    readonly quota: string;
+    readonly seats?: number;
+    readonly admitted: Count;
+  }[];
+  /** The same programs in the same order under every policy; a public summary leaves out those that admit few. */
   readonly programs: readonly ProgramFigures[];
-  /** Cutoffs are rounded down to a multiple of this, because each is one person's score. */
+  /** Cutoffs are rounded down to a multiple of this, because each is one person's score; 0 where they are exact. */
   readonly cutoffStep: number;
   /** The largest movements from the baseline, largest first; empty for the baseline. */
   readonly flows: readonly ProgramFlow[];
@@ -81,14 +120,20 @@ export interface PlacementFigures {
   readonly unplaced: Count;
   /** The placed by the rank of the choice received, as in `rankBands`; `ranks[0]` is first choices. */
   readonly ranks: readonly Count[];
-  /** The sum of the ranks of the placed. Over `placed`, it is their mean rank. */
+  /** The sum of the ranks of the placed. */
   readonly rankSum: Count;
+  /** Their mean rank; null where they are few, and absent in a study saved in format 1. */
+  readonly meanRank?: StudyEstimate | null;
   /** People with justified envy: a program that they prefer has a free seat or took a lower score. */
   readonly envious: Count;
   /** Against the baseline; absent for the baseline itself. */
   readonly change?: ChangeFigures;
-  /** For each of `outcomes`, the rounded mean prediction among the placed; null where they are few. */
+  /** For each of `outcomes`, the mean among the placed; null where they are few. */
   readonly outcomes: readonly (number | null)[];
+  /** How far the blur can have moved each of those means. */
+  readonly outcomeMargins?: readonly number[];
+  /** For a group by one column of the programs: all who are placed at such programs, whatever they chose first. */
+  readonly intake?: Count;
 }
 
 /** Winners and losers, judged by each applicant's own list. */
@@ -111,32 +156,23 @@ export interface ParityGaps {
 /** The gap in a rate, from 0 to 1, and the levels at its two ends. */
 export interface ParityGap {
   readonly gap: number;
-  readonly highest: string;
-  readonly lowest: string;
-  /** False where it rests on the middle of a range. */
+  /** Both are null where the blur alone could have made the gap. */
+  readonly highest: string | null;
+  readonly lowest: string | null;
+  /** False where it rests on blurred counts or on ranges. */
   readonly exact: boolean;
+  /** How far the blur can have moved it. */
+  readonly margin?: number;
 }
 
-/** One program under one policy. */
-export interface ProgramFigures {
-  readonly program: string;
-  /** From the programs' `name` column, if they have one. */
-  readonly name?: string;
-  readonly seats: number;
-  readonly admitted: Count;
-  /** The lowest score admitted, rounded; null where seats are left or it cannot be shown. */
-  readonly cutoff: number | null;
-  /** Against the baseline, for the programs whose intake changes most. */
-  readonly turnover?: { readonly entered: Count; readonly left: Count };
-  /** For the largest programs, the admitted by group: `[g][l]`, empty for a crossed grouping. */
-  readonly representation?: readonly (readonly Count[])[];
-}
-
-/** People who are at one program under the baseline and at another under the policy; null is unplaced. */
-export interface ProgramFlow {
-  readonly from: string | null;
-  readonly to: string | null;
-  readonly people: Count;
+/**
+ * People of one group who do worse, and whose seats go to another group. Each program's lost seats are
+ * divided among the groups that enter it, in proportion, so an exact figure need not be whole.
+ */
+export interface Displacement {
+  readonly displaced: string;
+  readonly by: string;
+  readonly people: number;
 }
 
 /** Who crosses a pass mark when a prediction stands in for a score. */
@@ -163,6 +199,7 @@ export interface StudyNotice {
     | "generated"
     | "disclosure"
     | "blank-cells"
+    | "reserved-seats"
     | "edited-lists"
     | "truncated-lists"
     | "strategic-lists"
@@ -173,4 +210,6 @@ export interface StudyNotice {
     | "mechanism";
   /** Whole sentences, for a reader who is no analyst. */
   readonly text: string;
+  /** The same for other languages. Absent in a study saved in format 1. */
+  readonly phrase?: Phrase;
 }

@@ -34,3 +34,8 @@ export function drawLegend(
   });
   return { markup: html`${entries}`, height: entries.length > 0 ? y + LINE : 0 };
 }
+
+/** A label cut to fit a plot's margin. */
+export function clipped(label: string, length = 20): string {
+  return label.length > length ? `${label.slice(0, length - 1)}…` : label;
+}

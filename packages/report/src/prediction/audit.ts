@@ -3,7 +3,7 @@ import { checked } from "@adm/core/authoring";
 import * as Plot from "@observablehq/plot";
 import * as v from "valibot";
 import { figure, type Figure, PALETTE } from "../figure";
-import { clipped } from "../study/wording";
+import { clipped } from "../figure/legend";
 import {
   axis,
   choose,

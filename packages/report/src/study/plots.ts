@@ -1,245 +1,324 @@
-// The plots of a study's report. They are drawn narrow, so that their text stays legible on a phone.
-import {
-  countMiddle,
-  type PlacementFigures,
-  type PolicySummary,
-  type StudySummary,
-} from "@adm/core";
-import * as Plot from "@observablehq/plot";
-import { figure, type Figure, PALETTE } from "../figure";
-import { effectsOn, type Population, populationsOf } from "./populations";
-import { clipped, shareOf } from "./wording";
+// The plots of a study's report. Policies and groups are rows, so none needs a color of its own.
+import { type Count, countRange, type PlacementFigures, type PolicySummary } from "@adm/core";
+import { type Amount, amountOf } from "@adm/core/authoring";
+import type { Unit } from "../catalog/voice";
+import { type Content, html } from "../figure/html";
+import { type PlotRow, rowPlot, type RowPlot, type Series } from "../figure/row-plot";
+import { balanceOf, SMALLEST_RATED } from "./leaders";
+import type { Population, View } from "./view";
 
-const WIDTH = 400;
-const ROW = 22;
-const MOST_ROWS = 24;
-const [BETTER, WORSE] = ["#0072b2", "#d55e00"];
-const RANK_COLORS = ["#08306b", "#2171b5", "#4f9bcb", "#94c4df", "#c6dbef", "#deebf7"];
+/** The most groups in a plot that is not folded. */
+const MOST_LEADING = 12;
+const SHARES = [
+  [0, 1],
+  [0, 1],
+] as const;
 
-function asPercent(share: number): string {
-  return `${Number((100 * Math.abs(share)).toFixed(2))}%`;
+/** What a row is about: some applicants under some policy. */
+interface Subject {
+  readonly label: Content;
+  readonly population: Population;
+  readonly policy: PolicySummary;
 }
 
-/** The frame of a plot with one row for each label. Rows are numbered, since clipped labels may repeat. */
-function byRow(labels: readonly string[]): Plot.PlotOptions {
-  const shown = labels.map((label) => clipped(label));
-  return {
-    width: WIDTH,
-    height: 52 + ROW * labels.length,
-    marginTop: 10,
-    marginLeft: 14 + 6.8 * Math.max(...shown.map((label) => label.length)),
-    y: {
-      type: "band",
-      domain: [...labels.keys()],
-      tickFormat: (row: number) => shown[row],
-      tickSize: 0,
-      label: null,
-      padding: 0.25,
-    },
-  };
-}
-
-function percentAxis(label: string): Plot.ScaleOptions {
-  return {
-    label,
-    labelAnchor: "center",
-    labelArrow: false,
-    tickFormat: asPercent,
-    ticks: 4,
-    grid: true,
-    nice: true,
-  };
-}
-
-function plotted(summary: StudySummary): Population[] {
-  return populationsOf(summary)
-    .filter(({ crossed }) => !crossed)
-    .slice(0, MOST_ROWS);
-}
-
-export function plotWinners(summary: StudySummary, policy: PolicySummary): Figure {
-  const populations = plotted(summary);
-  const barsOf = (each: PolicySummary): { row: number; share: number; result: string }[] =>
-    populations.flatMap(({ under, applicants }, row) => [
-      { row, share: -shareOf(under(each).change?.losers ?? 0, applicants), result: "Do worse" },
-      { row, share: shareOf(under(each).change?.winners ?? 0, applicants), result: "Do better" },
-    ]);
-  const reach = Math.max(
-    0.01,
-    ...summary.policies.flatMap(barsOf).map(({ share }) => Math.abs(share)),
-  );
-  return figure({
-    title: `Winners and losers under “${policy.name}”`,
-    caption: `Against “${summary.policies[0].name}”, by each applicant’s own list.`,
-    plot: {
-      ...byRow(populations.map(({ label }) => label)),
-      x: { ...percentAxis("Share of the group"), domain: [-reach, reach] },
-      color: { legend: true, domain: ["Do worse", "Do better"], range: [WORSE, BETTER] },
-      marks: [Plot.barX(barsOf(policy), { x: "share", y: "row", fill: "result" }), Plot.ruleX([0])],
-    },
-  });
-}
-
-export function plotRanks({ policies, rankBands, applicants }: StudySummary): Figure {
-  const bands = [...rankBands.map((band) => `Choice ${band}`), "No place"];
-  const bars = policies.flatMap(({ everyone }, row) =>
-    [...everyone.ranks, everyone.unplaced].map((count, band) => ({
-      row,
-      band: bands[band],
-      share: shareOf(count, applicants),
-    })),
-  );
-  return figure({
-    title: "Which choice people get",
-    plot: {
-      ...byRow(policies.map(({ name }) => name)),
-      height: 52 + 36 * policies.length,
-      x: { ...percentAxis("Share of applicants"), domain: [0, 1] },
-      color: {
-        legend: true,
-        domain: bands,
-        range: [...RANK_COLORS.slice(0, rankBands.length), "#b8b2a7"],
-      },
-      marks: [
-        Plot.barX(bars, Plot.stackX({ offset: "normalize", x: "share", y: "row", fill: "band" })),
-      ],
-    },
-  });
-}
-
-/** One figure of each group under each policy, as dots. */
-function plotByGroup(
-  summary: StudySummary,
-  title: string,
-  x: Plot.ScaleOptions,
-  valueOf: (figures: PlacementFigures, population: Population) => number | null,
-): Figure {
-  const populations = plotted(summary);
-  const names = summary.policies.map(({ name }) => name);
-  const dots = populations.flatMap((population, row) =>
-    summary.policies.map((policy) => ({
-      row,
-      policy: policy.name,
-      value: valueOf(population.under(policy), population),
-    })),
-  );
-  const isBaseline = ({ policy }: { policy: string }): boolean => policy === names[0];
-  return figure({
-    title,
-    plot: {
-      ...byRow(populations.map(({ label }) => label)),
-      x: { ...x, inset: 8 },
-      color: { legend: names.length > 1, domain: names, range: ["#8b939e", ...PALETTE] },
-      marks: [
-        Plot.gridY(),
-        Plot.dot(dots.filter(isBaseline), { x: "value", y: "row", fill: "policy", r: 6.5 }),
-        Plot.dot(
-          dots.filter((dot) => !isBaseline(dot)),
-          { x: "value", y: "row", fill: "policy", r: 4, stroke: "white", strokeWidth: 0.5 },
-        ),
-      ],
-    },
-  });
-}
-
-export function plotGroups(summary: StudySummary): Figure[] {
-  if (summary.groupings.length === 0) return [];
-  const axis = percentAxis("Share of the group");
-  return [
-    plotByGroup(summary, "Who gets a place", axis, ({ placed }, { applicants }) =>
-      shareOf(placed, applicants),
-    ),
-    plotByGroup(summary, "Who gets their first choice", axis, ({ ranks }, { applicants }) =>
-      shareOf(ranks[0], applicants),
-    ),
-  ];
-}
-
-export function plotOutcomes(summary: StudySummary): Figure[] {
-  return summary.outcomes.map(({ name, better }, o) => {
-    const axis = {
-      ...percentAxis(`Mean among the placed (${better} is better)`),
-      tickFormat: undefined,
-    };
-    return plotByGroup(summary, `Predicted ${name}`, axis, ({ outcomes }) => outcomes[o]);
-  });
-}
-
-export function plotEffects(summary: StudySummary, policy: PolicySummary): Figure[] {
-  const found = plotted(summary).flatMap((population) => {
-    const effect = effectsOn(population, policy).find(({ measure }) => measure === "placed");
-    return effect
-      ? [{ effect, label: population.label, size: countMiddle(population.applicants) / 100 }]
-      : [];
-  });
-  if (found.length === 0) return [];
-  const rows = found.map(({ effect, size }, row) => ({
-    row,
-    estimate: countMiddle(effect.estimate) / size,
-    spans: [effect.cohort, effect.lottery].map(({ lower, upper }) => [lower / size, upper / size]),
-  }));
-  const names = ["Other cohorts", "Other lotteries"];
-  const spans = rows.flatMap(({ row, spans }) =>
-    spans.map(([lower, upper], kind) => ({ row, lower, upper, kind: names[kind] })),
-  );
-  const plot: Plot.PlotOptions = {
-    ...byRow(found.map(({ label }) => label)),
-    x: { ...percentAxis("Change in the share placed (points)"), tickFormat: undefined },
-    color: { legend: true, domain: names, range: ["#a9cfe7", BETTER] },
-    marks: [
-      Plot.ruleX([0]),
-      Plot.ruleY(spans, { y: "row", x1: "lower", x2: "upper", stroke: "kind", strokeWidth: 8 }),
-      Plot.tickX(rows, { y: "row", x: "estimate", strokeWidth: 2 }),
-    ],
-  };
-  return [
-    figure({
-      title: `How sure is the effect of “${policy.name}”?`,
-      caption: "A bar that crosses zero could go either way.",
-      plot,
-    }),
-  ];
-}
-
-export function plotCutoffs(
-  { policies: [baseline] }: StudySummary,
+function groupSubjects(
+  { voice }: View,
+  populations: readonly Population[],
   policy: PolicySummary,
-): Figure[] {
-  const pairs = policy.programs.flatMap(({ cutoff }, p) => {
-    const before = baseline.programs[p].cutoff;
-    return cutoff === null || before === null ? [] : [{ before, after: cutoff }];
-  });
-  if (pairs.every(({ before, after }) => before === after)) return [];
-  const distinct = [
-    ...new Map(pairs.map((pair) => [`${pair.before} ${pair.after}`, pair])).values(),
-  ];
-  const [before, after] = (["before", "after"] as const).map((key) =>
-    distinct.map((pair) => pair[key]).sort((a, b) => a - b),
-  );
-  const ends = [
-    Math.max(before[0], after[0]),
-    Math.min(before[before.length - 1], after[after.length - 1]),
-  ];
-  const diagonal = ends[0] < ends[1] ? ends.map((end) => [end, end]) : [];
-  const plot: Plot.PlotOptions = {
-    width: WIDTH,
-    height: 280,
-    marginLeft: 52,
-    grid: true,
-    inset: 6,
-    x: {
-      label: `Cutoff under “${clipped(baseline.name)}”`,
-      labelAnchor: "center",
-      labelArrow: false,
-      ticks: 5,
-    },
-    y: { label: `Cutoff under “${clipped(policy.name)}”`, labelArrow: false, ticks: 5 },
-    marks: [
-      Plot.line(diagonal, { stroke: "#8b939e" }),
-      Plot.dot(distinct, { x: "before", y: "after", r: 2.5, fill: BETTER, fillOpacity: 0.55 }),
-    ],
+): Subject[] {
+  return populations.map((population) => ({
+    label: html`${population.label} <small>${voice.say("rowSize", { count: population.applicants })}</small>`,
+    population,
+    policy,
+  }));
+}
+
+function policySubjects({ everyone }: View, policies: readonly PolicySummary[]): Subject[] {
+  return policies.map((policy) => ({ label: policy.name, population: everyone, policy }));
+}
+
+function draw(
+  { voice }: View,
+  unit: Unit,
+  plot: Omit<RowPlot, "keys" | "tick"> & Partial<Pick<RowPlot, "keys">>,
+  unsigned = false,
+): Content {
+  const tick = (value: number, step: number): string => {
+    const decimals = Math.max(
+      0,
+      -Math.floor(Math.log10(step) + 1e-9) - (unit === "number" ? 0 : 2),
+    );
+    return voice.fixed(unsigned ? Math.abs(value) : value, unit, decimals);
   };
-  const caption =
-    "Each dot is a full program; above the line, its cutoff rises. A new score can change the scale itself.";
-  return [figure({ title: `Cutoffs under “${policy.name}”`, caption, plot })];
+  return rowPlot({
+    keys: { margins: voice.say("plotMargins"), ranges: voice.say("plotRanges") },
+    tick,
+    ...plot,
+  });
+}
+
+/** A row with the shares that some counts are of a population. */
+function shareRow(
+  view: View,
+  { label, population: { applicants } }: Subject,
+  counts: readonly Count[],
+): PlotRow {
+  const amounts = counts.map((count) => view.share(count, applicants));
+  const texts = amounts.map((share, i) =>
+    share && !(counts[i] === 0 && view.margin > 0)
+      ? view.voice.withMargin(share, "share")
+      : share
+        ? view.voice.count(0)
+        : "–",
+  );
+  return { label, amounts, texts };
+}
+
+function negated({ least, most, margin }: Amount): Amount {
+  return { least: -most, most: -least, margin };
+}
+
+function drawWinners(
+  view: View,
+  title: string,
+  subjects: readonly Subject[],
+  remark: string | false = false,
+): Content {
+  const { voice, baseline } = view;
+  const rows = subjects.map((subject) => {
+    const { losers = 0, winners = 0 } = subject.population.under(subject.policy).change ?? {};
+    const row = shareRow(view, subject, [losers, winners]);
+    return { ...row, amounts: [row.amounts[0] && negated(row.amounts[0]), row.amounts[1]] };
+  });
+  const series: Series[] = [
+    { name: voice.say("losers"), shape: "bar", tone: "second" },
+    { name: voice.say("winners"), shape: "bar", tone: "first" },
+  ];
+  const notes = [
+    voice.say("plotWinnersCaption", { baseline: voice.quoted(baseline.name) }),
+    remark,
+  ];
+  return draw(
+    view,
+    "share",
+    {
+      kind: "winners",
+      title,
+      notes,
+      series,
+      rows,
+      limits: [
+        [-1, 0],
+        [0, 1],
+      ],
+      reach: [-0.002, 0.002],
+    },
+    true,
+  );
+}
+
+function drawPlaced(
+  view: View,
+  title: string,
+  subjects: readonly Subject[],
+  remark: string | false = false,
+): Content {
+  const { voice } = view;
+  const rows = subjects.map((subject) => {
+    const { ranks, placed } = subject.population.under(subject.policy);
+    return shareRow(view, subject, [view.within(ranks[0], placed), placed]);
+  });
+  const series: Series[] = [
+    { name: voice.say("firstChoice"), shape: "dot", tone: "gray" },
+    { name: voice.say("placed"), shape: "dot", tone: "first" },
+  ];
+  return draw(view, "share", {
+    kind: "placed",
+    title,
+    notes: [voice.say("sharesNote"), remark],
+    series,
+    rows,
+    limits: SHARES,
+    reach: [0, 1],
+  });
+}
+
+/** Everyone and the groups that weigh most, in their own order, with a sentence if some are left out. */
+function leading(
+  { everyone, groups, voice }: View,
+  key: "plotSomeGroups" | "plotLargestGroups",
+  weight: (population: Population) => number,
+): [Population[], string | false] {
+  const kept = new Set(groups.toSorted((x, y) => weight(y) - weight(x)).slice(0, MOST_LEADING));
+  const values = { count: kept.size, all: groups.length, fold: voice.say("foldGroupPlots") };
+  return [
+    [everyone, ...groups.filter((group) => kept.has(group))],
+    kept.size < groups.length && voice.say(key, values),
+  ];
+}
+
+/** The one plot that answers for a policy: its winners and losers, or under the baseline who is placed. */
+export function leadPlot(view: View, policy: PolicySummary): Content {
+  const values = { policy: view.voice.quoted(policy.name) };
+  if (policy === view.baseline) {
+    const [populations, remark] = leading(
+      view,
+      "plotLargestGroups",
+      ({ applicants }) => countRange(applicants).least,
+    );
+    return drawPlaced(
+      view,
+      view.voice.say("plotPlacedByGroup", values),
+      groupSubjects(view, populations, policy),
+      remark,
+    );
+  }
+  const [populations, remark] = leading(view, "plotSomeGroups", (population) => {
+    const { least, most } = balanceOf(view, population, policy).net;
+    return Math.max(0, least, -most);
+  });
+  return drawWinners(
+    view,
+    view.voice.say("plotWinners", values),
+    groupSubjects(view, populations, policy),
+    remark,
+  );
+}
+
+export function winnersByPolicy(view: View): Content {
+  return drawWinners(
+    view,
+    view.voice.say("plotWinnersByPolicy"),
+    policySubjects(view, view.others),
+  );
+}
+
+export function placedByPolicy(view: View): Content {
+  return drawPlaced(
+    view,
+    view.voice.say("plotPlacedByPolicy"),
+    policySubjects(view, view.summary.policies),
+  );
+}
+
+/** The baseline and a policy as two series, or the baseline alone. */
+function compared({ baseline }: View, policy: PolicySummary): [PolicySummary[], Series[]] {
+  const policies = [...new Set([baseline, policy])];
+  return [
+    policies,
+    policies.map((each) => ({
+      name: each.name,
+      shape: "dot",
+      tone: each === policy ? "first" : "gray",
+    })),
+  ];
+}
+
+function outcomePlots(view: View, policy: PolicySummary, subjects: readonly Subject[]): Content {
+  const { voice } = view;
+  const [policies, series] = compared(view, policy);
+  return view.summary.outcomes.map(({ better }, o) => {
+    const rows = subjects.map(({ label, population }) => {
+      const amounts = policies.map((each) => view.outcome(population.under(each), o));
+      return {
+        label,
+        amounts,
+        texts: amounts.map((mean) => (mean ? voice.withMargin(mean, "number") : "–")),
+      };
+    });
+    const notes = [
+      voice.say("plotOutcomeCaption"),
+      better === "lower" && voice.say("lowerIsBetter"),
+    ];
+    return draw(view, "number", {
+      kind: "outcome",
+      title: view.outcomeLabel(o),
+      notes,
+      series,
+      rows,
+    });
+  });
+}
+
+/** The plots of every group under one policy, but for one that the lead plot shows whole. */
+export function groupPlots(view: View, policy: PolicySummary): Content {
+  const { voice, groups, everyone, baseline } = view;
+  if (groups.length === 0) return false;
+  const subjects = groupSubjects(view, [everyone, ...groups], policy);
+  const values = { policy: voice.quoted(policy.name) };
+  const outcomes = outcomePlots(view, policy, subjects);
+  if (policy === baseline)
+    return [drawPlaced(view, voice.say("plotPlacedByGroup", values), subjects), outcomes];
+  const [policies, series] = compared(view, policy);
+  const beforeAndAfter = (
+    kind: string,
+    title: string,
+    count: (figures: PlacementFigures) => Count,
+  ): Content => {
+    const rows = subjects.map((subject) =>
+      shareRow(
+        view,
+        subject,
+        policies.map((each) => count(subject.population.under(each))),
+      ),
+    );
+    return draw(view, "share", {
+      kind,
+      title,
+      notes: [voice.say("sharesNote")],
+      series,
+      rows,
+      limits: SHARES,
+    });
+  };
+  return [
+    groups.length > MOST_LEADING && drawWinners(view, voice.say("plotWinners", values), subjects),
+    beforeAndAfter("placed-change", voice.say("plotPlaced"), ({ placed }) => placed),
+    beforeAndAfter("first-change", voice.say("plotFirst"), ({ ranks, placed }) =>
+      view.within(ranks[0], placed),
+    ),
+    outcomes,
+  ];
+}
+
+/** Each large group's winners less its losers, with the interval over cohorts. */
+export function effectPlot(view: View, policy: PolicySummary): Content {
+  const { voice } = view;
+  const large = [view.everyone, ...view.groups].filter(
+    ({ applicants }) => countRange(applicants).least >= SMALLEST_RATED,
+  );
+  const rows = groupSubjects(view, large, policy).flatMap(({ label, population }) => {
+    const effect = view
+      .effectsOn(population, policy)
+      .find(({ measure }) => measure === "netWinners");
+    const net = view.per(balanceOf(view, population, policy).net, population);
+    const band =
+      effect &&
+      view.per(amountOf({ least: effect.cohort.lower, most: effect.cohort.upper }, 0), population);
+    if (!band || !net) return [];
+    const interval = { least: Math.max(-1, band.least), most: Math.min(1, band.most), margin: 0 };
+    return [
+      {
+        label,
+        amounts: [net, interval],
+        texts: [voice.withMargin(net, "share"), voice.amount(interval, "share")],
+      },
+    ];
+  });
+  return draw(view, "share", {
+    kind: "effects",
+    title: voice.say("plotEffects"),
+    notes: [voice.say("plotEffectsCaption", { count: SMALLEST_RATED })],
+    keys: { margins: voice.say("plotMargins") },
+    series: [
+      { name: voice.say("netWinners"), shape: "dot", tone: "first" },
+      { name: voice.say("otherCohorts"), shape: "dot", tone: "gray" },
+    ],
+    rows,
+    limits: [
+      [-1, 1],
+      [-1, 1],
+    ],
+    reach: [-0.002, 0.002],
+  });
 }

@@ -1,104 +1,181 @@
-// The report's tables about programs: movement, cutoffs and who is admitted.
-import {
-  countMiddle,
-  formatCount,
-  type PolicySummary,
-  type ProgramFigures,
-  type StudySummary,
-} from "@adm/core";
-import { formatNumber } from "@adm/core/authoring";
-import type { HtmlTable } from "./html-table";
-import { groupName } from "./populations";
-import { percent } from "./wording";
+// The report's tables about programs: intake, cutoffs, movement and who is admitted.
+import { countRange, type PolicySummary, type ProgramFigures, type ProgramFlow } from "@adm/core";
+import { type Content, html } from "../figure/html";
+import { definitions, table } from "../figure/table";
+import { column } from "./blocks";
+import { SMALLEST_RATED } from "./leaders";
+import type { View } from "./view";
 
-function labelOf({ program, name }: ProgramFigures): string {
+const MOST_FLOWS = 12;
+const MOST_REPRESENTED_GROUPS = 60;
+
+export function programLabel({ program, name }: ProgramFigures): string {
   return name ? `${name} (${program})` : program;
 }
 
-function cutoffText(cutoff: number | null): string {
-  return cutoff === null ? "–" : formatNumber(cutoff, 10);
+/** The function that names a program by its id; null is no place. */
+export function programNamer({ baseline, voice }: View): (program: string | null) => string {
+  const labels = new Map(
+    baseline.programs.map((figures) => [figures.program, programLabel(figures)]),
+  );
+  return (program) => (program === null ? voice.say("noPlace") : (labels.get(program) ?? program));
 }
 
-export function flowTable({ name, flows, programs }: PolicySummary): HtmlTable {
-  const labels = new Map(programs.map((figures) => [figures.program, labelOf(figures)]));
-  const label = (program: string | null): string =>
-    program === null ? "No place" : (labels.get(program) ?? program);
-  return {
-    title: `Largest movements under “${name}”`,
-    header: ["From", "To", "People"],
-    rows: flows.map(({ from, to, people }) => [label(from), label(to), formatCount(people)]),
-    wordColumns: 2,
-  };
+export function cutoffText({ voice }: View, cutoff: number | null): string | undefined {
+  return cutoff === null ? undefined : voice.plain(Number(cutoff.toPrecision(10)));
 }
 
-export function turnoverTable(
-  { policies: [baseline] }: StudySummary,
-  { name, programs }: PolicySummary,
-): HtmlTable {
-  const changed = programs.flatMap((figures, p) =>
-    figures.turnover
-      ? [{ ...figures, ...figures.turnover, before: baseline.programs[p].cutoff }]
-      : [],
-  );
-  changed.sort(
-    (a, b) =>
-      countMiddle(b.entered) + countMiddle(b.left) - countMiddle(a.entered) - countMiddle(a.left),
-  );
-  return {
-    title: `Programs whose intake changes most under “${name}”`,
-    header: ["Program", "Seats", "Enter", "Leave", "Cutoff before", "Cutoff after"],
-    rows: changed.map((row) => [
-      labelOf(row),
-      ...[row.seats, row.entered, row.left].map(formatCount),
-      cutoffText(row.before),
-      cutoffText(row.cutoff),
-    ]),
-  };
+/** A heading for cutoffs that names their seats: the open ones, or else those of the last quota. */
+export function cutoffHeading(
+  { voice }: View,
+  { quotas }: PolicySummary,
+  key: "cutoff" | "cutoffBefore",
+): string {
+  const cutoff = voice.say(key);
+  if (quotas.some(({ quota }) => quota === "open"))
+    return voice.say("cutoffOfOpenSeats", { cutoff });
+  const last = quotas.at(-1);
+  return last ? voice.say("cutoffOfQuota", { cutoff, quota: last.quota }) : cutoff;
 }
 
-export function cutoffTable({ policies }: StudySummary): HtmlTable {
-  const steps = [...new Set(policies.map(({ cutoffStep }) => formatNumber(cutoffStep)))].join(
-    " or ",
-  );
-  return {
-    title: "Intake and cutoff of each program",
-    note: `A cutoff is the lowest score admitted, rounded down to a multiple of ${steps}. A dash means that seats are left, or that it cannot be shown. Programs that admit few people are left out.`,
-    header: [
-      "Program",
-      ...policies.flatMap(({ name }) => [`Admitted: ${name}`, `Cutoff: ${name}`]),
+/** How many people a program is known to gain and lose. */
+function movedAt({ turnover }: ProgramFigures): number {
+  return turnover ? countRange(turnover.entered).most + countRange(turnover.left).most : 0;
+}
+
+/** Whether any figure of a program is not the baseline's. */
+export function differs(after: ProgramFigures, before: ProgramFigures): boolean {
+  const fixed = ({ seats, admitted, cutoff, details }: ProgramFigures): string =>
+    JSON.stringify([seats, admitted, cutoff, details?.quotas]);
+  return movedAt(after) > 0 || fixed(after) !== fixed(before);
+}
+
+function intakeTable(view: View, policy: PolicySummary): Content {
+  const {
+    voice,
+    baseline,
+    summary: { programCount, blur },
+  } = view;
+  const isBaseline = policy === baseline;
+  const all = policy.programs.map((after, p) => ({ after, before: baseline.programs[p] }));
+  const rows = isBaseline ? all : all.filter(({ after, before }) => differs(after, before));
+  rows.sort((x, y) => movedAt(y.after) - movedAt(x.after));
+  const step = [...new Set([baseline, policy].map(({ cutoffStep }) => cutoffStep))];
+  return table<(typeof rows)[number]>({
+    kind: "programs",
+    title: voice.say("tablePrograms"),
+    notes: [
+      all.length < programCount &&
+        voice.say("programsShownNote", { count: all.length, all: programCount }),
+      rows.length < all.length && voice.say("programsChangedNote"),
+      voice.say(
+        policy.quotas.length + baseline.quotas.length > 0 ? "cutoffQuotaNote" : "cutoffNote",
+      ),
+      policy.cutoffStep > 0 && voice.say("cutoffRoundedNote", { step }),
+      blur && voice.say("intakeBlurNote"),
     ],
-    rows: policies[0].programs.map((figures, p) => [
-      labelOf(figures),
-      ...policies.flatMap(({ programs }) => [
-        formatCount(programs[p].admitted),
-        cutoffText(programs[p].cutoff),
-      ]),
-    ]),
-  };
+    columns: [
+      column(view, "program", ({ after }) => programLabel(after)),
+      column(view, "seats", ({ after }) => voice.plain(after.seats)),
+      column(view, "admitted", ({ after }) => voice.count(after.admitted)),
+      column(
+        view,
+        "entered",
+        ({ after }) =>
+          after.turnover && voice.count(view.within(after.turnover.entered, after.admitted)),
+      ),
+      column(
+        view,
+        "left",
+        ({ after, before }) =>
+          after.turnover && voice.count(view.within(after.turnover.left, before.admitted)),
+      ),
+      {
+        heading: cutoffHeading(view, baseline, "cutoffBefore"),
+        cell: ({ before }) => (isBaseline ? undefined : cutoffText(view, before.cutoff)),
+      },
+      {
+        heading: cutoffHeading(view, policy, "cutoff"),
+        cell: ({ after }) => cutoffText(view, after.cutoff) ?? "–",
+      },
+    ],
+    rows,
+  });
 }
 
-export function representationTable({ groupings, policies }: StudySummary): HtmlTable {
-  const groups = groupings.flatMap(({ columns, levels }, g) =>
-    columns.length > 1
-      ? []
-      : levels.map(({ level }, l) => ({ g, l, label: groupName(groupings[g], level) })),
+function flowTable(view: View, { flows }: PolicySummary): Content {
+  const { voice } = view;
+  const name = programNamer(view);
+  return table<ProgramFlow>({
+    kind: "flows",
+    title: voice.say("tableFlows"),
+    notes: [
+      voice.say("flowsNote", { count: MOST_FLOWS }),
+      !view.summary.confidential && voice.say("smallOmitted"),
+    ],
+    columns: [
+      column(view, "from", ({ from }) => name(from)),
+      column(view, "to", ({ to }) => name(to), true),
+      column(view, "people", ({ people }) => voice.count(people)),
+    ],
+    rows: flows,
+  });
+}
+
+/** A program's intake by group, as a line for each grouping. Groups that are surely absent are not listed. */
+export function representationLines(
+  view: View,
+  { representation = [], admitted }: ProgramFigures,
+): [string, string][] {
+  const { voice, summary } = view;
+  return representation.flatMap((counts, g): [string, string][] => {
+    const parts = counts.flatMap((count, l) => {
+      if (count === 0 && view.margin === 0) return [];
+      const share = count !== 0 && view.share(count, admitted);
+      const people = voice.count(view.within(count, admitted));
+      const level = share
+        ? voice.say("withShare", { count: people, share: voice.withMargin(share, "share") })
+        : people;
+      return [voice.say("group", { grouping: view.byGrouping[g][l].short, level })];
+    });
+    return parts.length > 0 ? [[view.nameOf(summary.groupings[g]), parts.join(" · ")]] : [];
+  });
+}
+
+/** Says so where a grouping is too large to list at each program. */
+export function representationNote({ voice, byGrouping }: View): string | false {
+  const isCut = byGrouping.some(({ length }) => length > MOST_REPRESENTED_GROUPS);
+  return isCut && voice.say("representationNote", { count: MOST_REPRESENTED_GROUPS });
+}
+
+function representationTable(view: View, policy: PolicySummary): Content {
+  const { voice, baseline, summary } = view;
+  const large = policy.programs.flatMap((figures, p) => {
+    const isLarge = !summary.confidential || Number(figures.admitted) >= SMALLEST_RATED;
+    const lines = isLarge ? representationLines(view, figures) : [];
+    return lines.length > 0 ? [{ figures, lines, before: baseline.programs[p] }] : [];
+  });
+  const rows = large.filter(
+    ({ figures, before }) =>
+      policy === baseline ||
+      JSON.stringify(figures.representation) !== JSON.stringify(before.representation),
   );
-  const rows = policies[0].programs.flatMap((_, p) =>
-    policies.flatMap(({ name, programs }) => {
-      const { representation, admitted } = programs[p];
-      const share = ({ g, l }: (typeof groups)[number]): string => {
-        const count = representation?.[g]?.[l];
-        return count === undefined ? "–" : percent(count, admitted);
-      };
-      return representation && groups.length > 0
-        ? [[labelOf(programs[p]), name, ...groups.map(share)]]
-        : [];
-    }),
-  );
-  return {
-    title: "Who the largest programs admit",
-    header: ["Program", "Policy", ...groups.map(({ label }) => label)],
+  return table<(typeof rows)[number]>({
+    kind: "representation",
+    title: voice.say("tableRepresentation"),
+    notes: [
+      rows.length < large.length && voice.say("programsChangedNote"),
+      representationNote(view),
+    ],
+    columns: [
+      column(view, "program", ({ figures }) => programLabel(figures)),
+      column(view, "byGroup", ({ lines }) => html`${definitions(lines)}`, true),
+    ],
     rows,
-    wordColumns: 2,
-  };
+  });
+}
+
+/** All that the page says of the programs under one policy. */
+export function programTables(view: View, policy: PolicySummary): Content {
+  return [flowTable, intakeTable, representationTable].map((make) => make(view, policy));
 }

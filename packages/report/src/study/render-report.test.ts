@@ -3,8 +3,7 @@ import { comparePolicies, loadStudy } from "@adm/simulate";
 import { generateCohort } from "@adm/synth";
 import { parseHTML } from "linkedom";
 import { beforeAll, expect, it } from "vitest";
-import { headline } from "./findings";
-import { renderReport } from "./render-report";
+import { headline, renderReport } from "./render-report";
 
 const HOSTILE = '"><script>x</script>';
 let study, page;
@@ -34,7 +33,7 @@ beforeAll(async () => {
 it("opens with the agreement, then the study's own figures", () => {
   const [baseline, changed] = study.totals.toRows();
   const count = (value) => value.toLocaleString("en-US");
-  const [agreement, first, second, third] = headline(study);
+  const [agreement, first, second, third] = headline(study, { audience: "internal" });
   expect(agreement).toContain("reproduces 100.0% of the real offers");
   expect(first).toContain(`${count(baseline.placed)} of 4,000 applicants get a place`);
   expect(second).toMatch(
@@ -68,7 +67,7 @@ it("draws a study too small to show anything", async () => {
     applications: [{ applicant: "Ana", program: "law", rank: 1, score: 8.123 }],
   };
   const text = renderReport(await comparePolicies(tiny, { policies: { a: {}, b: { seats: 0 } } }));
-  expect(text).toContain("at most");
+  expect(text).toContain("too few applicants");
   expect(text).not.toMatch(/Ana|8\.12|NaN/);
 });
 

@@ -2,7 +2,7 @@ import { AdmError, type SyntheticAssessment, type Table } from "@adm/core";
 import { quote, suggest } from "@adm/core/authoring";
 import * as Plot from "@observablehq/plot";
 import { type Figure, figure } from "../figure";
-import { clipped } from "../study/wording";
+import { clipped } from "../figure/legend";
 
 const WIDTH = 430;
 const SIDES = { domain: ["real", "generated"], legend: true };

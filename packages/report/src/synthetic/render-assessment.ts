@@ -2,8 +2,7 @@ import type { Cell, PolicyFidelity, SyntheticAssessment } from "@adm/core";
 import { checked, optionsSchema, plural } from "@adm/core/authoring";
 import * as v from "valibot";
 import { type Content, figureGrid, html, Markup, page } from "../figure";
-import { htmlTable } from "../study/html-table";
-import { points, signed } from "../study/wording";
+import { htmlTable } from "../figure/table";
 import {
   MEASURE_WORDS,
   plotColumnShape,
@@ -26,7 +25,11 @@ export interface AssessmentReportOptions {
 const fixed = (cell: Cell): string => (cell === null ? "–" : Number(cell).toFixed(3));
 const share = (cell: Cell): string => (cell === null ? "–" : `${(100 * Number(cell)).toFixed(1)}%`);
 const change = (cell: Cell): string =>
-  cell === null ? "" : signed(Math.round(1000 * Number(cell)) / 10);
+  cell === null
+    ? ""
+    : (Math.round(1000 * Number(cell)) / 10)
+        .toLocaleString("en-US", { signDisplay: "exceptZero" })
+        .replace("-", "−");
 const weakestFirst = (a: Record<string, Cell>, b: Record<string, Cell>): number =>
   Number(a.score) - Number(b.score);
 
@@ -55,7 +58,7 @@ function policySection(
     rows.some(({ realChange }) => realChange !== null) &&
     html`<br>${new Markup(plotPolicyEffects(assessment).html)}`;
   return html`<h2>Does a policy study give the same answers?</h2>
-    <p>The shares placed and with first choice differ by at most ${points(largestGap)}${signs}.</p>
+    <p>The shares placed and with first choice differ by at most ${(100 * largestGap).toFixed(1)} points${signs}.</p>
     ${figureGrid([plotPolicyFidelity(assessment)])}${effects}
     ${htmlTable({
       title: "The study, side by side",

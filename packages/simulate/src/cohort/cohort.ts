@@ -1,19 +1,13 @@
-import { AdmError, type Market, type Seed } from "@adm/core";
-import {
-  checked,
-  drawsById,
-  matchColumn,
-  once,
-  optionsSchema,
-  plural,
-  Printable,
-} from "@adm/core/authoring";
+import type { Market, Seed } from "@adm/core";
+import { checked, drawsById, once, optionsSchema, plural, Printable } from "@adm/core/authoring";
 import { argsort } from "@adm/core/numeric";
 import type { MarketData } from "@adm/matching";
 import * as v from "valibot";
-import { type Profiles, readProfiles } from "../figures/populations";
+import { hashIds, secretOfLists } from "../disclosure/secret";
+import type { Profiles } from "../figures/populations";
 import { type CohortTables, marketOf, tablesOf } from "../inputs/cohort-tables";
 import { digestOf } from "./digest";
+import { readGroups } from "./groups";
 import type { Policy } from "../policy/policy";
 import { type PolicyRun, runPolicy } from "../policy/run-policy";
 import { isRecord } from "../inputs/schemas";
@@ -38,6 +32,12 @@ export class PreparedCohort extends Printable {
   readonly tables: CohortTables;
   /** @internal */
   readonly digest = once(() => digestOf(Object.values(this.tables)));
+  /** @internal */
+  readonly applicantHashes = once(() => hashIds(this.market.applicantIds));
+  /** @internal */
+  readonly programHashes = once(() => hashIds(this.market.programIds));
+  /** The secret of a study that is given none. @internal */
+  readonly secret = once(() => secretOfLists(this.market, this.applicantHashes()) ?? this.digest());
   /** The applicants in an order that owes nothing to that of the rows. @internal */
   readonly order = once(() => argsort(drawsById(this.market.applicantIds, 0, "order")));
   private readonly runs = new Map<string, PolicyRun>();
@@ -57,16 +57,7 @@ export class PreparedCohort extends Printable {
   profiles(groups: readonly (readonly string[])[]): Profiles {
     const key = JSON.stringify(groups);
     if (this.grouped?.key === key) return this.grouped.profiles;
-    if (groups.length > 0 && !this.market.tables?.applicants)
-      throw new AdmError(
-        "invalid-option",
-        "Groups are columns of the applicants, so give that table too.",
-      );
-    const { applicants } = this.tables;
-    const columns = groups.map((names) =>
-      names.map((name) => matchColumn(applicants, name) ?? name),
-    );
-    this.grouped = { key, profiles: readProfiles(applicants, columns) };
+    this.grouped = { key, profiles: readGroups(this.market, this.tables, groups) };
     return this.grouped.profiles;
   }
 

@@ -51,7 +51,7 @@ function addRows(sums: Int32Array, hashes: Int32Array): void {
 
 /**
  * 16 hexadecimal digits that change with any cell of the tables, but not with the order of their
- * rows or columns. It tells inputs apart; it is no signature against someone who forges them.
+ * rows or columns. It is no one-way function, so it is hashed again before it is published.
  */
 export function digestOf(tables: readonly Table[]): string {
   let sums = new Int32Array(2);

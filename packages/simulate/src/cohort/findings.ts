@@ -9,6 +9,7 @@ import { standingsOf, worthUnder } from "../policy/standings";
 /** An outcome, and under each policy whose prediction is extrapolated. */
 export interface PredictedOutcome {
   readonly name: string;
+  readonly column?: string;
   readonly better: "higher" | "lower";
   readonly outside?: readonly Uint8Array[];
 }
@@ -37,6 +38,8 @@ export interface Findings {
   readonly cohort: PreparedCohort;
   readonly market: Market;
   readonly seed: Seed;
+  /** What the noise of the public figures comes from. */
+  readonly secret: () => string;
   readonly generated: boolean;
   readonly profiles: Profiles;
   readonly names: readonly string[];
@@ -75,9 +78,9 @@ export async function placementsOf(
     envious,
     outcomes: predictions.map((byPolicy) => byPolicy[k].values),
   }));
-  const outcomes = predictors.map(({ name, better }, o) => {
+  const outcomes = predictors.map(({ name, column, better }, o) => {
     const outside = predictions[o].flatMap((prediction) => prediction.outside ?? []);
-    return { name, better, outside: outside.length > 0 ? outside : undefined };
+    return { name, column, better, outside: outside.length > 0 ? outside : undefined };
   });
   return { placements, outcomes };
 }

@@ -6,9 +6,12 @@ import { byName } from "../inputs/schemas";
 
 const MOST_GROUPINGS = 30;
 
-/** The names of a cohort's applicant columns where the compiler knows them, and any string otherwise. */
-export type ApplicantColumn<Cohort> = Cohort extends { readonly applicants: infer D extends Data }
-  ? ColumnName<D>
+/** The columns that a cohort can be grouped by where the compiler knows them, and any string otherwise. */
+export type ApplicantColumn<Cohort> = Cohort extends {
+  readonly applicants: infer Applicants extends Data;
+  readonly programs: infer Programs extends Data;
+}
+  ? ColumnName<Applicants> | ColumnName<Programs> | `program.${ColumnName<Programs>}`
   : string;
 
 /** The options that studies, sweeps and searches share. */
@@ -16,9 +19,13 @@ export interface StudyOptions<
   Column extends string = string,
   OutcomeName extends string = string,
 > extends RunOptions {
-  /** Columns of the applicants to give figures by. An inner array crosses its columns. */
+  /**
+   * Columns to give figures by. An inner array crosses its columns, and blanks form the group
+   * `(blank)`. A column of the programs groups applicants by their first choice; where both tables
+   * have the name, write `program.region`. Up to 30 groupings of 2,000 groups each.
+   */
   readonly groups?: readonly (Column | readonly Column[])[];
-  /** Models of how a placement turns out, by name. They read the applicant's, application's and program's columns. */
+  /** What to measure for each placement, by name: a column of any of the three tables, or a model that reads them. */
   readonly outcomes?: Readonly<Record<OutcomeName, Outcome>>;
   /** Decides the lottery, which is the same under every policy. */
   readonly seed?: Seed;

@@ -1,4 +1,4 @@
-import { MINIMUM_COUNT } from "../disclosure/count-table";
+import { MINIMUM_COUNT } from "./small-counts";
 import type { Figures } from "./tally";
 
 /** The highest value less the lowest, with the positions of the two. NaN values are passed over. */

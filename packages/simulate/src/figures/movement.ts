@@ -32,12 +32,11 @@ export function byProgramId(ids: readonly string[]): (p: number, q: number) => n
   return (p, q) => (p === q ? 0 : (ids[p] ?? "") < (ids[q] ?? "") ? -1 : 1);
 }
 
-/** The flows of at least `least` people between two allocations, largest first. */
+/** The flows between two allocations, largest first. */
 export function flowsBetween(
   before: Int32Array,
   after: Int32Array,
   programIds: readonly string[],
-  least = 1,
 ): Flow[] {
   const ends = programIds.length + 1;
   const keys = new Float64Array(before.length);
@@ -49,8 +48,7 @@ export function flowsBetween(
   for (let first = 0, next = 0; first < movers; first = next) {
     const key = sorted[first];
     while (next < movers && sorted[next] === key) next++;
-    if (next - first >= least)
-      flows.push({ from: Math.floor(key / ends) - 1, to: (key % ends) - 1, people: next - first });
+    flows.push({ from: Math.floor(key / ends) - 1, to: (key % ends) - 1, people: next - first });
   }
   const byId = byProgramId(programIds);
   return flows.sort((x, y) => y.people - x.people || byId(x.from, y.from) || byId(x.to, y.to));

@@ -1,14 +1,18 @@
 import { AdmError, type Table, type TextColumn } from "@adm/core";
 import { crossLevels, levelsOf, plural, quote } from "@adm/core/authoring";
 
-const BLANK = "(blank)";
+export const BLANK = "(blank)";
 const MOST_GROUPS = 2_000;
 
 /** A division of the applicants by one column or by several crossed. */
 export interface Grouping {
   readonly name: string;
   readonly columns: readonly string[];
+  /** Those of the columns that belong to the programs, and so describe each applicant's first choice. */
+  readonly programColumns?: readonly string[];
   readonly levels: readonly string[];
+  /** For a grouping by one column of the programs: each program's level, or −1 if nobody puts such a program first. */
+  readonly levelOfProgram?: Int32Array;
   /** The level of each profile. */
   readonly levelOf: Int32Array;
 }
@@ -65,11 +69,6 @@ export function populationsOf({ levels, levelOf }: Grouping): number[][] {
   const populations = levels.map((): number[] => []);
   levelOf.forEach((level, profile) => populations[level].push(profile));
   return populations;
-}
-
-/** The population of all applicants. */
-export function everyone({ sizes }: Profiles): Population {
-  return Array.from(sizes.keys());
 }
 
 /** How many applicants a population has. */

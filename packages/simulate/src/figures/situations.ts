@@ -1,8 +1,9 @@
+import { once } from "@adm/core/authoring";
+
 // An applicant's situation under a policy is one small number: the band of the rank received, the
 // move from the baseline, and envy. Every count in a study is a set of situations.
 
-/** The best rank in each band. Band 0 is the unplaced, so band `b` starts at `BAND_STARTS[b - 1]`. */
-export const BAND_STARTS = [1, 2, 3, 4, 6];
+/** The ranks in each band. Band 0 is the unplaced, so band `b` is `BAND_NAMES[b - 1]`. */
 export const BAND_NAMES = ["1", "2", "3", "4 to 5", "6 or lower"];
 
 const MOVES = ["none", "up", "down", "in", "out"] as const;
@@ -54,7 +55,7 @@ export function situationsWhere(holds: (situation: Situation) => boolean): numbe
 }
 
 /** The counts that a study reports, besides those of the rank bands. */
-export const MEASURES = {
+const MEASURES = {
   placed: ({ band }) => band > 0,
   unplaced: ({ band }) => band === 0,
   firstChoice: ({ band }) => band === 1,
@@ -68,3 +69,9 @@ export const MEASURES = {
 
 /** The name of a count. */
 export type MeasureName = keyof typeof MEASURES;
+
+/** The situations of each count. */
+export const measureSituations = /* @__PURE__ */ once(() => {
+  const sets = Object.entries(MEASURES).map(([name, holds]) => [name, situationsWhere(holds)]);
+  return Object.fromEntries(sets) as Record<MeasureName, number[]>;
+});

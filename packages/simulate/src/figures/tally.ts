@@ -1,5 +1,5 @@
 import type { Profiles } from "./populations";
-import { type MeasureName, MEASURES, SITUATIONS, situationOf, situationsWhere } from "./situations";
+import { type MeasureName, measureSituations, SITUATIONS, situationOf } from "./situations";
 
 /** What one policy gave each applicant. */
 export interface Placements {
@@ -33,7 +33,7 @@ function tallyLevels(
   levelOf: Int32Array,
   levels: number,
   profile: Int32Array,
-  situations: Uint8Array,
+  situations: Int32Array,
   { rank, outcomes }: Placements,
 ): Figures[] {
   const counts = new Int32Array(levels * SITUATIONS);
@@ -52,9 +52,7 @@ function tallyLevels(
     }
     return { sums, known };
   });
-  const sets = Object.entries(MEASURES).map(
-    ([name, holds]) => [name, situationsWhere(holds)] as const,
-  );
+  const sets = Object.entries(measureSituations());
   return Array.from(rankSums, (rankSum, level) => {
     const total = (set: number[]): number =>
       set.reduce((sum, situation) => sum + counts[level * SITUATIONS + situation], 0);
@@ -72,10 +70,12 @@ function tallyLevels(
   });
 }
 
-/** Counts one policy's placements against the baseline's. */
-export function tally(profiles: Profiles, placements: Placements, baseline: Placements): Tally {
-  const { rank, standing, envious } = placements;
-  const situations = new Uint8Array(rank.length);
+/** Each applicant's situation under a policy. */
+export function situationsOf(
+  { rank, standing, envious }: Placements,
+  baseline: Placements,
+): Int32Array {
+  const situations = new Int32Array(rank.length);
   for (let a = 0; a < rank.length; a++)
     situations[a] = situationOf(
       rank[a],
@@ -83,6 +83,12 @@ export function tally(profiles: Profiles, placements: Placements, baseline: Plac
       baseline.standing[a],
       envious ? envious[a] : 0,
     );
+  return situations;
+}
+
+/** Counts one policy's placements against the baseline's. */
+export function tally(profiles: Profiles, placements: Placements, baseline: Placements): Tally {
+  const situations = situationsOf(placements, baseline);
   const by = (levelOf: Int32Array, levels: number): Figures[] =>
     tallyLevels(levelOf, levels, profiles.codes, situations, placements);
   return {

@@ -1,7 +1,7 @@
 import { type CapRow, type ListCapResult, type Table, toTable } from "@adm/core";
 import { groupRows, tableOfRows } from "@adm/core/authoring";
 import { mean, quantileBands } from "@adm/core/numeric";
-import { isSmall, MINIMUM_COUNT } from "../disclosure/count-table";
+import { isSmall, MINIMUM_COUNT } from "../figures/small-counts";
 import type { Profiles } from "../figures/populations";
 import type { CapOutcome } from "./cap-outcome";
 

@@ -1,65 +1,89 @@
-import type { PolicySummary } from "@adm/core";
-import { formatNumber, plural } from "@adm/core/authoring";
+// A policy in words. The phrases' English is core's `STUDY_PHRASES`, and a report's catalog has the same keys.
+import type { Market, PhraseValue, PolicySummary } from "@adm/core";
+import { STUDY_PHRASES, type StudyPhrase } from "@adm/core/authoring";
+import { sum } from "@adm/core/numeric";
 import type { Bonus, Programs, QuotaRule, Seats } from "@adm/matching";
-import type { PredictedColumn } from "../predictions/predicted-scores";
 import type { Policy } from "./policy";
 import type { PolicyRun } from "./run-policy";
 
-type Line = readonly [label: string, text: string | undefined | false];
+/** A clause of a rule, or nothing where the policy does not have it. */
+type Clause = StudyPhrase | undefined | false;
 
 const MOST_NAMED = 8;
+const TIES = { "admit-all": "tiesAdmitAll", "reject-all": "tiesRejectAll" } as const;
+const SCALES = {
+  spread: "predictedToSpread",
+  distribution: "predictedToDistribution",
+  none: "predictedAsIs",
+} as const;
 
-const TIES = {
-  "admit-all": "All who tie for the last seat are admitted",
-  "reject-all": "All who tie for too few seats are refused",
-};
-
-const SCALES: Record<PredictedColumn["scale"], string> = {
-  spread: ", scaled to the mean and spread of a reference year",
-  distribution: ", scaled to the distribution of a reference year",
-  none: "",
-};
-
-function listOf(items: readonly (string | number)[]): string {
-  const more = items.length - MOST_NAMED;
-  return items.slice(0, MOST_NAMED).join(", ") + (more > 0 ? ` and ${more} more` : "");
+function say(key: StudyPhrase["key"], values?: Record<string, PhraseValue>): StudyPhrase {
+  return values ? { key, values } : { key };
 }
 
-function describeSeats(seats: Seats): string {
+/** The user's own words, or a list of them. */
+function verbatim(text: PhraseValue | undefined): Clause {
+  return text !== undefined && text !== "" && say("verbatim", { text });
+}
+
+function listOf(items: readonly PhraseValue[]): PhraseValue {
+  const count = items.length - MOST_NAMED;
+  return count > 0 ? say("andMore", { items: items.slice(0, MOST_NAMED), count }) : items;
+}
+
+function describeSeats(seats: Seats): PhraseValue {
   if (typeof seats === "object")
-    return listOf(Object.entries(seats).map(([id, n]) => `${n} at ${id}`));
-  return typeof seats === "number" ? `${seats} at each program` : seats;
+    return listOf(
+      Object.entries(seats).map(([program, count]) => say("seatsAt", { count, program })),
+    );
+  return typeof seats === "number" ? say("seatsAtEach", { count: seats }) : seats;
 }
 
-function describePrograms(programs: Programs): string {
-  return typeof programs === "string" ? `programs where ${programs}` : listOf(programs);
+function describePrograms(programs: Programs): PhraseValue {
+  return typeof programs === "string"
+    ? say("programsWhere", { rule: programs })
+    : listOf(programs.map(String));
 }
 
-function describeBonus({ points, when }: Bonus): string {
-  const amount = typeof points === "number" ? plural(points, "point") : `${points} points`;
-  return when === undefined ? amount : `${amount} where ${when}`;
+function describeBonus({ points: count, when }: Bonus): StudyPhrase {
+  const points = say("bonusPoints", { count });
+  return when === undefined ? points : say("bonusWhere", { points, when });
 }
 
-function describeQuota(quota: QuotaRule): string {
+function describeQuota(quota: QuotaRule, market: Market): Clause[] {
   const { seats, share, programs, eligibility, score, bonuses = [], hard, passTo } = quota;
   const sized = seats !== undefined || share !== undefined;
-  const parts = [
-    seats !== undefined && `seats: ${describeSeats(seats)}`,
-    typeof share === "number" && `${formatNumber(100 * share)}% of the seats`,
-    typeof share === "string" && `share of the seats: ${share}`,
-    programs !== undefined && `at ${describePrograms(programs)}`,
-    eligibility !== undefined && `for applicants where ${eligibility}`,
-    score !== undefined && `ranked by ${score}`,
+  const reserved = market.quotas?.find(({ name }) => name === quota.name)?.seats;
+  const passing =
+    passTo === undefined ? say("quotaPassesOn") : say("quotaPassesTo", { quota: passTo });
+  return [
+    seats !== undefined && say("quotaSeats", { seats: describeSeats(seats) }),
+    typeof share === "number" && say("quotaShare", { share }),
+    typeof share === "string" && say("quotaShareRule", { rule: share }),
+    programs !== undefined && say("quotaAt", { programs: describePrograms(programs) }),
+    sized && reserved && say("quotaReserves", { count: sum(reserved) }),
+    eligibility !== undefined && say("quotaFor", { rule: eligibility }),
+    score !== undefined && say("quotaRankedBy", { rule: score }),
     ...bonuses.map(describeBonus),
-    sized && (hard ? "unused seats stay empty" : `unused seats pass to ${passTo ?? "everyone"}`),
+    sized && (hard ? say("quotaHard") : passing),
   ];
-  return parts.filter(Boolean).join("; ");
 }
 
-function describeTies({ ties = "lottery", lottery = "single" }: Policy): string {
-  if (ties !== "lottery") return TIES[ties];
-  if (typeof lottery === "object") return `By the lottery numbers in ${lottery.column}`;
-  return lottery === "single" ? "By one lottery" : "By a lottery at each program";
+function describeOrder([first, ...rest]: readonly string[]): PhraseValue {
+  return rest.length === 0 ? first : say("thenNext", { first, next: describeOrder(rest) });
+}
+
+function describeMechanism({ policy, matching }: PolicyRun): Clause {
+  const { mechanism: name = "deferred-acceptance", rounds } = policy;
+  if (typeof name !== "string" || !(name in STUDY_PHRASES)) return verbatim(matching.mechanism);
+  const mechanism = say(name as StudyPhrase["key"]);
+  return rounds ? say("inRounds", { mechanism, count: rounds.length }) : mechanism;
+}
+
+function describeTies({ ties = "lottery", lottery = "single" }: Policy): StudyPhrase {
+  if (ties !== "lottery") return say(TIES[ties]);
+  if (typeof lottery === "object") return say("tiesByColumn", { column: lottery.column });
+  return say(lottery === "single" ? "tiesByOneLottery" : "tiesByProgramLottery");
 }
 
 /** Which kind of lists a policy ran on. */
@@ -67,36 +91,37 @@ export function listsOf({ policy }: PolicyRun): PolicySummary["lists"] {
   return policy.lists ? "strategic" : policy.listCap === undefined ? "submitted" : "truncated";
 }
 
-/** A policy in words, a line for each of its rules. */
-export function describePolicy({ policy, matching, predicted }: PolicyRun): PolicySummary["rules"] {
-  const { bonuses = [], quotas = [], sharedCaps = [], seats, listCap } = policy;
-  const lines: Line[] = [
-    ["About", policy.description],
-    ["Score", policy.score ?? "As given in the applications"],
-    ...predicted.map(({ column, scale }): Line => [
-      "Prediction",
-      `A model predicts ${column}${SCALES[scale]}`,
+/** A line for each of a policy's rules: its label, and then its clauses. */
+export function describePolicy(run: PolicyRun): StudyPhrase[][] {
+  const { policy, matching, predicted } = run;
+  const { bonuses = [], quotas = [], sharedCaps = [], seats, listCap, precedence, lists } = policy;
+  const lines: Clause[][] = [
+    [say("ruleAbout"), verbatim(policy.description)],
+    [say("ruleScore"), verbatim(policy.score) || say("scoreGiven")],
+    ...predicted.map(({ column, scale }) => [
+      say("rulePrediction"),
+      say(SCALES[scale], { column }),
     ]),
-    ...bonuses.map((bonus): Line => [
-      bonus.name ? `Bonus: ${bonus.name}` : "Bonus",
+    ...bonuses.map((bonus) => [
+      bonus.name ? say("ruleNamedBonus", { name: bonus.name }) : say("ruleBonus"),
       describeBonus(bonus),
     ]),
-    ["Eligibility", policy.eligibility],
-    ["Seats", seats !== undefined && describeSeats(seats)],
-    ...quotas.map((quota): Line => [`Quota: ${quota.name}`, describeQuota(quota)]),
-    ["Order of quotas", policy.precedence?.join(", then ")],
-    ...sharedCaps.map((cap): Line => [
-      `Shared cap: ${cap.name}`,
-      `${plural(cap.seats, "seat")} in all at ${describePrograms(cap.programs)}`,
+    [say("ruleEligibility"), verbatim(policy.eligibility)],
+    [say("ruleSeats"), seats !== undefined && verbatim(describeSeats(seats))],
+    ...quotas.map((quota) => [
+      say("ruleQuota", { name: quota.name }),
+      ...describeQuota(quota, matching.market),
     ]),
-    ["List cap", listCap !== undefined && plural(listCap, "choice")],
-    ["Lists", policy.lists && (policy.lists.description ?? "Chosen by a strategy")],
-    ["Mechanism", matching.mechanism],
-    [
-      "Rounds",
-      policy.rounds && "Offers are answered, and the seats that this frees are offered again",
-    ],
-    ["Ties", describeTies(policy)],
+    [say("rulePrecedence"), precedence && verbatim(describeOrder(precedence))],
+    ...sharedCaps.map(({ name, seats: count, programs }) => [
+      say("ruleSharedCap", { name }),
+      say("sharedCap", { count, programs: describePrograms(programs) }),
+    ]),
+    [say("ruleListCap"), listCap !== undefined && say("listCap", { count: listCap })],
+    [say("ruleLists"), lists && (verbatim(lists.description) || say("listsByStrategy"))],
+    [say("ruleMechanism"), describeMechanism(run)],
+    [say("ruleRounds"), policy.rounds && say("roundsAnswered")],
+    [say("ruleTies"), describeTies(policy)],
   ];
-  return lines.flatMap(([label, text]) => (text ? [{ label, text }] : []));
+  return lines.map((line) => line.filter((clause) => !!clause)).filter(({ length }) => length > 1);
 }

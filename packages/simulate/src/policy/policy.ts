@@ -13,7 +13,7 @@ import { isModelSource, type ModelSource, openModel } from "../predictions/model
 import { type PredictedScore, predictedScoreSchema } from "../predictions/predicted-scores";
 import { byName, withMethod } from "../inputs/schemas";
 
-const MOST_POLICIES = 20;
+const MOST_POLICIES = 100;
 
 /** Chooses the lists that applicants would submit under a policy, as `listStrategy` does. */
 export interface ListStrategy {

@@ -31,27 +31,26 @@ export class PolicyRun {
     this.envious = enviousIn(matching, policy);
   }
 
-  /** The lowest rank that anyone could receive. */
-  get longestList(): number {
-    const { listStart, listCap = Infinity, rank } = this.matching.market;
-    let longest = 0;
-    for (let a = 1; a < listStart.length; a++) {
-      const length = Math.min(listCap, listStart[a] - listStart[a - 1]);
-      if (length > 0)
-        longest = Math.max(longest, rank ? rank[listStart[a - 1] + length - 1] : length);
-    }
-    return longest;
-  }
-
   /** Each program's cutoff; with quotas, that of its open seats. */
   get cutoffs(): readonly Cutoff[] {
     return (this.#margins ??= marginsOf(this.matching)).cutoffs;
+  }
+
+  /** The position of the quota that those cutoffs belong to. */
+  get cutoffQuota(): number {
+    return openQuotaOf(this.matching.market.quotas ?? []);
   }
 
   /** 1 for each applicant who won a seat in a lottery among equal scores. */
   get byLottery(): Uint8Array {
     return (this.#margins ??= marginsOf(this.matching)).byLottery;
   }
+}
+
+/** The open quota, or else the last. */
+function openQuotaOf(quotas: readonly { readonly name: string }[]): number {
+  const open = quotas.findIndex(({ name }) => name === "open");
+  return open < 0 ? quotas.length - 1 : open;
 }
 
 function marginsOf(matching: Matching): {
@@ -71,9 +70,9 @@ function marginsOf(matching: Matching): {
     const pool = program[a] * quotas.length + k;
     if (contested[pool] > 0 && quotas[k].score[choice[a]] === cutoff[pool]) byLottery[a] = 1;
   }
-  const open = quotas.findIndex(({ name }) => name === "open");
+  const open = openQuotaOf(quotas);
   const cutoffs = market.programIds.map((_, p) => {
-    const pool = p * quotas.length + (open < 0 ? quotas.length - 1 : open);
+    const pool = p * quotas.length + open;
     return { cutoff: market.lotteryOnly?.[p] ? NaN : cutoff[pool], among: admitted[pool] };
   });
   return { cutoffs, byLottery };

@@ -1,5 +1,5 @@
 import { type Market, type Model, type Support, type Table, take } from "@adm/core";
-import { labelsOf, numbersOf, optionsSchema, quote } from "@adm/core/authoring";
+import { labelsOf, matchColumn, numbersOf, optionsSchema, quote } from "@adm/core/authoring";
 import { choiceTable } from "@adm/matching";
 import * as v from "valibot";
 import { naming } from "../inputs/naming";
@@ -11,13 +11,21 @@ import {
   predictRows,
 } from "./model-source";
 
-/** A model of how a placement turns out, alone or with the direction that is good. */
+/**
+ * What to measure for each placement, alone or with the direction that is good: a model of how it turns
+ * out, or the name of a column of the applications, the applicants or the programs.
+ */
 export type Outcome =
-  ModelSource | { readonly model: ModelSource; readonly better?: "higher" | "lower" };
+  | ModelSource
+  | string
+  | (({ readonly model: ModelSource } | { readonly column: string }) & {
+      readonly better?: "higher" | "lower";
+    });
 
-/** An outcome as its schema reads it. */
+/** An outcome as its schema reads it. It has a model or a column. */
 export interface OutcomeSpec {
-  readonly model: ModelSource;
+  readonly model?: ModelSource;
+  readonly column?: string;
   readonly better: "higher" | "lower";
 }
 
@@ -25,12 +33,24 @@ export interface OutcomeSpec {
 export function outcomeSchema(): v.GenericSchema<unknown, OutcomeSpec> {
   return v.pipe(
     v.unknown(),
-    v.transform((outcome) => (isModelSource(outcome) ? { model: outcome } : outcome)),
+    v.transform((outcome) => {
+      if (typeof outcome === "string") return { column: outcome };
+      return isModelSource(outcome) ? { model: outcome } : outcome;
+    }),
     optionsSchema({
-      model: modelSchema(),
+      model: v.optional(modelSchema()),
+      column: v.optional(v.string()),
       better: v.optional(v.picklist(["higher", "lower"]), "higher"),
     }),
+    v.check(({ model, column }) => !model !== !column, "give either a `model` or a `column`."),
   ) as v.GenericSchema<unknown, OutcomeSpec>;
+}
+
+/** A column, read as a model that predicts it without error. */
+function columnModel(column: string): Model {
+  return {
+    predict: (rows) => numbersOf(rows as Table, matchColumn(rows as Table, column) ?? column),
+  };
 }
 
 /** 1 for each row with a number outside the training range, or a category that training never saw. */
@@ -60,12 +80,15 @@ export class OutcomePredictor {
     readonly name: string,
     readonly better: "higher" | "lower",
     private readonly model: Model,
+    /** The column that holds the outcome, where no model predicts it. */
+    readonly column?: string,
   ) {}
 
   static async open(outcomes: ReadonlyMap<string, OutcomeSpec>): Promise<OutcomePredictor[]> {
-    const opened = [...outcomes].map(
-      async ([name, { model, better }]) =>
-        new OutcomePredictor(name, better, await openModel(model)),
+    const opened = [...outcomes].map(async ([name, { model, column = "", better }]) =>
+      model
+        ? new OutcomePredictor(name, better, await openModel(model))
+        : new OutcomePredictor(name, better, columnModel(column), column),
     );
     return Promise.all(opened);
   }

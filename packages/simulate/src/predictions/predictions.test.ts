@@ -62,7 +62,7 @@ describe("predicted scores", () => {
     expect(rows.filter(({ crossing }) => crossing === "newly passing")).toEqual(newlyPassing);
     const crossing = { newlyPassing: newlyPassing.length, newlyFailing: newlyFailing.length };
     expect(study.passMarks.toRows()[0]).toMatchObject(crossing);
-    expect(study.summary.policies[1].passMarks[0].crossing).toEqual(crossing);
+    expect(study.internal.policies[1].passMarks[0].crossing).toEqual(crossing);
   });
 
   it("work where the exam was never held", async () => {
@@ -70,7 +70,7 @@ describe("predicted scores", () => {
     const policies = {
       cancelled: { score: "exam", predicted: { exam: { model, reference, passMark: 5 } } },
     };
-    const [marks] = (await comparePolicies({ ...cohort, applicants }, { policies })).summary
+    const [marks] = (await comparePolicies({ ...cohort, applicants }, { policies })).internal
       .policies[0].passMarks;
     expect(marks.passing).toBeGreaterThan(600);
     expect(marks.crossing).toBeUndefined();
@@ -102,7 +102,7 @@ describe("outcomes", () => {
   const policies = {
     current: {},
     grades: { score: "gpa" },
-    best: { mechanism: "maximize-outcomes", outcome: credits.toJSON() },
+    best: { mechanism: "maximize-outcomes", outcome: credits.save({ confidential: true }) },
   };
 
   it("are the model's prediction at each placement, flagged outside its range", async () => {

@@ -1,108 +1,103 @@
-import { countMiddle, type ProgramFigures, type ProgramFlow } from "@adm/core";
-import { isSmall, type Measure, MINIMUM_COUNT } from "../disclosure/count-table";
-import { programField } from "../disclosure/records";
-import { byProgramId, type Flow, flowsBetween, turnoverBetween } from "../figures/movement";
-import type { Layout, Reader } from "./layout";
+import type { ProgramFlow } from "@adm/core";
+import { gatherInto, groupRows } from "@adm/core/authoring";
+import { type Cell, type Cells, cellsBy } from "../disclosure/cells";
+import { byProgramId } from "../figures/movement";
+import type { Exchange } from "./between-groups";
+import type { Sources } from "./divisions";
 
 const MOST_FLOWS = 12;
-const MOST_CHANGED = 12;
-const WEIGHT = 0.2;
+/** Among thousands of flows of a few people, some are published as 10. */
+const FEWEST_IN_FLOW = 15;
 
-interface Movement {
-  readonly turnover: ReadonlyMap<number, ProgramFigures["turnover"]>;
-  readonly flows: readonly ProgramFlow[];
+/** Those whose program differs from the baseline's. Both ends are programs, or −1 for no place. */
+export interface Movers {
+  readonly people: Int32Array;
+  readonly from: Int32Array;
+  readonly to: Int32Array;
+  readonly keys: Int32Array;
 }
 
-/**
- * The measures of a table of moves between `ends` kinds of place. Category `from × ends + to` is a
- * move, and `ends² + at` is staying. The first three measures of each kind are entering, leaving and
- * staying; then come the flows, and then what the flows leave of each kind's entering and leaving.
- */
-function movementMeasures(ends: number, tracked: number, flows: readonly number[]): Measure[] {
-  const kinds = Array.from({ length: ends }, (_, kind) => kind);
-  const moves = kinds.map((kind) => [
-    kinds.map((from) => from * ends + kind),
-    kinds.map((to) => kind * ends + to),
-  ]);
-  const staying = (kind: number): number[] => [ends * ends + kind];
-  const moving = (kind: number, weight: number, without: readonly number[]): Measure[] =>
-    moves[kind].map((all) => ({
-      categories: all.filter((c) => !without.includes(c)),
-      weight,
-      nearby: staying(kind),
-    }));
-  return [
-    ...kinds.flatMap((kind) => [
-      ...moving(kind, kind < tracked ? WEIGHT : 0, []),
-      { categories: staying(kind), weight: 0 },
-    ]),
-    ...flows.map((category) => ({ categories: [category], weight: WEIGHT })),
-    ...kinds.flatMap((kind) => moving(kind, 0, flows)),
-  ];
+function gather(values: Int32Array, rows: Int32Array): Int32Array {
+  return gatherInto(values, rows, new Int32Array(rows.length), -1);
 }
 
-/** Lays out the largest flows from the baseline, and the turnover of the programs that change most. */
-export function layOutMovement(
-  layout: Layout,
-  policy: number,
-  listed: readonly number[],
-): Reader<Movement> {
-  if (policy === 0) return () => ({ turnover: new Map(), flows: [] });
-  const { market, runs } = layout.findings;
-  const ids = market.programIds;
+export function moversUnder({ findings: { runs }, veil }: Sources, policy: number): Movers {
   const [before, after] = [runs[0].matching.program, runs[policy].matching.program];
-  const byId = byProgramId(ids);
-  const { entered, left } = turnoverBetween(before, after, ids.length);
-  // Where only a few stay, the turnover would give them away, and hiding that costs other figures dearly.
-  const candidates = listed.filter((p) => !isSmall(runs[0].admitted[p] - left[p]));
-  const shownEnds = new Set([-1, ...candidates]);
-  const flows = flowsBetween(before, after, ids, MINIMUM_COUNT)
-    .filter(({ from, to }) => shownEnds.has(from) && shownEnds.has(to))
-    .slice(0, MOST_FLOWS)
-    // An order by the exact counts would undo their ranges.
-    .sort((x, y) => byId(x.from, y.from) || byId(x.to, y.to));
-  const changed = candidates
-    .filter((p) => Math.max(entered[p], left[p]) >= MINIMUM_COUNT)
-    .sort((p, q) => entered[q] + left[q] - entered[p] - left[p])
-    .slice(0, MOST_CHANGED);
-  const tracked = [...new Set([...changed, ...flows.flatMap(({ from, to }) => [from, to])])].filter(
-    (p) => p >= 0,
-  );
-  if (tracked.length === 0) return () => ({ turnover: new Map(), flows: [] });
+  const found = new Int32Array(before.length);
+  let count = 0;
+  for (let a = 0; a < before.length; a++) if (before[a] !== after[a]) found[count++] = a;
+  const people = found.slice(0, count);
+  return {
+    people,
+    from: gather(before, people),
+    to: gather(after, people),
+    keys: gather(veil.keys, people),
+  };
+}
 
-  // The kinds of place are the tracked programs, any other program, and none.
-  const ends = tracked.length + 2;
-  const kindOf = new Int32Array(ids.length + 1).fill(tracked.length);
-  kindOf[0] = tracked.length + 1;
-  tracked.forEach((p, kind) => (kindOf[p + 1] = kind));
-  const categoryOf = (from: number, to: number): number =>
-    (from === to ? ends : kindOf[from + 1]) * ends + kindOf[to + 1];
-  const [fromField, toField] = [programField(0), programField(policy)];
-  const shown = flows.map(({ from, to }: Flow) => categoryOf(from, to));
-  const read = layout.table({
-    name: `movement ${policy}`,
-    policy,
-    populations: [0],
-    // Each policy tracks its own programs and flows, so ranges keep a reader from comparing them closely.
-    padded: policy > 1 ? [0] : [],
-    categoryCount: ends * ends + ends,
-    categoryOf: (record) => categoryOf(record[fromField], record[toField]),
-    measures: movementMeasures(ends, tracked.length, shown),
-    edits: [...layout.edits("program", policy), layout.edits("program", 0)[1]],
+/** The function that lists those of the movers who have a program at one end. */
+export function moversAt(
+  { people }: Movers,
+  end: Int32Array,
+  programs: number,
+): (program: number) => Int32Array {
+  const { start, rows } = groupRows(end, programs);
+  const listed = gather(people, rows);
+  return (p) => listed.subarray(start[p], start[p + 1]);
+}
+
+/** Those who enter and those who leave each program. */
+export function turnoverOf(
+  { from, to, keys }: Movers,
+  programs: number,
+): Record<"entered" | "left", Cells> {
+  return { entered: cellsBy(keys, to, programs), left: cellsBy(keys, from, programs) };
+}
+
+/** The programs at which someone who does worse loses a seat while someone else enters. */
+export function exchangesOf({ findings }: Sources, policy: number, movers: Movers): Exchange[] {
+  const [before, after] = [0, policy].map((k) => findings.placements[k].standing);
+  const programs = findings.market.programIds.length;
+  const lost = movers.from.map((p, i) => {
+    const a = movers.people[i];
+    return after[a] === 0 || after[a] > before[a] ? p : -1;
   });
-  return (ledger) => ({
-    turnover: new Map(
-      tracked.map((p, kind) => [
-        p,
-        { entered: read(ledger, 3 * kind), left: read(ledger, 3 * kind + 1) },
-      ]),
-    ),
-    flows: flows
-      .map(({ from, to }, i) => ({
-        from: ids[from] ?? null,
-        to: ids[to] ?? null,
-        people: read(ledger, 3 * ends + i),
-      }))
-      .sort((x, y) => countMiddle(y.people) - countMiddle(x.people)),
-  });
+  const [losing, entering] = [lost, movers.to].map((end) => moversAt(movers, end, programs));
+  const exchanges: Exchange[] = [];
+  for (let p = 0; p < programs && movers.people.length > 0; p++)
+    if (losing(p).length > 0 && entering(p).length > 0)
+      exchanges.push({ losing: losing(p), entering: entering(p) });
+  return exchanges;
+}
+
+/** The largest flows between the listed programs and no place, by their published counts. */
+export function flowsOf(
+  { findings: { market, runs }, veil }: Sources,
+  policy: number,
+  { from, to, keys }: Movers,
+  listed: readonly number[],
+): ProgramFlow[] {
+  const ids = market.programIds;
+  const ends = ids.length + 1;
+  const isShown = new Uint8Array(ends);
+  for (const p of [-1, ...listed]) isShown[p + 1] = 1;
+  const cells = new Map<number, Cell>();
+  for (let i = 0; i < keys.length; i++) {
+    if (!isShown[from[i] + 1] || !isShown[to[i] + 1]) continue;
+    const pair = (from[i] + 1) * ends + to[i] + 1;
+    const cell = cells.get(pair);
+    cells.set(pair, { people: (cell?.people ?? 0) + 1, key: ((cell?.key ?? 0) + keys[i]) | 0 });
+  }
+  const seatsAt = (k: number, p: number): number => runs[k].matching.market.seats[p] ?? Infinity;
+  const flows: { p: number; q: number; people: number }[] = [];
+  for (const [pair, cell] of cells) {
+    const [p, q] = [Math.floor(pair / ends) - 1, (pair % ends) - 1];
+    const people = veil.count(cell, Math.min(seatsAt(0, p), seatsAt(policy, q)));
+    if (veil.isEnough(people, FEWEST_IN_FLOW)) flows.push({ p, q, people });
+  }
+  const byId = byProgramId(ids);
+  return flows
+    .sort((x, y) => y.people - x.people || byId(x.p, y.p) || byId(x.q, y.q))
+    .slice(0, MOST_FLOWS)
+    .map(({ p, q, people }) => ({ from: ids[p] ?? null, to: ids[q] ?? null, people }));
 }

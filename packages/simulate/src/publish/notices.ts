@@ -1,177 +1,143 @@
-import {
-  type Count,
-  countRange,
-  formatCount,
-  type StudyNotice,
-  type StudySummary,
-} from "@adm/core";
-import type { Findings } from "../cohort/findings";
-import { roundTo } from "./rounding";
+import type { Count, PhraseValue, StudyNotice, StudySummary } from "@adm/core";
+import { STUDY_PHRASES, type StudyPhrase, wordingOf } from "@adm/core/authoring";
+import { sum } from "@adm/core/numeric";
+import { cellWhere, keyWith } from "../disclosure/cells";
+import type { Sources } from "./divisions";
+import { countWhere } from "./marks";
 
 type Summary = Omit<StudySummary, "notices">;
-type Draft = readonly [kind: StudyNotice["kind"], text: string | false];
 
-function joined(names: readonly string[]): string {
-  return new Intl.ListFormat("en-US").format(names);
+/** A notice. It is left out where `false` or an empty list is among its values. */
+type Draft = readonly [
+  kind: StudyNotice["kind"],
+  key: StudyPhrase["key"],
+  values: false | Readonly<Record<string, PhraseValue>>,
+];
+
+/** A quota whose seats are off its share by more than this part of it gets a notice. */
+const ROUNDING_TOLERANCE = 0.1;
+
+/** The names of the policies that meet a condition. */
+function under({ policies }: Summary, isMeant: (k: number) => unknown): { policies: string[] } {
+  return { policies: policies.filter((_, k) => isMeant(k)).map(({ name }) => name) };
 }
 
-/** A sentence that opens "Under a and b, ", or false where no policy is meant. */
-function under(
-  { policies }: Summary,
-  isMeant: (k: number) => unknown,
-  rest: string,
-): string | false {
-  const names = policies.filter((_, k) => isMeant(k)).map(({ name }) => name);
-  return names.length > 0 && `Under ${joined(names)}, ${rest}`;
-}
-
-/** "12 under a and 30 under b", or false where all the counts are zero. */
-function countsUnder({ policies }: Summary, counts: readonly Count[]): string | false {
-  const parts = counts.flatMap((count, k) =>
-    countRange(count).most > 0 ? [`${formatCount(count)} under ${policies[k].name}`] : [],
+/** "12 under a and 30 under b", without the policies whose count is 0. */
+function countsUnder({ policies }: Summary, counts: readonly Count[]): StudyPhrase[] {
+  return counts.flatMap((count, k) =>
+    count === 0 ? [] : [{ key: "countUnder", values: { count, policy: policies[k].name } }],
   );
-  return parts.length > 0 && joined(parts);
 }
 
-/** A number of applications, too rough to tell of a few people. */
-function roughly(count: number): string {
-  return count <= 50 ? "up to 50" : `about ${formatCount(roundTo(count, 10))}`;
-}
-
-function blankNotices(summary: Summary, { market, runs }: Findings): Draft[] {
-  const { score, unlistedRows = 0 } = market;
-  let unscored = 0;
-  for (let c = 0; c < score.length; c++) if (Number.isNaN(score[c])) unscored++;
+function blankNotices(summary: Summary, { findings: { market, runs }, veil }: Sources): Draft[] {
+  const { score, listStart, unlistedRows = 0 } = market;
+  const hasBlank = (a: number): boolean =>
+    score.subarray(listStart[a], listStart[a + 1]).includes(NaN);
+  const unscored = score.includes(NaN) ? veil.count(cellWhere(veil.keys, hasBlank)) : 0;
+  const unlisted = veil.count({ people: unlistedRows, key: keyWith(unlistedRows, 1) });
+  const ownScores = under(summary, (k) => runs[k].policy.score === undefined);
   return [
-    [
-      "blank-cells",
-      unscored > 0 &&
-        under(
-          summary,
-          (k) => runs[k].policy.score === undefined,
-          `applications with a blank score (${roughly(unscored)}) count as ineligible.`,
-        ),
-    ],
-    [
-      "blank-cells",
-      unlistedRows > 0 &&
-        `Applications with a blank rank (${roughly(unlistedRows)}) count as not listed.`,
-    ],
+    ["blank-cells", "noticeBlankScores", unscored > 0 && { ...ownScores, count: unscored }],
+    ["blank-cells", "noticeBlankRanks", unlisted > 0 && { count: unlisted }],
   ];
 }
 
-function listNotices(summary: Summary, { market }: Findings): Draft[] {
-  const having = (lists: string) => (k: number) => summary.policies[k].lists === lists;
-  return [
-    [
-      "edited-lists",
-      !!market.listsTrimmed &&
-        "These lists were saved after applicants who accepted an offer had deleted their higher choices. First choices are therefore overstated, and some gains cannot be seen.",
-    ],
-    [
-      "truncated-lists",
-      under(
-        summary,
-        having("truncated"),
-        "each list is cut short at the cap. Real applicants would put safer choices in the places left, so this overstates how many go unplaced.",
-      ),
-    ],
-    [
-      "strategic-lists",
-      under(
-        summary,
-        having("strategic"),
-        "applicants choose their lists anew, as a model says they would. Ranks refer to those lists, and winners and losers to what applicants want.",
-      ),
-    ],
-  ];
+/** A share of few seats rounds far from what was asked. Seats are no secret. */
+function quotaNotices({ policies }: Summary, { findings: { runs } }: Sources): Draft[] {
+  return runs.flatMap(({ policy: { quotas = [] }, matching: { market } }, k) =>
+    quotas.flatMap(({ name, share, programs }): Draft[] => {
+      const reserved = market.quotas?.find((quota) => quota.name === name)?.seats;
+      if (typeof share !== "number" || share === 0 || !reserved) return [];
+      const [count, seats] = [sum(reserved), sum(market.seats)];
+      const values = { policy: policies[k].name, quota: name, share, count, seats };
+      const isOff =
+        programs === undefined && Math.abs(count / seats - share) > ROUNDING_TOLERANCE * share;
+      return [
+        [
+          "reserved-seats",
+          count === 0 ? "noticeNoReservedSeats" : "noticeReservedSeats",
+          (count === 0 || isOff) && values,
+        ],
+      ];
+    }),
+  );
 }
 
-function predictionNotices(summary: Summary, { runs, tallies }: Findings): Draft[] {
+function outcomeNotices(summary: Summary, sources: Sources): Draft[] {
   const { outcomes } = summary;
-  const columns = [
-    ...new Set(runs.flatMap(({ predicted }) => predicted.map(({ column }) => column))),
-  ];
+  const predicted = outcomes.filter(({ column }) => column === undefined).map(({ name }) => name);
   return [
-    [
-      "predicted-scores",
-      under(
-        summary,
-        (k) => runs[k].predicted.length,
-        `a model's prediction stands in for ${joined(columns)}. It cannot see what only the real score would show about a person.`,
-      ),
-    ],
-    [
-      "predicted-outcomes",
-      outcomes.length > 0 &&
-        `The figures for ${joined(outcomes.map(({ name }) => name))} are predictions from a model, not observed results. They assume that people placed elsewhere would fare like similar people there.`,
-    ],
-    ...outcomes.flatMap(({ name, extrapolated }, o): Draft[] => {
-      const outside = countsUnder(summary, extrapolated ?? []);
-      const incomplete = tallies().some(({ everyone }) => everyone.predicted[o] < everyone.placed);
+    ["predicted-outcomes", "noticePredictedOutcomes", { outcomes: predicted }],
+    ...outcomes.flatMap(({ name: outcome, extrapolated }, o): Draft[] => {
+      const missing = sources.findings.placements.map(({ rank, outcomes: values }) =>
+        countWhere(sources, (a) => rank[a] > 0 && Number.isNaN(values[o][a])),
+      );
       return [
         [
           "extrapolation",
-          outside &&
-            `Some placements lie outside the range that the model of ${name} was fitted on, so their predictions are less sure: ${outside}.`,
+          "noticeExtrapolated",
+          { outcome, counts: countsUnder(summary, extrapolated ?? []) },
         ],
         [
           "extrapolation",
-          !extrapolated &&
-            `The model of ${name} does not say what range it was fitted on, so placements outside it cannot be flagged.`,
+          "noticeNoSupport",
+          !extrapolated && predicted.includes(outcome) && { outcome },
         ],
         [
           "predicted-outcomes",
-          incomplete &&
-            `The means of ${name} leave out placed applicants for whom an input of the model is missing.`,
+          "noticeMissingOutcomes",
+          { outcome, counts: countsUnder(summary, missing) },
         ],
       ];
     }),
   ];
 }
 
-/** What a reader must know to read the figures rightly. */
-export function noticesOf(summary: Summary, findings: Findings): StudyNotice[] {
-  const byLottery = countsUnder(
-    summary,
-    summary.policies.map(({ lotterySeats }) => lotterySeats),
-  );
+/** What a reader must know to read the figures rightly. Which notices appear follows from the published counts. */
+export function noticesOf(summary: Summary, sources: Sources): StudyNotice[] {
+  const { market, runs } = sources.findings;
+  const { policies, blur } = summary;
+  const having = (lists: string): ReturnType<typeof under> =>
+    under(summary, (k) => policies[k].lists === lists);
+  const columns = [
+    ...new Set(runs.flatMap(({ predicted }) => predicted.map(({ column }) => column))),
+  ];
   const manipulable = (k: number): boolean =>
-    /boston|maximize|efficiency/i.test(findings.runs[k].matching.mechanism);
+    /boston|maximize|efficiency/i.test(runs[k].matching.mechanism);
   const drafts: Draft[] = [
+    ["generated", "noticeGenerated", summary.generated && {}],
+    ...blankNotices(summary, sources),
+    ...quotaNotices(summary, sources),
+    ["edited-lists", "noticeEditedLists", !!market.listsTrimmed && {}],
+    ["truncated-lists", "noticeTruncatedLists", having("truncated")],
+    ["strategic-lists", "noticeStrategicLists", having("strategic")],
     [
-      "generated",
-      summary.generated &&
-        "The applicants are generated. The figures describe no real person or country.",
+      "predicted-scores",
+      "noticePredictedScores",
+      { ...under(summary, (k) => runs[k].predicted.length), columns },
     ],
-    ...blankNotices(summary, findings),
-    ...listNotices(summary, findings),
-    ...predictionNotices(summary, findings),
-    [
-      "mechanism",
-      under(
-        summary,
-        manipulable,
-        "applicants can gain by reordering their lists. The study keeps the lists as they are.",
-      ),
-    ],
-    [
-      "mechanism",
-      under(
-        summary,
-        (k) => findings.runs[k].policy.rounds,
-        "the figures are those after the last round, and people who declined their offer count as unplaced.",
-      ),
-    ],
+    ...outcomeNotices(summary, sources),
+    ["mechanism", "noticeManipulable", under(summary, manipulable)],
+    ["mechanism", "noticeRounds", under(summary, (k) => runs[k].policy.rounds)],
     [
       "lottery",
-      byLottery &&
-        `A lottery among equal scores decided some seats: ${byLottery}. Every policy sees the same draw.`,
+      "noticeLottery",
+      {
+        counts: countsUnder(
+          summary,
+          policies.map(({ lotterySeats }) => lotterySeats),
+        ),
+      },
     ],
-    [
-      "disclosure",
-      `No figure is given for fewer than ${summary.minimumCount} people. A count is a range where the exact number would show so few or give them away by subtraction; the smallest groups, and most programs whose intake is small or changes by only a few, are left out, and cutoffs and means are rounded.`,
-    ],
+    ["disclosure", "noticeBlurred", !!blur && { step: blur.step, margin: blur.margin }],
   ];
-  return drafts.flatMap(([kind, text]) => (text ? [{ kind, text }] : []));
+  const word = wordingOf(STUDY_PHRASES, "en-US", !!blur);
+  return drafts.flatMap(([kind, key, values]) => {
+    if (
+      !values ||
+      Object.values(values).some((value) => Array.isArray(value) && value.length === 0)
+    )
+      return [];
+    return [{ kind, text: word({ key, values }), phrase: { key, values } }];
+  });
 }

@@ -1,138 +1,69 @@
-import {
-  type Count,
-  countMiddle,
-  type ParityGap,
-  type ParityGaps,
-  type PlacementFigures,
-} from "@adm/core";
-import { isSmall, type Measure } from "../disclosure/count-table";
-import type { Ledger } from "../disclosure/ledger";
-import { rankField, standingField, takeField } from "../disclosure/records";
-import { widestGap } from "../figures/gaps";
-import {
-  BAND_STARTS,
-  MEASURES,
-  type Situation,
-  situationOf,
-  SITUATIONS,
-  situationsWhere,
-} from "../figures/situations";
-import type { Layout } from "./layout";
+import type { PlacementFigures } from "@adm/core";
+import { once } from "@adm/core/authoring";
+import { sum } from "@adm/core/numeric";
+import { type Cell, crossCells, keyWith, type Rows } from "../disclosure/cells";
+import { BAND_NAMES, measureSituations, SITUATIONS, situationsWhere } from "../figures/situations";
+import { situationsOf } from "../figures/tally";
+import type { Sources } from "./divisions";
+import { meansOf } from "./means";
 
-type Counts = Omit<PlacementFigures, "outcomes">;
-
-const BAND_WEIGHTS = [8, 3, 3, 1, 1];
-
-/** Every count that the rank and change tables show or imply, by name. */
-function placementMeasures(isBaseline: boolean): Map<string, Measure> {
-  const measures = new Map<string, Measure>();
-  const add = (
-    name: string,
-    holds: (s: Situation) => boolean,
-    weight = 0,
-    compared = weight > 0,
-  ): void => void measures.set(name, { categories: situationsWhere(holds), weight, compared });
-  const changes = Number(!isBaseline);
-  add("placed", MEASURES.placed, 8);
-  add("unplaced", MEASURES.unplaced, 2, false);
-  BAND_WEIGHTS.forEach((weight, b) => add(`band ${b}`, ({ band }) => band === b + 1, weight));
-  for (const b of [2, 3, 4]) add(`top ${b}`, ({ band }) => band > 0 && band <= b, 0, true);
-  add("envious", MEASURES.envious, 1);
-  add("no cause for envy", ({ band, envious }) => band !== 1 && !envious);
-  add("winners", MEASURES.winners, 6 * changes);
-  add("losers", MEASURES.losers, 6 * changes);
-  for (const name of ["unchanged", "newlyPlaced", "newlyUnplaced"] as const)
-    add(name, MEASURES[name], 2 * changes);
-  add("moved up", ({ move }) => move === "up");
-  add("moved down", ({ move }) => move === "down");
-  add("stayed placed", ({ band, move }) => move === "none" && band > 0);
-  add("stayed unplaced", ({ band, move }) => move === "none" && band === 0);
-  return measures;
+/** A set of applicants under one policy. */
+export interface Published {
+  readonly figures: PlacementFigures;
+  /** Stands for these people, with those of them who win and lose. It is as secret as any cell's key. */
+  readonly key: number;
 }
 
-/**
- * With the bands known, the sum of ranks tells how far people lie inside them. If few steps lie
- * above the bands' starts or below their ends, it counts the few people there.
- */
-function singlesOut(rank: Int32Array, longestList: number): boolean {
-  const [fourth, sixth] = BAND_STARTS.slice(3);
-  let [above, below] = [0, 0];
-  for (let a = 0; a < rank.length; a++) {
-    if (rank[a] < fourth) continue;
-    above += rank[a] - (rank[a] < sixth ? fourth : sixth);
-    below += (rank[a] < sixth ? Math.min(sixth - 1, longestList) : longestList) - rank[a];
-  }
-  return isSmall(above) || isSmall(below);
+const bandSituations = /* @__PURE__ */ once(() =>
+  BAND_NAMES.map((_, b) => situationsWhere(({ band }) => band === b + 1)),
+);
+
+function ranksOfPlaced(rank: Int32Array): Float64Array {
+  const ranks = new Float64Array(rank.length);
+  for (let a = 0; a < rank.length; a++) ranks[a] = rank[a] > 0 ? rank[a] : NaN;
+  return ranks;
 }
 
-/** Lays out one policy's counts by rank and change, to be read for any population. */
-export function layOutPlacements(
-  layout: Layout,
+/** The function that gives each row's figures under one policy. */
+export function placementsUnder(
+  { findings: { placements, runs }, veil }: Sources,
   policy: number,
-): (ledger: Ledger, population: number) => Counts {
-  const { envious, rank: received } = layout.findings.placements[policy];
-  const [rank, standing, baseline] = [rankField(policy), standingField(policy), standingField(0)];
-  const envy = envious ? layout.field(envious) : -1;
-  const measures = placementMeasures(policy === 0);
-  const names = [...measures.keys()];
-  const shared = { policy, populations: layout.allRows, edits: layout.edits("rank", policy) };
-  const read = layout.table({
-    ...shared,
-    name: "placements",
-    categoryCount: SITUATIONS,
-    categoryOf: (record) =>
-      situationOf(record[rank], record[standing], record[baseline], envy < 0 ? 0 : record[envy]),
-    measures: [...measures.values()],
-    edits: envious ? [...shared.edits, takeField(envy)] : shared.edits,
-  });
-  const { longestList } = layout.findings.runs[policy];
-  const readSum = layout.table({
-    ...shared,
-    name: "rank sum",
-    summed: true,
-    // A group's exact sum could single out its few lowest choices.
-    padded: layout.allRows.slice(singlesOut(received, longestList) ? 0 : 1),
-    categoryCount: 1,
-    categoryOf: (record) => record[rank],
-    measures: [{ categories: [0], weight: 1 }],
-  });
-  return (ledger, population) => {
-    const count = (name: string): Count => read(ledger, names.indexOf(name), population);
-    const figures = {
-      placed: count("placed"),
-      unplaced: count("unplaced"),
-      ranks: BAND_WEIGHTS.map((_, band) => count(`band ${band}`)),
-      rankSum: readSum(ledger, 0, population),
-      envious: count("envious"),
-    };
-    if (policy === 0) return figures;
-    const change = {
-      winners: count("winners"),
-      losers: count("losers"),
-      unchanged: count("unchanged"),
-      newlyPlaced: count("newlyPlaced"),
-      newlyUnplaced: count("newlyUnplaced"),
-    };
-    return { ...figures, change };
-  };
-}
+): (rows: Rows) => Published[] {
+  const situations = situationsOf(placements[policy], placements[0]);
+  const [seats, seatsBefore] = [policy, 0].map((k) => sum(runs[k].matching.market.seats));
+  const meanRanks = meansOf(veil, ranksOfPlaced(placements[policy].rank), 1);
+  const meanOutcomes = placements[policy].outcomes.map((values) => meansOf(veil, values));
+  const sets = measureSituations();
+  const step = veil.blur?.step ?? 1;
 
-/** The gaps between a grouping's groups, from their published counts alone. */
-export function publishParity(
-  levels: readonly { readonly level: string; readonly applicants: Count }[],
-  figures: readonly Counts[],
-): ParityGaps | null {
-  const gapIn = (counts: readonly Count[]): ParityGap => {
-    const { gap, highest, lowest } = widestGap(
-      counts.map((count, l) => Math.min(1, countMiddle(count) / countMiddle(levels[l].applicants))),
-    );
-    const used = [highest, lowest].flatMap((l) => [counts[l], levels[l].applicants]);
-    const exact = used.every((count) => typeof count === "number");
-    return { gap, highest: levels[highest].level, lowest: levels[lowest].level, exact };
-  };
-  if (levels.length < 2) return null;
-  return {
-    placed: gapIn(figures.map(({ placed }) => placed)),
-    firstChoice: gapIn(figures.map(({ ranks }) => ranks[0])),
+  return (rows) => {
+    const cells = crossCells(veil.keys, rows, situations, SITUATIONS);
+    const outcomes = meanOutcomes.map((means) => means(rows));
+    return meanRanks(rows).map((mean, row) => {
+      const cell = (name: keyof typeof sets): Cell => cells.union(row, sets[name]);
+      const placed = veil.count(cell("placed"), seats);
+      const ranks = bandSituations().map((band) => veil.count(cells.union(row, band), seats));
+      const meanRank = mean && { ...mean, value: Math.max(1, mean.value) };
+      const change = {
+        winners: veil.count(cell("winners"), seats),
+        losers: veil.count(cell("losers"), seatsBefore),
+        unchanged: veil.count(cell("unchanged")),
+        newlyPlaced: veil.count(cell("newlyPlaced"), seats),
+        newlyUnplaced: veil.count(cell("newlyUnplaced"), seatsBefore),
+      };
+      const figures = {
+        placed,
+        unplaced: veil.count(cell("unplaced")),
+        ranks,
+        rankSum: step * Math.round(((meanRank?.value ?? 1) * placed) / step),
+        meanRank,
+        envious: veil.count(cell("envious")),
+        ...(policy > 0 && { change }),
+        outcomes: outcomes.map((means) => means[row]?.value ?? null),
+        outcomeMargins: outcomes.map((means) => means[row]?.margin ?? 0),
+      };
+      const parts = [cell("unchanged"), cell("winners"), cell("losers")];
+      return { figures, key: parts.reduce((key, part) => keyWith(key, part.key), 0) };
+    });
   };
 }

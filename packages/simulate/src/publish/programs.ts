@@ -1,114 +1,40 @@
-import type { Count, PolicySummary, ProgramFigures } from "@adm/core";
+import type { PolicySummary, ProgramFigures } from "@adm/core";
 import { matchColumn, textAt } from "@adm/core/authoring";
-import { quantiles, sum } from "@adm/core/numeric";
-import { type CountTable, isSmall, type Measure, MINIMUM_COUNT } from "../disclosure/count-table";
-import type { Ledger } from "../disclosure/ledger";
-import { programField } from "../disclosure/records";
+import { quantiles, roundStep, roundToStep } from "@adm/core/numeric";
+import { type Cells, cellsBy, cellWhere, keyWith } from "../disclosure/cells";
 import { byProgramId } from "../figures/movement";
-import type { Findings } from "../cohort/findings";
-import type { PolicyRun } from "../policy/run-policy";
-import type { Layout, Reader } from "./layout";
-import { layOutMovement } from "./movement";
-import { roundStep, roundTo } from "./rounding";
+import type { Sources } from "./divisions";
+import { flowsOf, type Movers, turnoverOf } from "./movement";
+import { detailsUnder } from "./program-details";
 
-/** Representation is shown for this many programs, by groupings of at most this many groups. */
-const REPRESENTATION = { programs: 10, levels: 6 };
-const MOST_DELICATE = 12;
+/** A public summary shows a program, or its cutoff, where at least this many are admitted. */
+const FEWEST_ADMITTED = 10;
+const MOST_REPRESENTED_GROUPS = 60;
 
-/** Whether a program's intake is small under some policy, or differs by a few between two. */
-function isDelicate(runs: readonly PolicyRun[], p: number): boolean {
-  return runs.some(
-    ({ admitted }) =>
-      isSmall(admitted[p]) || runs.some((other) => isSmall(admitted[p] - other.admitted[p])),
-  );
+/** The programs that a summary shows, and every program's published intake under each policy. */
+export interface Listing {
+  readonly listed: readonly number[];
+  readonly admitted: readonly (readonly number[])[];
 }
 
-/**
- * The programs to show, those with most seats first. Each admits enough people under some policy.
- * Only the largest delicate ones are shown, since each makes ranges of other figures. If the rest
- * together admit only a few, the smallest join them, so that the total does not give those away.
- */
-export function listedPrograms({ market, runs }: Findings): number[] {
-  const byId = byProgramId(market.programIds);
-  const { admitted, matching } = runs[0];
-  const { seats } = matching.market;
-  const bySeats = (p: number, q: number): number => seats[q] - seats[p] || byId(p, q);
-  let delicate = 0;
-  const listed = [...market.programIds.keys()]
-    .filter((p) => runs.some((run) => run.admitted[p] >= MINIMUM_COUNT))
-    .sort(bySeats)
-    .filter((p) => !isDelicate(runs, p) || delicate++ < MOST_DELICATE)
-    .sort((p, q) => admitted[q] - admitted[p]);
-  while (listed.length > 0 && runs.some((run) => isSmall(admittedElsewhere(run, listed))))
-    listed.pop();
-  // An order by the exact counts would undo their ranges.
-  return listed.sort(bySeats);
-}
-
-function admittedElsewhere({ admitted }: PolicyRun, listed: readonly number[]): number {
-  return listed.reduce((rest, p) => rest - admitted[p], sum(admitted));
-}
-
-function isFull({ admitted, matching }: PolicyRun, p: number): boolean {
-  return admitted[p] > 0 && admitted[p] >= matching.market.seats[p];
-}
-
-/** A table of the people at each of some programs, and then of those at all the others together. */
-function byProgram(
-  layout: Layout,
-  policy: number,
-  programs: readonly number[],
-  measureOf: (program?: number) => Omit<Measure, "categories">,
-): Omit<CountTable, "name" | "populations"> {
-  const others = programs.length;
-  const position = new Int32Array(layout.findings.market.programIds.length + 1).fill(others);
-  position[0] = others + 1;
-  programs.forEach((p, i) => (position[p + 1] = i));
-  const field = programField(policy);
-  return {
-    policy,
-    categoryCount: others + 2,
-    categoryOf: (record) => position[record[field] + 1],
-    measures: [...programs, undefined].map((p, i) => ({ categories: [i], ...measureOf(p) })),
-    edits: layout.edits("program", policy),
-  };
-}
-
-function layOutRepresentation(
-  layout: Layout,
-  policy: number,
-  listed: readonly number[],
-): (ledger: Ledger, position: number) => Pick<ProgramFigures, "representation"> {
-  const { rows, findings } = layout;
-  const chosen = findings.profiles.groupings.map(
-    ({ columns }, g) => columns.length === 1 && rows.shown[g].length <= REPRESENTATION.levels,
-  );
-  if (!chosen.includes(true)) return () => ({});
-  const populations = layout.allRows.filter(
-    (row) => row > 0 && rows.populations[row].groupings.every((g) => chosen[g]),
-  );
-  const largest = listed.slice(0, REPRESENTATION.programs);
-  const read = layout.table({
-    ...byProgram(layout, policy, largest, (p) => ({ weight: p === undefined ? 0 : 0.1 })),
-    name: "representation",
-    populations,
-    // These counts change by a few people under any policy, and exact ones would cost the groups' totals.
-    padded: populations,
+/** Chooses the programs to show by their seats and published intakes alone, those with most seats first. */
+export function listPrograms({ findings: { market, runs }, veil }: Sources): Listing {
+  const programs = [...market.programIds.keys()];
+  const seats = runs.map(({ matching }) => matching.market.seats);
+  const admitted = runs.map(({ matching }, k) => {
+    const cells = cellsBy(veil.keys, matching.program, programs.length);
+    return programs.map((p) => veil.count(cells.at(p), seats[k][p]));
   });
-  return (ledger, position) => {
-    if (position >= largest.length) return {};
-    const representation = rows.shown.map((levels, g) =>
-      chosen[g] ? levels.map(({ row }) => read(ledger, position, row)) : [],
-    );
-    return { representation };
-  };
+  const isShown = (p: number): boolean =>
+    !veil.blur || admitted.some((counts, k) => Math.min(counts[p], seats[k][p]) >= FEWEST_ADMITTED);
+  const byId = byProgramId(market.programIds);
+  const listed = programs.filter(isShown).sort((p, q) => seats[0][q] - seats[0][p] || byId(p, q));
+  return { listed, admitted };
 }
 
 /** A twentieth of the cutoffs' spread, and at least five times the last digit that they are written to. */
-function cutoffStepOf({ cutoffs }: PolicyRun): number {
-  const known = Float64Array.from(cutoffs, ({ cutoff }) => cutoff).filter(
-    (cutoff) => !Number.isNaN(cutoff),
-  );
+function cutoffStepOf(cutoffs: readonly number[]): number {
+  const known = Float64Array.from(cutoffs.filter(Number.isFinite));
   const [lower, upper] = quantiles(known, [0.25, 0.75]);
   const digit = [1, 0.1, 0.01, 0.001].find((unit) =>
     known.every((cutoff) => Math.abs(cutoff / unit - Math.round(cutoff / unit)) < 1e-6),
@@ -116,62 +42,93 @@ function cutoffStepOf({ cutoffs }: PolicyRun): number {
   return roundStep(Math.max((upper - lower) / 20 || Math.abs(upper) / 100, 5 * (digit ?? 0)));
 }
 
-/** A full program admits as many as it has seats, so the count of full ones must not undo a range. */
-function publishFull(run: PolicyRun, listed: readonly number[], admitted: readonly Count[]): Count {
-  const { seats } = run.matching.market;
-  const full = [...seats.keys()].filter((p) => isFull(run, p)).length;
-  const blurred = listed.filter((p, i) => typeof admitted[i] !== "number" && isFull(run, p)).length;
-  const doubt = blurred + (isSmall(admittedElsewhere(run, listed)) ? MINIMUM_COUNT : 0);
-  if (doubt === 0) return full;
-  const least = roundTo(Math.max(0, full - doubt), MINIMUM_COUNT, Math.floor);
-  return { least, most: roundTo(full + 1, MINIMUM_COUNT, Math.ceil) };
+/** The cutoffs of the listed programs. Each is one person's score, so a public one is rounded down. */
+function cutoffsOf(
+  { findings: { runs }, veil }: Sources,
+  policy: number,
+  { listed, admitted }: Listing,
+): { cutoffs: (number | null)[]; cutoffStep: number } {
+  const { matching, cutoffs: exact, cutoffQuota } = runs[policy];
+  const { program, quota, market } = matching;
+  const ranked =
+    quota &&
+    cellsBy(
+      veil.keys,
+      program.map((p, a) => (quota[a] === cutoffQuota ? p : -1)),
+      exact.length,
+    );
+  const shown = listed.map((p) => {
+    const among = ranked ? veil.count(ranked.at(p)) : admitted[policy][p];
+    const enough = !veil.blur || Math.min(among, market.seats[p]) >= FEWEST_ADMITTED;
+    return enough ? exact[p].cutoff : NaN;
+  });
+  const cutoffStep = veil.blur ? cutoffStepOf(shown) : 0;
+  const cutoffs = shown.map((cutoff) => {
+    if (!Number.isFinite(cutoff)) return null;
+    return veil.blur ? roundToStep(cutoff, cutoffStep, Math.floor) : cutoff;
+  });
+  return { cutoffs, cutoffStep };
 }
 
-/** Lays out all that a report says of one policy's programs. */
-export function layOutPrograms(
-  layout: Layout,
+/** Where programs have one seat, a count of full ones is a count of people, so it is blurred as one. */
+function countFull(
+  { findings: { runs }, veil }: Sources,
   policy: number,
-  listed: readonly number[],
-): Reader<Pick<PolicySummary, "programs" | "fullPrograms" | "cutoffStep" | "flows">> {
-  const { market, runs, cohort } = layout.findings;
+  hashes: Int32Array,
+): number {
+  const { admitted, matching } = runs[policy];
+  const keys = hashes.map((hash) => keyWith(hash, 0));
+  const full = cellWhere(keys, (p) => admitted[p] > 0 && admitted[p] >= matching.market.seats[p]);
+  return veil.count(full, hashes.length);
+}
+
+/** All that a summary says of one policy's programs. `byGroup` has each division's rows by program. */
+export function programsUnder(
+  sources: Sources,
+  policy: number,
+  listing: Listing,
+  movers: Movers,
+  byGroup: readonly Cells[],
+): Pick<PolicySummary, "programs" | "fullPrograms" | "cutoffStep" | "flows"> {
+  const { findings, veil, divisions } = sources;
+  const { market, runs, cohort } = findings;
   const { programs: table } = cohort.tables;
   const names = table.columns.get(matchColumn(table, "name") ?? "name");
-  const run = runs[policy];
-  const { seats } = run.matching.market;
-  // A full program whose count becomes a range loses its cutoff too.
-  const measureOf = (p?: number): Omit<Measure, "categories"> =>
-    p === undefined
-      ? { compared: true, weight: 0 }
-      : {
-          compared: true,
-          weight: isFull(run, p) ? (policy === 0 ? 8 : 3) : 0.1,
-          ceiling: seats[p],
-        };
-  const readAdmitted = layout.table({
-    ...byProgram(layout, policy, listed, measureOf),
-    name: "admitted",
-    populations: [0],
+  const [seats, seatsBefore] = [policy, 0].map((k) => runs[k].matching.market.seats);
+  const { cutoffs, cutoffStep } = cutoffsOf(sources, policy, listing);
+  const { entered, left } = turnoverOf(movers, market.programIds.length);
+  const details = veil.blur ? undefined : detailsUnder(findings, policy, movers);
+  const representationAt = (p: number): number[][] =>
+    divisions.map(({ grouping: { levels } }, g) =>
+      levels.length > MOST_REPRESENTED_GROUPS
+        ? []
+        : levels.map((_, row) => veil.count(byGroup[g].at(row, p))),
+    );
+
+  const programs = listing.listed.map((p, position): ProgramFigures => {
+    const admitted = listing.admitted[policy][p];
+    const name = names && textAt(names, p);
+    const isLarge = veil.isEnough(admitted, veil.blur?.smallestGroup ?? 0);
+    return {
+      program: market.programIds[p],
+      ...(name && { name }),
+      seats: seats[p],
+      admitted,
+      cutoff: cutoffs[position],
+      ...(policy > 0 && {
+        turnover: {
+          entered: veil.count(entered.at(p), seats[p]),
+          left: veil.count(left.at(p), seatsBefore[p]),
+        },
+      }),
+      ...(isLarge && divisions.length > 0 && { representation: representationAt(p) }),
+      ...(details && { details: details(p) }),
+    };
   });
-  const readRepresentation = layOutRepresentation(layout, policy, listed);
-  const readMovement = layOutMovement(layout, policy, listed);
-  return (ledger) => {
-    const cutoffStep = cutoffStepOf(run);
-    const { turnover, flows } = readMovement(ledger);
-    const admitted = listed.map((_, position) => readAdmitted(ledger, position));
-    const programs = listed.map((p, position): ProgramFigures => {
-      const { cutoff, among } = run.cutoffs[p];
-      const safe = typeof admitted[position] === "number" && among >= MINIMUM_COUNT;
-      const name = names && textAt(names, p);
-      return {
-        program: market.programIds[p],
-        ...(name && { name }),
-        seats: seats[p],
-        admitted: admitted[position],
-        cutoff: safe && !Number.isNaN(cutoff) ? roundTo(cutoff, cutoffStep, Math.floor) : null,
-        ...(turnover.has(p) && { turnover: turnover.get(p) }),
-        ...readRepresentation(ledger, position),
-      };
-    });
-    return { programs, fullPrograms: publishFull(run, listed, admitted), cutoffStep, flows };
+  return {
+    programs,
+    fullPrograms: countFull(sources, policy, cohort.programHashes()),
+    cutoffStep,
+    flows: flowsOf(sources, policy, movers, listing.listed),
   };
 }

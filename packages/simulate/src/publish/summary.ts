@@ -1,150 +1,136 @@
-import type {
-  PlacementFigures,
-  PolicySummary,
-  StudyEffect,
-  StudyGrouping,
-  StudySummary,
-} from "@adm/core";
+// One code path makes both summaries. The veil alone decides whether a figure is exact or blurred.
+import type { PolicySummary, StudySummary } from "@adm/core";
+import { STUDY_PHRASES, wordingOf } from "@adm/core/authoring";
 import { sum } from "@adm/core/numeric";
 import { version } from "../../package.json";
-import { MINIMUM_COUNT } from "../disclosure/count-table";
-import type { Ledger } from "../disclosure/ledger";
-import { protect } from "../disclosure/protect";
-import { BAND_NAMES } from "../figures/situations";
-import type { Figures } from "../figures/tally";
 import type { Findings } from "../cohort/findings";
+import { cellsBy, crossCells, keyWith } from "../disclosure/cells";
+import { publicDigest } from "../disclosure/secret";
+import { cellKeyVeil, noVeil, type Veil } from "../disclosure/veil";
+import { BAND_NAMES } from "../figures/situations";
+import { MINIMUM_COUNT } from "../figures/small-counts";
 import { describePolicy, listsOf } from "../policy/describe-policy";
-import { publishEffect, publishMeans } from "./estimates";
-import { Layout, type Reader } from "./layout";
-import { layOutOfficial, layOutOutcomes, layOutPassMarks, layOutQuotas } from "./marks";
+import { displacementsOf, parityOf, segregationOf } from "./between-groups";
+import { type Sources, sourcesOf } from "./divisions";
+import { effectsOf, isRedrawn, type PublishedPolicy } from "./estimates";
+import { agreementOf, countWhere, outcomesOf, passMarksUnder, quotasUnder } from "./marks";
+import { exchangesOf, moversUnder } from "./movement";
 import { noticesOf } from "./notices";
-import { layOutPlacements, publishParity } from "./placements";
-import { layOutPrograms, listedPrograms } from "./programs";
-import { spreadOf } from "./rounding";
+import { type Published, placementsUnder } from "./placements";
+import { type Listing, listPrograms, programsUnder } from "./programs";
 
-type PolicyFigures = Omit<PolicySummary, "parity" | "effects">;
-
-function layOutSizes(layout: Layout): Reader<Pick<StudySummary, "applicants" | "groupings">> {
-  const read = layout.table({
-    name: "applicants",
-    policy: 0,
-    populations: layout.allRows,
-    categoryCount: 1,
-    categoryOf: () => 0,
-    measures: [{ categories: [0], weight: 10 }],
-    edits: [],
-  });
-  return (ledger) => ({
-    applicants: read(ledger, 0),
-    groupings: layout.findings.profiles.groupings.map(
-      ({ name, columns, levels }, g): StudyGrouping => {
-        const shown = layout.rows.shown[g];
-        return {
-          name,
-          columns,
-          levels: shown.map(({ level, row }) => ({
-            level: levels[level],
-            applicants: read(ledger, 0, row),
-          })),
-          incomplete: shown.length < levels.length,
-        };
-      },
-    ),
-  });
-}
-
-function layOutPolicy(
-  layout: Layout,
-  k: number,
-  listed: readonly number[],
-  spreads: readonly number[],
-): Reader<PolicyFigures> {
-  const { names, runs, tallies } = layout.findings;
-  const run = runs[k];
-  const placements = layOutPlacements(layout, k);
-  const programs = layOutPrograms(layout, k, listed);
-  const lottery = layout.flagged("lottery", k, run.byLottery);
-  const quotas = layOutQuotas(layout, k);
-  const passMarks = layOutPassMarks(layout, k);
-  const exact = spreads.length > 0 ? tallies()[k] : undefined;
-  const figures = (ledger: Ledger, row: number, counted?: Figures): PlacementFigures => ({
-    ...placements(ledger, row),
-    outcomes: counted ? publishMeans(counted, spreads) : [],
-  });
-  return (ledger) => ({
-    name: names[k],
-    rules: describePolicy(run),
-    lists: listsOf(run),
-    seats: sum(run.matching.market.seats),
-    everyone: figures(ledger, 0, exact?.everyone),
-    groups: layout.rows.shown.map((levels, g) =>
-      levels.map(({ level, row }) => figures(ledger, row, exact?.groups[g][level])),
-    ),
-    lotterySeats: lottery(ledger),
-    quotas: quotas(ledger),
-    passMarks: passMarks(ledger),
-    ...programs(ledger),
-  });
-}
-
-function effectsOf(
-  { findings, rows }: Layout,
+/** Adds to each group by a column of the programs the people who are placed at such programs. */
+function withIntake(
+  { findings, veil, divisions }: Sources,
   policy: number,
-  compared: readonly PolicyFigures[],
-  spreads: readonly number[],
-): StudyEffect[] {
-  return findings.effects.flatMap((effect) => {
-    if (effect.policy !== policy || effect.program !== undefined) return [];
-    const { grouping: g, level, outcome } = effect;
-    const position =
-      g === undefined ? 0 : rows.shown[g].findIndex((shown) => shown.level === level);
-    if (position < 0) return [];
-    const figures = compared.map(({ everyone, groups }) =>
-      g === undefined ? everyone : groups[g][position],
-    );
-    const published = publishEffect(effect, figures, spreads);
-    if (!published) return [];
-    const grouping = g === undefined ? undefined : findings.profiles.groupings[g];
-    return {
-      ...published,
-      ...(outcome !== undefined && { outcome: findings.outcomes[outcome].name }),
-      ...(grouping && { group: { grouping: grouping.name, level: grouping.levels[level ?? 0] } }),
-    };
-  });
+  g: number,
+  groups: Published[],
+): Published[] {
+  const { levelOfProgram } = findings.profiles.groupings[g];
+  if (!levelOfProgram) return groups;
+  const { rowOfLevel, rows } = divisions[g];
+  const { program, market } = findings.runs[policy].matching;
+  const rowOf = levelOfProgram.map((level) => rowOfLevel[level] ?? rows - 1);
+  const intake = cellsBy(
+    veil.keys,
+    program.map((p) => rowOf[p] ?? -1),
+    rows,
+  );
+  const seats = new Float64Array(rows);
+  for (const [p, row] of rowOf.entries()) seats[row] += market.seats[p];
+  return groups.map(({ figures, key }, row) => ({
+    figures: { ...figures, intake: veil.count(intake.at(row), seats[row]) },
+    key,
+  }));
+}
+
+function peopleUnder(sources: Sources, policy: number): PublishedPolicy {
+  const figuresOf = placementsUnder(sources, policy);
+  const { byLottery, matching } = sources.findings.runs[policy];
+  return {
+    everyone: figuresOf(sources.everyone)[0],
+    groups: sources.divisions.map((division, g) =>
+      withIntake(sources, policy, g, figuresOf(division).slice(0, division.grouping.levels.length)),
+    ),
+    lotterySeats: countWhere(sources, (a) => byLottery[a], sum(matching.market.seats)),
+  };
+}
+
+function summarizePolicy(
+  sources: Sources,
+  policy: number,
+  people: PublishedPolicy,
+  listing: Listing,
+): Omit<PolicySummary, "rules" | "effects"> {
+  const { findings, veil, divisions } = sources;
+  const run = findings.runs[policy];
+  const { program, market } = run.matching;
+  const groups = people.groups.map((rows) => rows.map(({ figures }) => figures));
+  const byGroup = divisions.map((rows) =>
+    crossCells(veil.keys, rows, program, market.programIds.length),
+  );
+  const movers = moversUnder(sources, policy);
+  const exchanges = divisions.length > 0 ? exchangesOf(sources, policy, movers) : [];
+  const hashes = findings.cohort.programHashes();
+  return {
+    name: findings.names[policy],
+    lists: listsOf(run),
+    seats: sum(market.seats),
+    everyone: people.everyone.figures,
+    groups,
+    parity: divisions.map((division, g) => parityOf(veil, division, groups[g])),
+    segregation: byGroup.map((cells, g) => segregationOf(veil, cells, hashes, groups[g])),
+    displacements: divisions.map((division) => displacementsOf(veil, division, exchanges)),
+    lotterySeats: people.lotterySeats,
+    quotas: quotasUnder(sources, policy),
+    passMarks: passMarksUnder(sources, policy),
+    ...programsUnder(sources, policy, listing, movers, byGroup),
+  };
+}
+
+function summarize(findings: Findings, veil: Veil): StudySummary {
+  const { cohort, market, seed, secret, generated, runs, uncertainty } = findings;
+  const sources = sourcesOf(findings, veil);
+  const listing = listPrograms(sources);
+  const people = runs.map((_, k) => peopleUnder(sources, k));
+  const redrawn = isRedrawn(sources, people);
+  const effects = effectsOf(sources, people, redrawn);
+  const applicants = countWhere(sources, () => true);
+  const word = wordingOf(STUDY_PHRASES, "en-US", false);
+  const summary = {
+    ...(veil.blur ? { blur: veil.blur } : { confidential: true as const }),
+    generated,
+    provenance: { digest: publicDigest(secret(), cohort.digest()), seed, version },
+    minimumCount: veil.blur ? MINIMUM_COUNT : 1,
+    applicants,
+    applications: veil.count({
+      people: market.program.length,
+      key: keyWith(market.program.length, 2),
+    }),
+    programCount: market.programIds.length,
+    rankBands: BAND_NAMES,
+    groupings: sources.divisions.map(({ grouping }) => grouping),
+    policies: runs.map((run, k) => ({
+      ...summarizePolicy(sources, k, people[k], listing),
+      rules: describePolicy(run).map((phrases) => {
+        const [label, ...clauses] = phrases.map(word);
+        return { label, text: clauses.join("; "), phrases };
+      }),
+      effects: effects[k],
+    })),
+    ...agreementOf(sources),
+    outcomes: outcomesOf(sources),
+    ...(uncertainty && { uncertainty: { ...uncertainty, redrawn } }),
+  };
+  return { ...summary, notices: noticesOf(summary, sources) };
 }
 
 /** The aggregates of a study that may be published. */
-export function publish(findings: Findings): StudySummary {
-  const { cohort, market, seed, generated, runs, placements, uncertainty } = findings;
-  const layout = new Layout(findings);
-  const listed = listedPrograms(findings);
-  const spreads = findings.outcomes.map((_, o) =>
-    Math.max(...placements.map(({ outcomes }) => spreadOf(outcomes[o]) || 0)),
-  );
-  const readSizes = layOutSizes(layout);
-  const readPolicies = runs.map((_, k) => layOutPolicy(layout, k, listed, spreads));
-  const readOfficial = layOutOfficial(layout);
-  const readOutcomes = layOutOutcomes(layout);
-  const ledger = protect(layout.people, layout.rows, layout.tables);
+export function publicSummary(findings: Findings): StudySummary {
+  return summarize(findings, cellKeyVeil(findings.secret(), findings.cohort.applicantHashes()));
+}
 
-  const sizes = readSizes(ledger);
-  const figures = readPolicies.map((read) => read(ledger));
-  const summary = {
-    generated,
-    provenance: { digest: cohort.digest(), seed, version },
-    minimumCount: MINIMUM_COUNT,
-    ...sizes,
-    applications: market.program.length,
-    programCount: market.programIds.length,
-    rankBands: BAND_NAMES,
-    policies: figures.map((policy, k) => ({
-      ...policy,
-      parity: sizes.groupings.map(({ levels }, g) => publishParity(levels, policy.groups[g])),
-      effects: effectsOf(layout, k, [figures[0], policy], spreads),
-    })),
-    ...readOfficial(ledger),
-    outcomes: readOutcomes(ledger),
-    ...(uncertainty && { uncertainty }),
-  };
-  return { ...summary, notices: noticesOf(summary, findings) };
+/** The same aggregates, exact. */
+export function internalSummary(findings: Findings): StudySummary {
+  return summarize(findings, noVeil(findings.market.applicantIds.length));
 }

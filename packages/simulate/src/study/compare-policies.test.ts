@@ -1,4 +1,4 @@
-import { countRange, parseCsv, toCsv, toTable } from "@adm/core";
+import { parseCsv, toCsv, toTable } from "@adm/core";
 import { applyRules, blockingPairs, boston, createMarket, deferredAcceptance } from "@adm/matching";
 import { describe, expect, it } from "vitest";
 import { prepareCohort } from "../cohort/cohort";
@@ -110,14 +110,16 @@ describe("comparePolicies", () => {
     expect(study.totals.column("lotterySeats")[1]).toBe(byLottery);
   });
 
-  it("publishes ranges that hold the exact figures", () => {
+  it("publishes figures within the margin of the exact ones", () => {
     const holds = (published, exact) => {
-      const { least, most } = countRange(published);
-      expect([least <= exact, exact <= most, most - least <= 30]).toEqual([true, true, true]);
+      expect(published % 5).toBe(0);
+      expect(Math.abs(published - exact)).toBeLessThanOrEqual(10);
     };
     study.summary.policies.forEach(({ everyone, groups: byGroup }, k) => {
       const sets = study.summary.groupings.flatMap(({ name, levels }, g) =>
-        levels.map(({ level }, l) => [inGroup({ grouping: name, level }), byGroup[g][l]]),
+        levels.flatMap(({ level }, l) =>
+          level === "(other)" ? [] : [[inGroup({ grouping: name, level }), byGroup[g][l]]],
+        ),
       );
       for (const [rows, figures] of [[people, everyone], ...sets]) {
         const exact = countedByHand(rows, k);
@@ -178,7 +180,9 @@ describe("comparePolicies", () => {
       "mechanism": "program-proposing", "rounds": [{ "decline": 0.1 }, {}] } } }`;
     const { summary } = await comparePolicies(cohort, JSON.parse(json));
     const { rules, quotas } = summary.policies[1];
-    expect(rules).toContainEqual({ label: "Bonus", text: '0.5 points where gender == "f"' });
+    expect(rules).toContainEqual(
+      expect.objectContaining({ label: "Bonus", text: '0.5 points where gender == "f"' }),
+    );
     expect(rules.find(({ label }) => label === "Quota: reserve").text).toMatch(/^20% of the seats/);
     expect(rules.find(({ label }) => label === "Mechanism").text).toMatch(/2 rounds/);
     expect(quotas.map(({ quota }) => quota)).toEqual(["reserve", "open"]);
@@ -191,12 +195,12 @@ describe("comparePolicies", () => {
       score: i < 123 ? null : row.score,
       rank: i === 500 ? null : row.rank,
     }));
-    const blanks = ({ summary }) =>
-      summary.notices.filter(({ kind }) => kind === "blank-cells").map(({ text }) => text);
+    const blanks = ({ internal }) =>
+      internal.notices.filter(({ kind }) => kind === "blank-cells").map(({ text }) => text);
     const policies = { own: {}, grades: { score: "gpa" } };
     expect(blanks(await comparePolicies({ ...cohort, applications }, { policies }))).toEqual([
-      "Under own, applications with a blank score (about 120) count as ineligible.",
-      "Applications with a blank rank (up to 50) count as not listed.",
+      `Under own, an application with a blank score counts as ineligible. Applicants who have one: ${new Set(applications.slice(0, 123).map(({ applicant }) => applicant)).size}.`,
+      "Applications with a blank rank (1) count as not listed.",
     ]);
     expect(blanks(study)).toEqual([]);
   });

@@ -3,6 +3,7 @@ import { checked, once, optionsSchema, pacer, quote, wholeNumber } from "@adm/co
 import { levelOption } from "@adm/core/numeric";
 import { readAllocation } from "@adm/matching";
 import * as v from "valibot";
+import { checkSecret } from "../disclosure/secret";
 import { checkOutcomeNames } from "../figures/measures";
 import { tally } from "../figures/tally";
 import { OutcomePredictor } from "../predictions/outcomes";
@@ -32,6 +33,11 @@ export interface ComparePoliciesOptions<
   readonly replicates?: number;
   /** The level of the intervals; 0.95 by default. */
   readonly level?: number;
+  /**
+   * At least 16 characters, from which the noise of the public figures is made. By default it comes
+   * from the lists and their scores. Give one where those are public, or may be corrected later.
+   */
+  readonly secret?: string;
   /** Says in the report that the cohort is generated. */
   readonly generated?: boolean;
 }
@@ -68,11 +74,13 @@ export async function comparePolicies<
       0,
     ),
     level: levelOption(),
+    secret: v.optional(v.unknown()),
     generated: v.optional(v.boolean(), false),
     listsTrimmed: v.optional(v.boolean()),
   });
   const settings = checked(schema, options, "comparePolicies");
   const { seed, generated, replicates, level, listsTrimmed } = settings;
+  const secret = checkSecret(settings.secret);
   const policies = checkPolicies(settings.policies);
   checkOutcomeNames([...settings.outcomes.keys()]);
   const step = pacer(settings, "policies", policies.size);
@@ -93,6 +101,7 @@ export async function comparePolicies<
     cohort,
     market,
     seed,
+    secret: secret === undefined ? cohort.secret : (): string => secret,
     generated,
     profiles,
     names,
@@ -103,6 +112,6 @@ export async function comparePolicies<
     official,
   };
   if (replicates === 0 || runs.length === 1) return new Study({ ...found, effects: [] });
-  const effects = await estimateEffects(found, predictors, settings);
-  return new Study({ ...found, effects, uncertainty: { replicates, level } });
+  const { effects, redrawn } = await estimateEffects(found, predictors, settings);
+  return new Study({ ...found, effects, uncertainty: { replicates, level, redrawn } });
 }

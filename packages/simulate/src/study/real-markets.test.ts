@@ -35,7 +35,7 @@ function group({ groupings, policies }, g, l) {
   return [groupings[g].levels[l].applicants, placed, ranks[0]];
 }
 
-describeShared("studies of real markets publish their known figures exactly", () => {
+describeShared("studies of real markets give their known figures exactly", () => {
   it.each([
     "{}",
     `{ "bonus": { "bonuses": [{ "points": 20, "when": "low_income == 1" }] } }`,
@@ -48,23 +48,20 @@ describeShared("studies of real markets publish their known figures exactly", ()
       groups: ["female", "low_income", "high_achiever"],
     });
     expect(study.placements.column("current")).toEqual(file(market, "expected").column("program"));
-    expect(headline(study.summary)).toEqual([
+    expect(headline(study.internal)).toEqual([
       5113, 671, 9540, 16035, 4305, 2189, 963, 518, 8603, 173,
     ]);
-    expect([0, 1, 2].map((g) => group(study.summary, g, 1))).toEqual([
+    expect([0, 1, 2].map((g) => group(study.internal, g, 1))).toEqual([
       [2558, 2119, 1038],
       [2524, 2297, 1285],
       [501, 425, 169],
     ]);
     if (!policies.reserve) return;
-    // The reserve changes these totals by 1 and by 3, which no subtraction may show.
+    // The reserve changes these totals by 1 and by 3.
     const [current, reserved] = study.totals.toRows();
     expect([reserved.placed - current.placed, reserved.firstChoice - current.firstChoice]).toEqual([
       -1, 3,
     ]);
-    const { placed, ranks } = study.summary.policies[1].everyone;
-    expect(placed.least).toBeLessThanOrEqual(4300);
-    expect(ranks[0].most).toBeGreaterThanOrEqual(2194);
     const reserve = study.matching("reserve");
     expect(blockingPairs(reserve.market, reserve).rowCount).toBe(0);
     const lowIncome = study.groups
@@ -74,7 +71,7 @@ describeShared("studies of real markets publish their known figures exactly", ()
   });
 
   it("Worcester Polytechnic Institute, with its many small majors", async () => {
-    const { summary } = await comparePolicies(cohortOf("wpi-2019"), {
+    const { internal: summary } = await comparePolicies(cohortOf("wpi-2019"), {
       policies: { current: {} },
       groups: ["gender", "major"],
     });
@@ -93,11 +90,11 @@ describeShared("studies of real markets publish their known figures exactly", ()
       groups: ["ctip1"],
       official: file(market, "official"),
     });
-    expect(headline(study.summary)).toEqual([
+    expect(headline(study.internal)).toEqual([
       4470, 72, 4470, 44051, 3932, 2145, 587, 347, 9768, 46,
     ]);
-    expect(study.summary.official).toEqual({ offers: 4470, reproduced: 2129 });
+    expect(study.internal.official).toEqual({ offers: 4470, reproduced: 2129 });
     expect(study.totals.column("losers")[1]).toBe(2);
-    expect(study.summary.policies[1].everyone.change.losers).toMatchObject({ least: 0 });
+    expect(study.internal.policies[1].everyone.change.losers).toBe(2);
   });
 });

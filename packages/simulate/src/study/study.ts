@@ -14,7 +14,7 @@ import type {
   StudyRepresentationRow,
   StudyTotalRow,
 } from "../figures/row-types";
-import { publish } from "../publish/summary";
+import { internalSummary, publicSummary } from "../publish/summary";
 import {
   effectTable,
   groupTable,
@@ -29,7 +29,7 @@ import type { Findings } from "../cohort/findings";
 import { SummarizedStudy } from "./saved-study";
 
 /**
- * The result of `comparePolicies`. Its tables are exact and are for the analyst alone: they can
+ * The result of `comparePolicies`. Its tables and `internal` are exact, and are for the analyst alone: they can
  * describe single people. `summary`, the printed form and `toJSON()` are safe to publish. Each is
  * worked out on first use.
  */
@@ -52,7 +52,12 @@ export class Study<
   }
 
   get summary(): StudySummary {
-    return this.#once(publish);
+    return this.#once(publicSummary);
+  }
+
+  /** The same aggregates, exact and with each program's details. They can describe single people. */
+  get internal(): StudySummary {
+    return this.#once(internalSummary);
   }
 
   /** `applicant`, then each policy's program, which is null for the unplaced. */

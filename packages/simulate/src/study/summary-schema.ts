@@ -1,4 +1,13 @@
-import type { PlacementFigures, PolicySummary, StudyEffect, StudySummary } from "@adm/core";
+import type {
+  Phrase,
+  PhraseValue,
+  PlacementFigures,
+  PolicySummary,
+  StudyEffect,
+  StudyEstimate,
+  StudyNotice,
+  StudySummary,
+} from "@adm/core";
 import { finiteNumber, wholeNumber } from "@adm/core/authoring";
 import * as v from "valibot";
 
@@ -8,6 +17,18 @@ function rangeOr(number: v.GenericSchema<number>): v.GenericSchema<PlacementFigu
     v.check(({ least, most }) => least <= most, "a range ends before it starts."),
   );
   return v.union([number, range]);
+}
+
+function estimateSchema(): v.GenericSchema<StudyEstimate | null> {
+  return v.nullable(v.object({ value: finiteNumber(), margin: finiteNumber(0) }));
+}
+
+function phraseSchema(): v.GenericSchema<Phrase> {
+  const value: v.GenericSchema<PhraseValue> = v.lazy(() =>
+    v.union([v.string(), v.array(value), phrase, rangeOr(finiteNumber())]),
+  );
+  const phrase = v.object({ key: v.string(), values: v.optional(v.record(v.string(), value)) });
+  return phrase;
 }
 
 function figuresSchema(): v.GenericSchema<PlacementFigures> {
@@ -24,9 +45,12 @@ function figuresSchema(): v.GenericSchema<PlacementFigures> {
     unplaced: count,
     ranks: v.array(count),
     rankSum: count,
+    meanRank: v.optional(estimateSchema()),
     envious: count,
     change: v.optional(v.object(change)),
     outcomes: v.array(v.nullable(finiteNumber())),
+    outcomeMargins: v.optional(v.array(finiteNumber(0))),
+    intake: v.optional(count),
   });
 }
 
@@ -49,7 +73,7 @@ function effectSchema(): v.GenericSchema<StudyEffect> {
     lottery: interval,
     cohort: interval,
     noise: finiteNumber(0),
-    verdict: v.picklist(["real", "this-cohort", "noise", "none"]),
+    verdict: v.picklist(["real", "this-cohort", "noise", "none", "untested", "unclear"]),
   });
 }
 
@@ -57,9 +81,10 @@ function policySchema(): v.GenericSchema<PolicySummary> {
   const [count, text] = [rangeOr(wholeNumber()), v.string()];
   const gap = v.object({
     gap: finiteNumber(0, 1),
-    highest: text,
-    lowest: text,
+    highest: v.nullable(text),
+    lowest: v.nullable(text),
     exact: v.boolean(),
+    margin: v.optional(finiteNumber(0)),
   });
   const program = v.object({
     program: text,
@@ -73,15 +98,19 @@ function policySchema(): v.GenericSchema<PolicySummary> {
   const crossing = v.optional(v.object({ newlyPassing: count, newlyFailing: count }));
   return v.object({
     name: text,
-    rules: v.array(v.object({ label: text, text })),
+    rules: v.array(v.object({ label: text, text, phrases: v.optional(v.array(phraseSchema())) })),
     lists: v.picklist(["submitted", "truncated", "strategic"]),
     seats: wholeNumber(),
     fullPrograms: count,
     everyone: figuresSchema(),
     groups: v.array(v.array(figuresSchema())),
     parity: v.array(v.nullable(v.object({ placed: gap, firstChoice: gap }))),
+    segregation: v.optional(v.array(estimateSchema())),
+    displacements: v.optional(
+      v.array(v.array(v.object({ displaced: text, by: text, people: finiteNumber(0) }))),
+    ),
     lotterySeats: count,
-    quotas: v.array(v.object({ quota: text, admitted: count })),
+    quotas: v.array(v.object({ quota: text, seats: v.optional(wholeNumber()), admitted: count })),
     programs: v.array(program),
     cutoffStep: finiteNumber(0),
     flows: v.array(v.object({ from: v.nullable(text), to: v.nullable(text), people: count })),
@@ -100,11 +129,13 @@ function isAligned({ policies, groupings, outcomes, rankBands }: StudySummary): 
       ({ length }, g) => length === groupings[g].levels.length || (mayBeEmpty && length === 0),
     );
   const fits = (
-    { everyone, groups, parity, programs, effects }: PolicySummary,
+    { everyone, groups, parity, segregation, displacements, programs, effects }: PolicySummary,
     k: number,
   ): boolean =>
     byGroup(groups) &&
-    parity.length === groupings.length &&
+    [parity, segregation ?? parity, displacements ?? parity].every(
+      ({ length }) => length === groupings.length,
+    ) &&
     [everyone, ...groups.flat()].every(
       ({ ranks, change, outcomes: means }) =>
         ranks.length === rankBands.length &&
@@ -127,24 +158,39 @@ function isAligned({ policies, groupings, outcomes, rankBands }: StudySummary): 
   );
 }
 
-/** The schema of a saved study's content. */
-export function summarySchema(): v.GenericSchema<StudySummary> {
+/** Format 1 has no count of its items, so a list that was cut short shows only by what it must end with or hold. */
+function isWholeInFormat1({ notices, groupings, policies, uncertainty }: StudySummary): boolean {
+  return (
+    notices.at(-1)?.kind === "disclosure" &&
+    groupings.every(({ name, columns }) => name === columns.join(" × ")) &&
+    policies.every(
+      ({ rules, quotas, effects }, k) =>
+        rules.at(-1)?.label === "Ties" &&
+        quotas.length >= rules.filter(({ label }) => label.startsWith("Quota: ")).length &&
+        (!uncertainty || k === 0 || effects.length > 0),
+    )
+  );
+}
+
+/** How many entries the lists in a value have, at any depth. */
+export function countItems(value: unknown): number {
+  if (typeof value !== "object" || value === null) return 0;
+  const own = Array.isArray(value) ? value.length : 0;
+  return Object.values(value).reduce((items: number, part) => items + countItems(part), own);
+}
+
+/** The schema of a saved study's content. Format 2 is blurred, and adds to format 1 what is optional here. */
+export function summarySchema(formatVersion: 1 | 2): v.GenericSchema<StudySummary> {
   const [count, text] = [rangeOr(wholeNumber()), v.string()];
   const levels = v.array(v.object({ level: text, applicants: count }));
-  const kind = v.picklist([
-    "generated",
-    "disclosure",
-    "blank-cells",
-    "edited-lists",
-    "truncated-lists",
-    "strategic-lists",
-    "predicted-scores",
-    "predicted-outcomes",
-    "extrapolation",
-    "lottery",
-    "mechanism",
-  ]);
+  const kind = text as v.GenericSchema<StudyNotice["kind"]>;
+  const blur = v.object({
+    step: wholeNumber(1),
+    margin: wholeNumber(1),
+    smallestGroup: wholeNumber(1),
+  });
   const summary: v.GenericSchema<StudySummary> = v.object({
+    blur: formatVersion === 1 ? v.optional(v.never()) : blur,
     generated: v.boolean(),
     provenance: v.object({ digest: text, seed: v.union([v.number(), text]), version: text }),
     minimumCount: wholeNumber(1),
@@ -153,22 +199,39 @@ export function summarySchema(): v.GenericSchema<StudySummary> {
     programCount: wholeNumber(),
     rankBands: v.pipe(v.array(text), v.nonEmpty()),
     groupings: v.array(
-      v.object({ name: text, columns: v.array(text), levels, incomplete: v.boolean() }),
+      v.object({
+        name: text,
+        columns: v.array(text),
+        programColumns: v.optional(v.array(text)),
+        levels,
+        incomplete: v.boolean(),
+      }),
     ),
     policies: v.pipe(v.array(policySchema()), v.nonEmpty()),
     official: v.optional(v.object({ offers: count, reproduced: count })),
     outcomes: v.array(
       v.object({
         name: text,
+        column: v.optional(text),
         better: v.picklist(["higher", "lower"]),
         extrapolated: v.nullable(v.array(count)),
       }),
     ),
-    uncertainty: v.optional(v.object({ replicates: wholeNumber(1), level: finiteNumber(0, 1) })),
-    notices: v.array(v.object({ kind, text })),
+    uncertainty: v.optional(
+      v.object({
+        replicates: wholeNumber(1),
+        level: finiteNumber(0, 1),
+        redrawn: v.optional(v.boolean()),
+      }),
+    ),
+    notices: v.array(v.object({ kind, text, phrase: v.optional(phraseSchema()) })),
   });
   return v.pipe(
     summary,
     v.check(isAligned, "its policies, groups, programs and outcomes do not agree."),
+    v.check(
+      (content) => formatVersion > 1 || isWholeInFormat1(content),
+      "one of its lists was cut short.",
+    ),
   );
 }

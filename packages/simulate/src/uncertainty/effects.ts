@@ -9,6 +9,7 @@ import { type Worth, worthUnder } from "../policy/standings";
 import { listDifferences, measureDifferences } from "./differences";
 import { type ReadyPolicy, studyReplicates } from "./replicate";
 import { RunningMoments } from "./running-moments";
+import { countsMovers, verdictOf } from "./verdict";
 
 function worthOfChoices({ listStart, program }: Market, worth: Worth): Float64Array {
   const values = new Float64Array(program.length);
@@ -35,20 +36,6 @@ async function readyPolicy(
   };
 }
 
-function verdictOf(effect: Omit<Effect, "verdict">): Effect["verdict"] {
-  const { measure, estimate, lottery, cohort, noise } = effect;
-  if (
-    [estimate, lottery.lower, lottery.upper, cohort.lower, cohort.upper].every(
-      (value) => value === 0,
-    )
-  )
-    return "none";
-  const bar = measure === "winners" || measure === "losers" ? noise : 0;
-  const clears = ({ lower, upper }: StudyInterval): boolean =>
-    lower > bar || (bar === 0 && upper < 0);
-  return !clears(lottery) ? "noise" : clears(cohort) ? "real" : "this-cohort";
-}
-
 /**
  * Runs the replicates. Both intervals are centered on the mean over lotteries, and reach Student's
  * t times a standard deviation: that over lotteries, and that over resampled cohorts.
@@ -57,7 +44,7 @@ export async function estimateEffects(
   { cohort: prepared, market, runs, profiles, seed, tallies }: Omit<Findings, "effects">,
   predictors: readonly OutcomePredictor[],
   options: StudyUncertainty & RunOptions,
-): Promise<Effect[]> {
+): Promise<{ effects: Effect[]; redrawn: boolean }> {
   const worth = worthUnder(
     market,
     runs.map(({ policy }) => policy),
@@ -92,11 +79,14 @@ export async function estimateEffects(
     quantiles[count] ??= tQuantile((1 + options.level) / 2, count - 1);
     return moments.standardDeviation(i) * quantiles[count];
   };
-  return Array.from(observed, (estimate, i): Effect => {
+  const redrawn = differences.some(
+    ({ measure }, d) => countsMovers(measure) && lotteries.means[observed.length + d] > 0,
+  );
+  const effects = Array.from(observed, (estimate, i): Effect => {
     const d = i % differences.length;
     const { measure, outcome, grouping, level, program } = differences[d];
     const around = (half: number): StudyInterval => ({
-      lower: lotteries.means[i] - half,
+      lower: Math.max(countsMovers(measure) ? 0 : -Infinity, lotteries.means[i] - half),
       upper: lotteries.means[i] + half,
     });
     const effect = {
@@ -114,6 +104,9 @@ export async function estimateEffects(
       cohort: around(reach(cohorts, i)),
       noise: Math.abs(lotteries.means[observed.length + d]) + reach(lotteries, observed.length + d),
     };
-    return { ...effect, verdict: verdictOf(effect) };
+    // With exact figures, an interval over lotteries is a point unless some lottery moves it.
+    const verdict = verdictOf({ ...effect, margin: 0 }, { baseline: redrawn, policy: true });
+    return { ...effect, verdict };
   });
+  return { effects, redrawn };
 }
