@@ -44,3 +44,26 @@ export function expectOnlyAdmErrors(saved, use, rounds = 400) {
     }
   }
 }
+
+/**
+ * Shortens each list of a saved object in turn. `use` must refuse it with an AdmError, or give what it gave
+ * for the whole one. Lists under a key in `free`, such as notes, may have any length.
+ */
+export function expectShortenedRefused(saved, use, free = ["notes"]) {
+  const whole = use(saved);
+  const lists = (node) =>
+    places(node).filter(([parent, key]) => parent[key]?.length > 0 && Array.isArray(parent[key]));
+  lists(saved).forEach(([, name], at) => {
+    if (free.includes(name)) return;
+    const copy = JSON.parse(JSON.stringify(saved));
+    const [parent, key] = lists(copy)[at];
+    const last = JSON.stringify(parent[key].pop());
+    let result;
+    try {
+      result = use(copy);
+    } catch (error) {
+      return expect(error, `with "${key}" shortened: ${error.stack}`).toBeInstanceOf(AdmError);
+    }
+    expect(result, `with ${last.slice(0, 60)} taken off "${key}"`).toEqual(whole);
+  });
+}

@@ -49,7 +49,7 @@ export function printModels(
     (row, column) => {
       const [sample, measure] = row.split(" ");
       const scores = table.toRows().filter((each) => each.sample === sample)[column];
-      if (scores) return scores[measure];
+      if (scores) return scores[measure as keyof typeof scores];
       // Our terms spell out their baseline, as in factor(track, ref = "humanities")[arts].
       const terms = Object.entries((models[column].model as Partial<Estimates>).coefficients ?? {});
       return terms.find(([term]) => term.replace(/^factor\((\w+).*\)/, "$1") === row)?.[1];
@@ -78,6 +78,6 @@ export function printAudits(
         each.group === group &&
         each.measure === MEASURES[column >> 1],
     );
-    return found?.[FIELDS.get(statistic.join(" ")) ?? ""];
+    return found?.[FIELDS.get(statistic.join(" ")) as keyof typeof found];
   });
 }

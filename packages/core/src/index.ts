@@ -65,13 +65,7 @@ export {
 export type * from "./results/study-estimates";
 export type * from "./results/study-programs";
 export type { CatalogEntry, Phrase, PhraseValue } from "./results/phrases";
-export type {
-  AuditResult,
-  ComparisonResult,
-  DensityResult,
-  ErrorMeasure,
-  LassoResult,
-} from "./results/prediction";
+export type * from "./results/prediction";
 export type { RegressionSummary } from "./results/regression";
 export { join, type JoinedRow, type JoinOptions } from "./table/join";
 export {

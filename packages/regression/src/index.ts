@@ -4,6 +4,8 @@ export { bestSubjects, type BestSubjectsOptions } from "./preparation/best-subje
 export {
   describeGroups,
   type DescribeGroupsOptions,
+  type DescriptionRow,
+  type GroupDescription,
   type Groups,
 } from "./preparation/describe-groups";
 export { peerMeans, type PeerMeansOptions } from "./preparation/peer-means";
@@ -16,6 +18,7 @@ export {
   type KernelDensity,
   kernelDensity,
   type KernelDensityOptions,
+  type KernelDensityTables,
 } from "./distributions/kernel-density";
 export type { Alternative } from "./distributions/kolmogorov-smirnov";
 export { type KsTest, ksTest, type KsTestOptions } from "./distributions/ks-test";

@@ -88,17 +88,20 @@ function columnNames(members: readonly Variable[], factors: Block["factors"]): s
 
 /**
  * Lays out the columns of a formula's terms by R's rule: a factor loses its baseline in a term if
- * the rest of that term is in the model. Fixed effects take the intercept's place.
+ * the rest of that term is in the model. Fixed effects take the intercept's place. With `named`, the
+ * terms from an earlier call, the time does not grow with the levels.
  */
 export function layOut(
   formula: Formula,
   variables: readonly Variable[],
   rowCount: number,
-): { terms: string[]; blocks: Block[] } {
+  named?: readonly string[],
+): { terms: readonly string[]; blocks: Block[] } {
   const absorbs = formula.effects.length > 0;
   const intercept = formula.intercept && !absorbs;
   const terms = intercept ? [INTERCEPT] : [];
   const blocks: Block[] = intercept ? [{ name: INTERCEPT, first: 0, width: 1, factors: [] }] : [];
+  let first = terms.length;
   const present = new Set(intercept || absorbs ? [""] : []);
   for (const term of formula.terms) {
     const members = term.map((j) => variables[j]);
@@ -114,16 +117,18 @@ export function layOut(
     if (factors.length === 1)
       present.add(term.filter((j) => variables[j].kind === "number").join());
     const width = factors.reduce((n, { factor, skip }) => n * (factor.levels.length - skip), 1);
-    if (terms.length + width > MOST_COLUMNS) {
+    if (first + width > MOST_COLUMNS) {
       const message = `With ${quote(name)} the formula has over ${MOST_COLUMNS} columns.`;
       throw new AdmError("limit-exceeded", message);
     }
     const numbers = members.flatMap((each) => (each.kind === "number" ? [each.values] : []));
     const values = numbers[0] && numbers.reduce((a, b) => a.map((value, row) => value * b[row]));
     const codes = factors.length > 0 ? blockCodes(factors, rowCount) : undefined;
-    blocks.push({ name, first: terms.length, width, codes, values, factors });
-    for (const column of columnNames(members, factors)) terms.push(column);
+    blocks.push({ name, first, width, codes, values, factors });
+    first += width;
+    if (!named) for (const column of columnNames(members, factors)) terms.push(column);
   }
+  if (named) return { terms: named, blocks };
   const seen = new Set<string>();
   const twice = terms.find((term) => seen.size === seen.add(term).size);
   if (twice !== undefined) throw formulaError(formula.text, `it gives ${quote(twice)} twice.`);

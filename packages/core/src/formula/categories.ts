@@ -48,7 +48,7 @@ export function selectLevels(
   others = -1,
 ): TextColumn {
   const position = new Int32Array(column.labels.length).fill(others);
-  order.forEach((code, at) => (position[code] = at));
+  for (let at = 0; at < order.length; at++) position[order[at]] = at;
   const from = column.codes;
   const codes = new Int32Array(from.length);
   for (let row = 0; row < from.length; row++) codes[row] = from[row] < 0 ? -1 : position[from[row]];

@@ -67,12 +67,16 @@ export function linearPredictor(rows: EncodedRows, coefficients: ArrayLike<numbe
 }
 
 function writeShares(block: Block, row: number, value: number, columns: Float64Array[]): void {
-  spreadUnseen(block, row, (column, share) => (columns[column][row] = share * value));
+  spreadUnseen(block, row, (column, share) => {
+    columns[column][row] = share * value;
+  });
 }
 
 function averageEffect(block: Block, row: number, coefficients: ArrayLike<number>): number {
   let effect = 0;
-  spreadUnseen(block, row, (column, share) => (effect += share * coefficients[column]));
+  spreadUnseen(block, row, (column, share) => {
+    effect += share * coefficients[column];
+  });
   return effect;
 }
 

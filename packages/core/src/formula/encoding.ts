@@ -2,9 +2,8 @@ import * as v from "valibot";
 import { AdmError } from "../errors/adm-error";
 import { finiteNumber } from "../errors/checked";
 import type { Support } from "../interfaces/model";
-import type { TextColumn } from "../table/column";
+import { gatherInto, type TextColumn } from "../table/column";
 import { type Data, toTable } from "../table/data";
-import { codesIn } from "../table/roles";
 import { Table } from "../table/table";
 import { type Block, type FactorValues, layOut, UNSEEN, type Variable } from "./blocks";
 import { Categories } from "./categories";
@@ -62,14 +61,37 @@ export interface NewRows extends EncodedRows {
   readonly unseen: readonly UnseenLevels[];
 }
 
+/** What every call of `encodeRows` with one encoding would otherwise work out again. */
+interface Prepared {
+  readonly formula: Formula;
+  readonly positions: Map<Levels, Map<string, number>>;
+  terms?: readonly string[];
+}
+
+const prepared = /* @__PURE__ */ new WeakMap<Encoding, Prepared>();
+
+/** A whole number that pandas wrote as `12.0` is the level `12`, and the other way round. */
+function positionOf(label: string, positions: ReadonlyMap<string, number>): number {
+  const own = positions.get(label);
+  if (own !== undefined) return own;
+  const [, whole] = /^(-?\d+)(?:[.,]0)?$/.exec(label) ?? [];
+  if (whole === undefined) return -1;
+  return positions.get(whole) ?? positions.get(`${whole}.0`) ?? -1;
+}
+
 function matchLevels(
   name: string,
   column: TextColumn,
-  { levels, shares }: Levels,
+  known: Levels,
   found: { missing: Uint8Array; unseen: UnseenLevels[] },
+  cache: Prepared["positions"],
 ): FactorValues {
-  const codes = codesIn(column, levels);
-  const pooled = levels.indexOf(POOLED);
+  const { levels, shares } = known;
+  const positions = cache.get(known) ?? new Map(levels.map((level, code) => [level, code]));
+  cache.set(known, positions);
+  const recoding = Int32Array.from(column.labels, (label) => positionOf(label, positions));
+  const codes = gatherInto(recoding, column.codes, new Int32Array(column.codes.length), -1);
+  const pooled = positions.get(POOLED) ?? -1;
   const rows: number[] = [];
   for (let row = codes.indexOf(-1); row >= 0; row = codes.indexOf(-1, row + 1)) {
     if (column.codes[row] < 0) found.missing[row] = 1;
@@ -90,7 +112,12 @@ function emptyTable(names: readonly string[]): Table {
 
 /** Encodes every row of new data with the levels and transformations of training. */
 export function encodeRows(encoding: Encoding, data: Data): NewRows {
-  const formula = parseFormula(encoding.formula, encoding.others);
+  const ready: Prepared = prepared.get(encoding) ?? {
+    formula: parseFormula(encoding.formula, encoding.others),
+    positions: new Map(),
+  };
+  prepared.set(encoding, ready);
+  const { formula, positions } = ready;
   const table =
     Array.isArray(data) && data.length === 0
       ? emptyTable(formula.inputs)
@@ -101,7 +128,8 @@ export function encodeRows(encoding: Encoding, data: Data): NewRows {
   const found = { missing: new Uint8Array(rowCount), unseen: [] };
   const variables = formula.variables.map(({ name, expression }, j): Variable => {
     const known = encoding.variables[j];
-    if ("levels" in known) return matchLevels(name, categories.computed(expression), known, found);
+    if ("levels" in known)
+      return matchLevels(name, categories.computed(expression), known, found, positions);
     const values = applyPolynomial(evaluate(expression, table), known.constants);
     if (!new Ranges().allFinite(values))
       for (let row = 0; row < rowCount; row++)
@@ -109,9 +137,16 @@ export function encodeRows(encoding: Encoding, data: Data): NewRows {
     return { kind: "number", name, values };
   });
   const effects = formula.effects.map((columns, j) =>
-    matchLevels(columns.join("^"), categories.crossed(columns), encoding.effects[j], found),
+    matchLevels(
+      columns.join("^"),
+      categories.crossed(columns),
+      encoding.effects[j],
+      found,
+      positions,
+    ),
   );
-  const layout = layOut(formula, variables, rowCount);
+  const layout = layOut(formula, variables, rowCount, ready.terms);
+  ready.terms = layout.terms;
   return { table, formula, rowCount, variables, effects, ...layout, ...found };
 }
 
@@ -125,8 +160,16 @@ function isCoherent(encoding: Encoding): boolean {
       const isFitted = role === "scale" || role === "poly";
       return role !== "factor" && known.constants.length === (isFitted ? 2 * degree : 0);
     };
-    if (!variables.every(fits)) return false;
-    return effects.length === encoding.effects.length && encodeRows(encoding, []).rowCount === 0;
+    const isCovered = (name: string, known: Encoding["variables"][number]): boolean => {
+      const support = Object.hasOwn(encoding.support, name) ? encoding.support[name] : undefined;
+      if (!support || !("levels" in support) || !("levels" in known)) return true;
+      const listed = new Set([POOLED, ...support.levels]);
+      return known.levels.every((level) => listed.has(level));
+    };
+    if (!variables.every(fits) || effects.length !== encoding.effects.length) return false;
+    if (!variables.every(({ name }, j) => isCovered(name, encoding.variables[j]))) return false;
+    if (!effects.every((names, j) => isCovered(names.join("^"), encoding.effects[j]))) return false;
+    return encodeRows(encoding, []).rowCount === 0;
   } catch (error) {
     if (error instanceof AdmError) return false;
     throw error;

@@ -1,7 +1,8 @@
-import { quote } from "../errors/faults";
-import { suggest } from "../errors/suggest";
-import { labelsOf, numbersOf } from "../table/roles";
-import type { Table } from "../table/table";
+import leven from "leven";
+import { faultError, quote } from "../errors/faults";
+import { readNumber } from "../table/number-text";
+import { labelsOf, levelsOf, numbersOf } from "../table/roles";
+import { columnOf, type Table } from "../table/table";
 import { type Call, formulaError, isCall, spell, type Syntax } from "./syntax";
 
 type Operation = (a: number, b: number) => number;
@@ -65,6 +66,60 @@ export function labelTest(node: Syntax): { column: string; label: string } | und
     : undefined;
 }
 
+/** What to write in place of the functions of R and Python that formulas here lack; `x` stands for the argument. */
+const IN_PLACE_OF: readonly (readonly [RegExp, string])[] = [
+  [/^(bs|ns|s|te|cr|rcs|lo|pspline|splines?)$/, "For a curve, write poly(x, 3)."],
+  [
+    /^(is\.na|is\.nan|is\.null|isna|isnull|missing|complete\.cases)$/,
+    "Rows with a blank are left out. To keep them, fill x and add a 0/1 column for its blanks with derive() first.",
+  ],
+  [
+    /^(ifelse|if_else|case_when|cut|ntile)$/,
+    "Write a test as I(x >= 5), or make the column with derive() first.",
+  ],
+  [/^(C|as\.character|ordered|as_factor)$/, "For categories, write factor(x)."],
+  [/^as\.(numeric|double|integer)$/, "For numbers, write I(x)."],
+  [/^interaction$/, "Cross columns as a:b among the terms, or as a^b among the fixed effects."],
+  [
+    /^offset$/,
+    "There are no offsets. In a linear model, subtract it from the outcome, as in I(y - x) ~ ….",
+  ],
+  [
+    /^(lag|lead|l|f|d|diff|rank|mean|sum|sd|median)$/,
+    "It would depend on other rows, so make the column first.",
+  ],
+  [/^(ln|np\.log)$/, "Write log(x)."],
+  [/^min$/, "Write pmin(a, b)."],
+  [/^max$/, "Write pmax(a, b)."],
+];
+
+function adviceFor({ name, args }: Call, known: readonly string[]): string {
+  const advice = IN_PLACE_OF.find(([pattern]) => pattern.test(name))?.[1];
+  if (advice) return advice.replace(/\bx\b/g, () => spell(args[0]));
+  // Among names so short, only a slip of one letter is a likely misspelling.
+  const near = known.find(
+    (each) => leven(each.toLowerCase(), name.toLowerCase()) <= (name.length > 3 ? 1 : 0),
+  );
+  return near ? `Did you mean ${quote(near)}?` : `The functions are ${known.join(", ")}.`;
+}
+
+/** A column's numbers. Text with no number in it is one fault, and not one for each row. */
+function numbersIn(table: Table, name: string): Float64Array {
+  const column = columnOf(table, name);
+  const isWord = (label: string): boolean =>
+    column.kind === "text" && typeof readNumber(label, column.decimal) === "string";
+  const isNumber = (label: string): boolean =>
+    column.kind === "text" && Number.isFinite(readNumber(label, column.decimal));
+  if (column.kind === "number" || column.labels.some(isNumber)) return numbersOf(table, name);
+  const words = levelsOf(table, name).labels.filter(isWord);
+  if (words.length === 0) return numbersOf(table, name);
+  const label =
+    words.find((word) => /^(yes|y|true|pass(ed)?)$/i.test(word)) ?? words[words.length - 1];
+  const test = `${spell({ kind: "name", text: name })} == ${JSON.stringify(label)}`;
+  const message = `it holds text such as ${quote(words[0])}, where the formula needs numbers. For a 0/1 value, write ${test}.`;
+  throw faultError("invalid-data", [{ file: table.source.name, column: name, message }]);
+}
+
 /** Refuses a tree that is not arithmetic on columns. */
 export function checkExpression(node: Syntax, formula: string): void {
   if (node.kind === "text") {
@@ -79,7 +134,7 @@ export function checkExpression(node: Syntax, formula: string): void {
       ? `${node.name}() does not take ${node.args.length} arguments.`
       : wrappers.includes(node.name) || !/^\p{L}/u.test(node.name)
         ? `${quote(node.name)} cannot stand where it does in ${quote(spell(node))}.`
-        : `there is no function ${quote(node.name)}. ${suggest(node.name, [...wrappers, ...functions])}`;
+        : `there is no function ${quote(node.name)}. ${adviceFor(node, [...wrappers, ...functions])}`;
     throw formulaError(formula, message);
   }
   for (const arg of node.args) checkExpression(arg, formula);
@@ -88,7 +143,7 @@ export function checkExpression(node: Syntax, formula: string): void {
 /** The value of a checked tree in each row; NaN where a column that it reads is missing. */
 export function evaluate(node: Syntax, table: Table): Float64Array {
   if (node.kind === "number") return new Float64Array(table.rowCount).fill(node.value);
-  if (node.kind !== "call") return numbersOf(table, node.text);
+  if (node.kind !== "call") return numbersIn(table, node.text);
   const test = labelTest(node);
   if (test) {
     const { codes, labels } = labelsOf(table, test.column);

@@ -8,6 +8,7 @@ import { columnOf, faultAt, type Table } from "../table/table";
 import { Categories, refuseNumericText } from "./categories";
 import { evaluate } from "./expression";
 import { Omissions } from "./left-out";
+import { refuseInstrumentsAsEffects, refuseRandomEffects } from "./other-syntax";
 import { type Formula, type FormulaVariable, parseFormula } from "./parse-formula";
 import { type Pooling, poolLevels } from "./pooling";
 import { Ranges } from "./ranges";
@@ -108,6 +109,7 @@ function readTable(
   { caller, effects, weights, groups = [], pool = {} }: FrameOptions,
 ): Pick<Frame, "table" | "formula" | "others"> {
   const formula = parseFormula(text);
+  refuseRandomEffects(formula);
   if (formula.effects.length > 0 && !effects) {
     const advice = `Write + factor(${formula.effects[0][0]}) among the terms.`;
     throw formulaError(text, `${caller} absorbs no fixed effects. ${advice}`);
@@ -153,6 +155,7 @@ export function readFrame(data: Data, text: string, options: FrameOptions): Fram
   const { table, formula, others } = readTable(data, text, options);
   const omissions = new Omissions(table.rowCount);
   const categories = new Categories(table);
+  refuseInstrumentsAsEffects(formula, table, categories);
   const ranges = new Ranges();
   const weights = readWeights(table, options, omissions);
   const y = evaluate(formula.outcome.expression, table);

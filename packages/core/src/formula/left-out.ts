@@ -61,5 +61,11 @@ export function leftOutCounts({ count, causes }: LeftOut): LeftOut {
 /** The schema of saved {@link leftOutCounts}. */
 export function leftOutSchema(): v.GenericSchema<LeftOut> {
   const count = wholeNumber();
-  return v.object({ count, causes: v.array(v.object({ cause: v.string(), count })) });
+  return v.pipe(
+    v.object({ count, causes: v.array(v.object({ cause: v.string(), count })) }),
+    v.check(
+      (leftOut) => leftOut.causes.reduce((left, each) => left - each.count, leftOut.count) === 0,
+      "its causes do not add up to its count.",
+    ),
+  );
 }

@@ -37,6 +37,8 @@ export interface Formula {
   readonly terms: readonly Term[];
   /** Each fixed effect as the columns that it crosses. */
   readonly effects: readonly (readonly string[])[];
+  /** The columns among them that are written as `factor(column)`, and so are surely meant as categories. */
+  readonly declaredEffects: readonly string[];
   /** The columns that the terms and effects read. */
   readonly inputs: readonly string[];
   /** Whether it has a `.`, which stands for the other columns. */
@@ -175,20 +177,32 @@ class Expansion {
   }
 
   private spend(work: number): void {
-    if ((this.work += work) > 100 * MOST_TERMS)
+    this.work += work;
+    if (this.work > 100 * MOST_TERMS)
       throw formulaError(this.text, `it expands to more than ${MOST_TERMS} terms.`);
   }
 }
 
-function effectsOf(node: Syntax, text: string): string[][] {
-  const effects = operands(node, "+").map((effect) =>
+function effectsOf(
+  node: Syntax | undefined,
+  text: string,
+): Pick<Formula, "effects" | "declaredEffects"> {
+  const declaredEffects: string[] = [];
+  const effects = (node ? operands(node, "+") : []).map((effect) =>
     operands(effect, "^").map((column) => {
       if (column.kind === "name") return column.text;
+      const [inner, more] =
+        column.kind === "call" && FACTORS.includes(column.name) ? column.args : [];
+      if (inner?.kind === "name" && !more) {
+        declaredEffects.push(inner.text);
+        return inner.text;
+      }
       const forms = "a column, or columns crossed as in school^year";
       throw formulaError(text, `a fixed effect is ${forms}, not ${quote(spell(effect))}.`);
     }),
   );
-  return [...new Map(effects.map((columns) => [JSON.stringify(columns), columns])).values()];
+  const byKey = new Map(effects.map((columns) => [JSON.stringify(columns), columns]));
+  return { effects: [...byKey.values()], declaredEffects };
 }
 
 /**
@@ -207,7 +221,7 @@ export function parseFormula(text: string, others: readonly string[] = []): Form
   checkExpression(sides[0], text);
   const [slopes, absorbed, extra] = operands(sides[1], "|");
   if (extra) throw formulaError(text, 'it has two "|". Join fixed effects with "+".');
-  const effects = absorbed ? effectsOf(absorbed, text) : [];
+  const { effects, declaredEffects } = effectsOf(absorbed, text);
 
   const expansion = new Expansion(text, others);
   const terms = expansion.terms(slopes).sort((a, b) => a.length - b.length);
@@ -223,6 +237,7 @@ export function parseFormula(text: string, others: readonly string[] = []): Form
     variables,
     terms: terms.map((term) => term.map((old) => position.get(old) as number)),
     effects,
+    declaredEffects,
     inputs: [...new Set([...inputs, ...effects.flat()])],
     dotted: expansion.dotted,
   };

@@ -56,7 +56,8 @@ export function solveLower({ size, lower, kept }: Cholesky, b: ArrayLike<number>
 export function solveUpper({ size, lower, kept }: Cholesky, z: Float64Array): Float64Array {
   for (let at = kept.length - 1; at >= 0; at--) {
     const j = kept[at];
-    const value = (z[j] /= lower[j * size + j]);
+    const value = z[j] / lower[j * size + j];
+    z[j] = value;
     for (let k = 0; k < j; k++) z[k] -= lower[j * size + k] * value;
   }
   return z;

@@ -78,7 +78,10 @@ export function blockedCrossProduct(
   }
   const out = new Float64Array(size * size);
   for (let j = 0; j < size; j++)
-    for (let k = 0; k <= j; k++) out[j * size + k] = out[k * size + j] = sums[j * padded + k];
+    for (let k = 0; k <= j; k++) {
+      out[j * size + k] = sums[j * padded + k];
+      out[k * size + j] = sums[j * padded + k];
+    }
   return out;
 }
 

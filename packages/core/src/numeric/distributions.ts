@@ -13,7 +13,10 @@ export function normalCdf(x: number): number {
   const size = Math.abs(x);
   if (size < 2.5) {
     let sum = size;
-    for (let n = 3, term = size; term > 1e-17; n += 2) sum += term *= (x * x) / n;
+    for (let n = 3, term = size; term > 1e-17; n += 2) {
+      term *= (x * x) / n;
+      sum += term;
+    }
     return 0.5 + Math.sign(x) * sum * normalDensity(x);
   }
   // Laplace's continued fraction for Mills' ratio.

@@ -32,7 +32,8 @@ export function symmetricEigen(matrix: Float64Array, size: number): Eigen {
         rotate(vectors[p], vectors[q], cos, tan * cos);
         a[p][p] = app - tan * apq;
         a[q][q] = aqq + tan * apq;
-        a[p][q] = a[q][p] = 0;
+        a[p][q] = 0;
+        a[q][p] = 0;
         for (let k = 0; k < size; k++) {
           a[k][p] = a[p][k];
           a[k][q] = a[q][k];

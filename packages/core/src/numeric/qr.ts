@@ -32,7 +32,7 @@ export function qr(columns: readonly Float64Array[], floors?: ArrayLike<number>)
     const tail = column.subarray(kept.length);
     const left = Math.sqrt(dot(tail, tail));
     if (!(left > (floors?.[j] ?? 1e-10 * whole))) return void dropped.push(j);
-    kept.forEach((k, pivot) => (lower[j * size + k] = column[pivot]));
+    for (let pivot = 0; pivot < kept.length; pivot++) lower[j * size + kept[pivot]] = column[pivot];
     lower[j * size + j] = tail[0] > 0 ? -left : left;
     tail[0] -= lower[j * size + j];
     const length = Math.sqrt(dot(tail, tail));
@@ -49,6 +49,6 @@ export function projectQr({ size, kept, reflectors }: Qr, y: Float64Array): Floa
   const rotated = y.slice();
   reflect(reflectors, rotated);
   const z = new Float64Array(size);
-  kept.forEach((j, pivot) => (z[j] = rotated[pivot]));
+  for (let pivot = 0; pivot < kept.length; pivot++) z[kept[pivot]] = rotated[pivot];
   return z;
 }

@@ -47,7 +47,7 @@ export function incompleteBeta(a: number, b: number, x: number, y = 1 - x): numb
   const logs =
     x < 0.5 ? a * Math.log(x) + b * Math.log1p(-x) : a * Math.log1p(-y) + b * Math.log(y);
   const numerator = (n: number): number => {
-    const m = n >> 1;
+    const m = Math.floor(n / 2);
     return (x * (n % 2 ? -(a + m) * (a + b + m) : m * (b - m))) / ((a + n - 1) * (a + n));
   };
   const value = Math.exp(logs - logBeta(a, b)) / (a * continuedFraction(numerator, () => 1));
@@ -67,6 +67,9 @@ export function upperGamma(a: number, x: number): number {
     return front / fraction;
   }
   let sum = 1 / a;
-  for (let n = 1, term = sum; term > sum * Number.EPSILON; n++) sum += term *= x / (a + n);
+  for (let n = 1, term = sum; term > sum * Number.EPSILON; n++) {
+    term *= x / (a + n);
+    sum += term;
+  }
   return 1 - front * sum;
 }

@@ -3,6 +3,8 @@ import type { Table } from "../table/table";
 /** A fit at several quantile levels, as far as plots need it. */
 export interface QuantileResult {
   readonly outcome: string;
+  /** Terms that rest on fewer than 5 rows, which no plot may show. */
+  readonly withheld?: readonly string[];
   /** A row for each level and term: `tau`, `term`, `estimate`, `lower`, `upper`. */
   tidy(options?: { readonly level?: number }): Table;
   /** The same for each input's effect on the outcome's scale. Models of counts have it. */

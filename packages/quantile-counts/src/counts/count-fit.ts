@@ -154,7 +154,10 @@ export abstract class CountFit<
       level,
       (data) => this.predictAt(data, level.tau),
       this.#parts,
-      this.allInputs(),
+      // Partial effects describe the rows of this fit, which behind a hurdle are the positive counts.
+      this.allInputs().map(
+        (input) => this.#parts.inputs.find(({ name }) => name === input.name) ?? input,
+      ),
     );
   }
 

@@ -19,7 +19,7 @@ export interface CountQuantilesOptions<Name extends string = string>
   readonly noise?: Float64Array;
   /** The size of one count, such as 3 for credits that come in threes; 1 by default. */
   readonly unit?: number;
-  /** The greatest possible outcome, which no prediction passes: the greatest seen by default, and it may be `Infinity`. */
+  /** The greatest possible outcome, which no prediction passes: by default the greatest seen, rounded up if under 5 rows have it. It may be `Infinity`. */
   readonly maximum?: number;
 }
 

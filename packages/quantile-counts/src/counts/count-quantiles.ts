@@ -1,6 +1,6 @@
 import { AdmError, type ColumnName, type Data, type FitOptions, type RunOptions } from "@adm/core";
 import { plural } from "@adm/core/authoring";
-import { buildDesign, type Design, type Frame } from "@adm/core/formula";
+import { buildDesign, type Design, type Frame, roundOutward } from "@adm/core/formula";
 import { defineKind, type ModelKind } from "@adm/core/model";
 import { multiply as product } from "@adm/core/numeric";
 import { layoutOf, TASKS } from "../fitting/layout";
@@ -88,7 +88,7 @@ export async function fitCountParts(
   const coefficients = asRows(betas.map((beta) => product(toTerms, beta, beta.length))).x;
   const highest = maximum
     ? Math.floor(maximum / unit + 1e-9)
-    : problem.y.reduce((a, b) => Math.max(a, b));
+    : Math.ceil(roundOutward(problem.y).max);
   const facts = [
     jitters ? `the average of ${plural(jitters, "jitter")}` : "noise-free",
     unit !== 1 && `in units of ${unit}`,

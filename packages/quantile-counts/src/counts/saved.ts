@@ -1,5 +1,5 @@
 import { finiteArray, finiteNumber, wholeNumber } from "@adm/core/authoring";
-import { type Encoding, parseFormula } from "@adm/core/formula";
+import { type Encoding, parseFormula, POOLED } from "@adm/core/formula";
 import * as v from "valibot";
 import { levelSchema } from "../fitting/options";
 import { checkLevels, demand, type Entries, rising, savedQuantileEntries } from "../fitting/saved";
@@ -17,10 +17,16 @@ export function savedCountEntries(): Entries<CountParts> {
   return { ...savedQuantileEntries(), curve, inputs: inputsSchema() };
 }
 
-export function checkBaseline({ formula, others }: Encoding, inputs: readonly Input[]): void {
+export function checkBaseline(encoding: Encoding, inputs: readonly Input[]): void {
+  const { formula, others, support } = encoding;
   const names = inputs.map(({ name }) => name);
   const fits = names.join("\n") === parseFormula(formula, others).inputs.join("\n");
-  demand(fits, "its baseline does not fit its formula");
+  const hasAllLevels = ({ name, levels }: Input): boolean => {
+    const known = support[name] ?? {};
+    if (!levels || levels.includes(POOLED)) return true;
+    return "levels" in known ? levels.length === known.levels.length : levels.join() === "0,1";
+  };
+  demand(fits && inputs.every(hasAllLevels), "its baseline does not fit its formula");
 }
 
 export function checkCountParts(parts: CountParts, options: object): void {

@@ -14,7 +14,10 @@ import { rowsByLevels } from "../fitting/quantile-fit";
 export interface ZeroPart {
   readonly fit: LogitFit;
   readonly encoding: Encoding;
+  /** The baseline of its inputs over the whole sample. */
   readonly inputs: readonly Input[];
+  /** The same for the inputs that only the positive part reads. Older files lack it. */
+  readonly others?: readonly Input[];
   /** The number of zeros that it was fitted on. */
   readonly zeros: number;
 }
@@ -84,7 +87,7 @@ export class HurdleQuantiles extends CountFit<HurdleQuantileRow> {
     return toTable({ ...cells, ...columns, probabilityPositive, positiveTau });
   }
 
-  /** Each input's effect on the chance of a positive count, at the baseline, with the columns of `tidy()`. */
+  /** Each input's effect on the chance of a positive count, at the whole sample's baseline, with the columns of `tidy()`. */
   probabilityEffects(options: PartialEffectsOptions = {}): Table<EstimateRow> {
     const { fit, encoding, inputs } = this.#zero;
     const slope = (eta: number): number => logistic(eta) * logistic(-eta);
@@ -103,11 +106,9 @@ export class HurdleQuantiles extends CountFit<HurdleQuantileRow> {
   }
 
   protected override allInputs(): readonly Input[] {
-    const own = this.#positive.inputs;
-    return [
-      ...own,
-      ...this.#zero.inputs.filter(({ name }) => own.every((each) => each.name !== name)),
-    ];
+    const { inputs, others = [] } = this.#zero;
+    const wholeSample = [...this.#positive.inputs, ...others, ...inputs];
+    return [...new Map(wholeSample.map((input) => [input.name, input])).values()];
   }
 
   protected predictAt(data: Data, tau: number): Float64Array {

@@ -1,3 +1,4 @@
+import { loadCountModel } from "../load";
 import { logit } from "@adm/regression";
 import fc from "fast-check";
 import { beforeAll, expect, it } from "vitest";
@@ -99,3 +100,29 @@ it.each([
 ])("refuses %s", (_, rows, given, message) =>
   expect(hurdleQuantiles(rows, "credits ~ late", given)).rejects.toThrow(message),
 );
+
+it("takes chances and profiles at the means of the whole sample, zeros included", async () => {
+  const rows = students(600);
+  const average = (name, some = rows) =>
+    some.reduce((sum, row) => sum + row[name], 0) / some.length;
+  const fit = await hurdleQuantiles(rows, "credits ~ math + reading", {
+    unit: 3,
+    zeroFormula: "~ reading",
+  });
+  const typical = { math: average("math"), reading: average("reading") };
+  const [chance] = fit.zero.predict([typical]);
+  for (const model of [fit, loadCountModel(JSON.stringify(fit))]) {
+    expect(model.baseline.math).toBeCloseTo(typical.math, 12);
+    expect(model.profiles().toRows()[0].probabilityPositive).toBeCloseTo(chance, 12);
+    expect(model.probabilityEffects().toRows()[0].estimate).toBeCloseTo(
+      fit.zero.coefficients.reading * chance * (1 - chance),
+      8,
+    );
+  }
+  const positives = rows.filter(({ credits }) => credits > 0);
+  const at = { math: average("math", positives), reading: average("reading", positives) };
+  expect(fit.partialEffects().toRows()[0].estimate).toBeCloseTo(
+    fit.partialEffects({ at }).toRows()[0].estimate,
+    8,
+  );
+});

@@ -128,7 +128,11 @@ async function fitHurdle(
     omitZeros,
   );
   const parts = withZeroNotes(await fitCountParts(positives, call, 1, grid()), fit);
-  const zero = { fit, zeros, encoding: all.encoding, inputs: baselineOf(all) };
+  const isRead = (name: string): boolean => all.formula.inputs.includes(name);
+  const others = positives.formula.inputs.every(isRead)
+    ? []
+    : baselineOf(countDesign(data, formula, positiveCall)).filter(({ name }) => !isRead(name));
+  const zero = { fit, zeros, encoding: all.encoding, inputs: baselineOf(all), others };
   return new HurdleQuantiles(hurdleQuantilesKind, parts, call.settings, zero);
 }
 
@@ -142,6 +146,7 @@ export const hurdleQuantilesKind: ModelKind<HurdleQuantiles> = /* @__PURE__ */ d
       fit: v.unknown(),
       encoding: encodingSchema(),
       inputs: inputsSchema(),
+      others: v.optional(inputsSchema()),
       zeros: wholeNumber(1),
     });
     const entries = { ...savedCountEntries(), zero: zeroPart };
@@ -157,6 +162,11 @@ export const hurdleQuantilesKind: ModelKind<HurdleQuantiles> = /* @__PURE__ */ d
     const fits = fit.kind === "logit" && fit.terms.every((term) => columns.has(term));
     demand(fits, "its hurdle is no logit of its formula");
     checkBaseline(zero.encoding, zero.inputs);
+    const known = [...zero.inputs, ...(zero.others ?? parts.inputs)].map(({ name }) => name);
+    demand(
+      parts.inputs.every(({ name }) => known.includes(name)),
+      "its baseline lacks an input",
+    );
     return new HurdleQuantiles(hurdleQuantilesKind, parts, options, { ...zero, fit });
   },
 });

@@ -167,7 +167,10 @@ function normalize(logs: Float64Array, columns: readonly Float64Array[], i: numb
   let top = -Infinity;
   for (let k = 0; k < logs.length; k++) top = Math.max(top, logs[k]);
   let total = 0;
-  for (let k = 0; k < logs.length; k++) total += logs[k] = Math.exp(logs[k] - top);
+  for (let k = 0; k < logs.length; k++) {
+    logs[k] = Math.exp(logs[k] - top);
+    total += logs[k];
+  }
   for (let k = 0; k < logs.length; k++) columns[k][i] = logs[k] / total;
   return top + Math.log(total);
 }

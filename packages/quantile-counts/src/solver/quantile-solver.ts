@@ -93,6 +93,7 @@ export class QuantileSolver {
     if (band > 0.7 * n) return { beta: new Float64Array(p), band: n };
     const few = { x: new Float64Array(m * p), y: new Float64Array(m), w: new Float64Array(m) };
     for (let k = 0; k < m; k++) {
+      // Dropping the sign bit of the hash makes it a positive number.
       const i = k * THINNING + ((scramble(k) >>> 1) % THINNING);
       for (let j = 0; j < p; j++) few.x[k * p + j] = x[i * p + j];
       few.y[k] = y[i];
@@ -104,7 +105,8 @@ export class QuantileSolver {
   /** Sorts some rows' distances from the start, and returns the median of those above `noise`. */
   private sampleDistances(noise: number): number {
     const { n } = this.rows;
-    const count = (this.sampled = Math.min(SAMPLED_ROWS, Math.ceil(n / 8)));
+    const count = Math.min(SAMPLED_ROWS, Math.ceil(n / 8));
+    this.sampled = count;
     const sample = this.sample.subarray(0, count);
     for (let k = 0; k < count; k++) {
       const i = (scramble(k + 1) >>> 1) % n;
@@ -113,14 +115,16 @@ export class QuantileSolver {
     sample.sort();
     let ties = 0;
     while (ties < count && sample[ties] <= noise) ties++;
-    return ties < count ? sample[(ties + count) >>> 1] : 1e13 * noise || 1;
+    return ties < count ? sample[Math.floor((ties + count) / 2)] : 1e13 * noise || 1;
   }
 
   private fillBand(w: Float64Array, tau: number, width: number): void {
     const { rows, offsets, nearness, inBand, pulls } = this;
     let count = 0;
     for (let i = 0; i < rows.n; i++) {
-      count += inBand[i] = +(Math.abs(offsets[i]) * nearness[i] <= width);
+      const isNear = +(Math.abs(offsets[i]) * nearness[i] <= width);
+      inBand[i] = isNear;
+      count += isNear;
       pulls[i] = w[i] * (tau - +(offsets[i] < 0));
     }
     if (this.simplex.capacity < Math.min(rows.n, 1.25 * count + 1)) {

@@ -201,7 +201,9 @@ export class Simplex implements Rows {
       if (speed < SMALLEST_PIVOT) continue;
       rows[count] = i;
       steps[count] = Math.max(0, r[i] / z[i]);
-      total += rises[count++] = w[i] * speed;
+      const rise = w[i] * speed;
+      rises[count++] = rise;
+      total += rise;
     }
     this.kinks.count = count;
     return total;

@@ -7,6 +7,7 @@ import { ranksWithin } from "../evaluation/group-ranks";
 import { checkModel, predictionsOf, type ScoredRows, tableFor } from "../evaluation/scored-rows";
 import { ols } from "../linear/ols";
 import { learnerOf, refitTable } from "../evaluation/learner-of";
+import { poolSmallGroups } from "../preparation/small-groups";
 import { limitGroups, type Strata, strataOf, takeStrata } from "../preparation/strata";
 import type { AuditInput } from "./audit-replicate";
 import { classesOf } from "./audit-tables";
@@ -91,6 +92,14 @@ export function groupVariables(
     if (!labels.includes(label)) refuse(`group of ${name}`, label, labels);
     return { name, codes, labels, baseline: labels.indexOf(label) };
   });
+}
+
+/** A variable as it may be shown; the same one if it has no small group. A pooled baseline becomes the pool. */
+export function withSmallGroupsPooled(variable: GroupVariable): GroupVariable {
+  const pooled = poolSmallGroups(variable);
+  if (pooled === variable) return variable;
+  const baseline = pooled.codes[variable.codes.indexOf(variable.baseline)];
+  return { ...pooled, name: variable.name, baseline };
 }
 
 /**

@@ -19,12 +19,18 @@ import {
   type ScoringOptions,
 } from "../evaluation/scored-rows";
 import { type Groups, groupsOption } from "../preparation/describe-groups";
-import { auditTables, groupVariables, planDraws } from "./audit-design";
+import { auditTables, groupVariables, planDraws, withSmallGroupsPooled } from "./audit-design";
 import { bootstrapErrors, sandwichErrors, spansOf } from "./audit-errors";
 import type { AuditInput } from "./audit-replicate";
-import { estimateRows, transitionRows, type VariableEstimates } from "./audit-tables";
+import {
+  type AuditRows,
+  estimateRows,
+  groupDensityRows,
+  transitionRows,
+  type VariableEstimates,
+} from "./audit-tables";
 import { GroupAudit } from "./group-audit";
-import { groupMeans, measureColumns } from "./group-means";
+import { groupMeans, type GroupVariable, measureColumns } from "./group-means";
 
 const CALLER = "auditGroups";
 
@@ -126,7 +132,9 @@ export async function auditGroups<D extends Data>(
   const { table, training } = auditTables(model, data, columns, settings);
   const [scored] = scoreRows([model], table, settings, CALLER);
   const { actual, predicted, start, rows } = scored;
-  const variables = groupVariables(table, scored, settings);
+  const exact = groupVariables(table, scored, settings);
+  const shown = exact.map(withSmallGroupsPooled).filter(({ labels }) => labels.length > 0);
+  const variables = [...new Set([...exact, ...shown])];
   const draws = planDraws(model, table, rows, {
     cluster,
     training: replicates > 0 ? training : undefined,
@@ -150,18 +158,23 @@ export async function auditGroups<D extends Data>(
   });
   const parts = estimates.map((each) => estimateRows(each, measures, settings.level));
   const everyone = { name: "all", codes: new Int32Array(rows.length), labels: ["all"] };
-  const tables = {
-    means: parts.flatMap((part) => part.means),
-    gaps: parts.flatMap((part) => part.gaps),
-    densities: parts.flatMap((part) => part.densities),
-    transitions: [everyone, ...variables].flatMap((each) =>
+  const rowsFor = (chosen: readonly GroupVariable[], isShown: boolean): AuditRows => ({
+    means: chosen.flatMap((each) => parts[variables.indexOf(each)].means),
+    gaps: chosen.flatMap((each) => parts[variables.indexOf(each)].gaps),
+    densities: chosen.flatMap((each) => groupDensityRows(each, measures, isShown)),
+    transitions: [everyone, ...chosen].flatMap((each) =>
       transitionRows(rankings, each, settings.quantiles),
     ),
-  };
+  });
   const notes = [
     describeErrors(input, replicates, cluster),
     warnings,
-    ...estimates.map((each) => describeVariable(each, cluster)),
+    ...estimates.slice(0, exact.length).map((each) => describeVariable(each, cluster)),
   ];
-  return new GroupAudit(tables, new Evaluation(scored), notes.flat());
+  return new GroupAudit(
+    rowsFor(exact, false),
+    () => rowsFor(shown, true),
+    new Evaluation(scored),
+    notes.flat(),
+  );
 }

@@ -1,3 +1,4 @@
+import type { AuditRow, AuditTables } from "@adm/core";
 import { mean, sumOfSquares, tCdf, tQuantile } from "@adm/core/numeric";
 import { splitValues, type Strata } from "../preparation/strata";
 import type { GroupErrors } from "./audit-errors";
@@ -22,16 +23,22 @@ function shareBetween(parts: readonly Float64Array[]): number {
   return between / parts.reduce((total, part, g) => total + sumOfSquares(part, means[g]), between);
 }
 
-/** The rows of the tables `means`, `gaps` and `densities` for one variable. */
+/** The rows of each of an audit's tables. */
+export type AuditRows = { [Name in keyof AuditTables]: ReturnType<AuditTables[Name]["toRows"]> };
+
+/** The rows of the tables `means` and `gaps` for one variable. */
 export function estimateRows(
   { variable, means, errors, spans }: VariableEstimates,
   measures: readonly Float64Array[],
   level: number,
-): Record<"means" | "gaps" | "densities", object[]> {
+): Pick<AuditRows, "means" | "gaps"> {
   const { name, labels, baseline } = variable;
   const freedom = Math.max(1, spans.all - 1);
   const critical = tQuantile((1 + level) / 2, freedom);
-  const interval = (estimate: number, standardError: number): Record<string, number> => {
+  const interval = (
+    estimate: number,
+    standardError: number,
+  ): Pick<AuditRow, "estimate" | "standardError" | "lower" | "upper"> => {
     return {
       estimate,
       standardError,
@@ -39,7 +46,7 @@ export function estimateRows(
       upper: estimate + critical * standardError,
     };
   };
-  const rows = { means: [] as object[], gaps: [] as object[], densities: [] as object[] };
+  const rows: Pick<AuditRows, "means" | "gaps"> = { means: [], gaps: [] };
   const parts = measures.map((values) => splitValues(values, variable));
   const r2 = parts.map(shareBetween);
   labels.forEach((group, g) =>
@@ -55,7 +62,6 @@ export function estimateRows(
         n: own.length,
         ...interval(means[at], ownError),
       });
-      if (m % 2 === 0) rows.densities.push(...densityRows(own, { variable: name, group, measure }));
       if (g === baseline) return;
       const gap = means[at] - means[4 * baseline + m];
       const error = spans.each[g] > 1 && spans.each[baseline] > 1 ? errors.gaps[at] : NaN;
@@ -76,6 +82,23 @@ export function estimateRows(
   return rows;
 }
 
+/** The rows of the table `densities` for one variable. */
+export function groupDensityRows(
+  variable: GroupVariable,
+  measures: readonly Float64Array[],
+  isShown: boolean,
+): AuditRows["densities"] {
+  const drawn = (["error", "rankShift"] as const).map((measure) => ({
+    measure,
+    parts: splitValues(measures[MEASURES.indexOf(measure)], variable),
+  }));
+  return variable.labels.flatMap((group, g) =>
+    drawn.flatMap(({ measure, parts }) =>
+      densityRows(parts[g], { variable: variable.name, group, measure }, isShown),
+    ),
+  );
+}
+
 /** Each row's class, from 0, when ranks from 0 to 1 are cut into equal parts. Ties stay together. */
 export function classesOf(ranks: Float64Array, count: number): Int32Array {
   return Int32Array.from(ranks, (rank) => (Number.isNaN(rank) ? -1 : Math.floor(rank * count)));
@@ -86,7 +109,7 @@ export function transitionRows(
   { actualRanks, predictedRanks }: Rankings,
   { name, codes, labels }: Strata & { readonly name: string },
   size: number,
-): object[] {
+): AuditRows["transitions"] {
   const [from, to] = [classesOf(actualRanks, size), classesOf(predictedRanks, size)];
   const counts = new Int32Array(labels.length * size * size);
   const totals = new Int32Array(labels.length);

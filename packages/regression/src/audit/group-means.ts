@@ -53,10 +53,10 @@ export function groupMeans(
     sums[at + 2] += shift;
     sums[at + 3] += Math.abs(shift);
   }
-  return sums.map((sum, at) => sum / totals[at >> 2]);
+  return sums.map((sum, at) => sum / totals[Math.floor(at / 4)]);
 }
 
 /** Each group's means less the baseline's, which are the slopes of a regression on the groups' dummies. */
 export function gapsOf(means: Float64Array, baseline: number): Float64Array {
-  return means.map((mean, at) => mean - means[4 * baseline + (at & 3)]);
+  return means.map((mean, at) => mean - means[4 * baseline + (at % 4)]);
 }

@@ -95,6 +95,14 @@ export class BootstrapEstimates extends Printable implements RegressionSummary {
     return toTable(rows);
   }
 
+  /** The rows of `tidy()`, without the terms that rest on fewer than 5 rows. */
+  toJSON(): object {
+    const estimates = this.tidy()
+      .toRows()
+      .filter(({ term }) => !this.withheld.includes(term));
+    return { estimates, notes: this.notes };
+  }
+
   override toString(): string {
     return [formatEstimates(this.tidy(), this.withheld), ...this.notes].join("\n");
   }

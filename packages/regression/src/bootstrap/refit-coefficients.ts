@@ -48,7 +48,7 @@ export const refitCoefficients: Task<BootstrapInput, Float64Array | string> = as
     for (const [column, level] of baselines) {
       const known = fit.support?.[column];
       if (known && "levels" in known && !known.levels.includes(level))
-        return `the draw has no row at the baseline ${quote(level)} of ${column}.`;
+        return `the draw has no row at the baseline of ${quote(column)}.`;
     }
     return Float64Array.from(terms, (term) => fit.coefficients.get(term) ?? NaN);
   };

@@ -1,4 +1,5 @@
 import { quantiles, standardDeviation, sum } from "@adm/core/numeric";
+import { hideExtremes } from "../preparation/small-groups";
 
 /** The shape of a kernel. Either is scaled so that the bandwidth is its standard deviation. */
 export type Kernel = "gaussian" | "epanechnikov";
@@ -73,8 +74,21 @@ export function densityCurve(
 }
 
 /** Rows of `x` and `density` for a plot, each beginning with `labels`; none if there are no values. */
-export function densityRows(values: Float64Array, labels: object): object[] {
+export function densityRows<Labels extends object>(
+  values: Float64Array,
+  labels: Labels,
+  isShown = false,
+): (Labels & { x: number; density: number })[] {
   if (values.length === 0) return [];
-  const { x, density } = densityCurve(values, { points: 160 });
+  const { x, density } = (isShown ? shownCurve : densityCurve)(values, { points: 160 });
   return Array.from(x, (at, k) => ({ ...labels, x: at, density: density[k] }));
+}
+
+/** The curve with no tail that is one person's. Its bandwidth is that of the exact curve, to two digits. */
+export function shownCurve(
+  values: Float64Array,
+  smoothing: Smoothing,
+): ReturnType<typeof densityCurve> {
+  const bandwidth = smoothing.bandwidth ?? Number(ruleOfThumb(values).toPrecision(2));
+  return densityCurve(hideExtremes(values), { ...smoothing, bandwidth });
 }

@@ -3,24 +3,29 @@ import {
   type ColumnName,
   type Data,
   type DensityResult,
+  type DensityTables,
   type Table,
   toTable,
 } from "@adm/core";
 import {
   checked,
   formatTable,
+  once,
   oneOrMany,
   optionsSchema,
   plural,
   Printable,
   quote,
+  tableOfRows,
   wholeNumber,
 } from "@adm/core/authoring";
+import { POOLED } from "@adm/core/formula";
 import { sum } from "@adm/core/numeric";
 import * as v from "valibot";
 import { measurementsOf } from "../preparation/measurements";
-import { limitGroups, splitValues, strataOf } from "../preparation/strata";
-import { densityCurve, type Kernel, rangeOf } from "./density";
+import { hideExtremes, POOLING_NOTE, poolSmallGroups } from "../preparation/small-groups";
+import { limitGroups, splitValues, type Strata, strataOf } from "../preparation/strata";
+import { densityCurve, type Kernel, rangeOf, shownCurve } from "./density";
 
 /** Options of {@link kernelDensity}. */
 export interface KernelDensityOptions<Name extends string = string> {
@@ -35,28 +40,59 @@ export interface KernelDensityOptions<Name extends string = string> {
   readonly points?: number;
 }
 
-/** The result of {@link kernelDensity}. */
-export class KernelDensity extends Printable implements DensityResult {
+/** The tables of {@link kernelDensity}. */
+export interface KernelDensityTables extends DensityTables {
+  /** The size and the bandwidth of each group. */
+  readonly groups: Table<{ group: string; n: number; bandwidth: number }>;
+}
+
+/** The result of {@link kernelDensity}. Printing it, plotting it or saving it as JSON gives `shown`. */
+export class KernelDensity extends Printable implements DensityResult, KernelDensityTables {
+  readonly curves: DensityTables["curves"];
+  readonly bins: DensityTables["bins"];
+  readonly groups: KernelDensityTables["groups"];
+  readonly #shown: () => KernelDensityTables;
+
   /** @internal */
   constructor(
     readonly column: string,
-    readonly curves: Table,
-    readonly bins: Table,
-    /** `group`, `n`, `bandwidth`. */
-    readonly groups: Table,
+    exact: KernelDensityTables,
+    shown: () => KernelDensityTables,
     /** Rows with a blank value, group or weight, or a weight of 0. */
     readonly leftOut: number,
   ) {
     super();
+    this.curves = exact.curves;
+    this.bins = exact.bins;
+    this.groups = exact.groups;
+    this.#shown = once(shown);
+  }
+
+  get shown(): KernelDensityTables {
+    return this.#shown();
+  }
+
+  /** The tables of `shown`. */
+  toJSON(): object {
+    return { column: this.column, ...this.shown, leftOut: this.leftOut };
   }
 
   override toString(): string {
-    const note = this.leftOut > 0 ? `\nLeft out: ${plural(this.leftOut, "row")}.` : "";
-    return `Kernel density of ${this.column}\n${formatTable(this.groups)}${note}`;
+    const { groups } = this.shown;
+    return [
+      `Kernel density of ${this.column}`,
+      formatTable(groups),
+      ...(groups.column("group").includes(POOLED) ? [POOLING_NOTE] : []),
+      ...(this.leftOut > 0 ? [`Left out: ${plural(this.leftOut, "row")}.`] : []),
+    ].join("\n");
   }
 }
 
-function histogram(group: string, values: Float64Array, weights?: Float64Array): object[] {
+function histogram(
+  group: string,
+  values: Float64Array,
+  weights?: Float64Array,
+): { group: string; from: number; to: number; density: number }[] {
   const [least, most] = rangeOf(values);
   if (least === most) return [];
   const count = Math.min(40, Math.ceil(Math.sqrt(values.length)));
@@ -97,27 +133,40 @@ export function kernelDensity<D extends Data>(
   const isUsed = (row: number): boolean =>
     !Number.isNaN(values[row]) && (!weights || weights[row] > 0);
   const strata = { ...all, codes: all.codes.map((code, row) => (isUsed(row) ? code : -1)) };
-  const weightParts = weights && splitValues(weights, strata);
-  const groups = splitValues(values, strata).flatMap((part, k) => {
-    if (part.length === 0) return [];
-    const group = strata.labels[k];
-    const { x, density, bandwidth } = densityCurve(part, {
-      ...smoothing,
-      weights: weightParts?.[k],
+  const tablesOf = (division: Strata, isShown: boolean): KernelDensityTables => {
+    const weightParts = weights && splitValues(weights, division);
+    const groups = splitValues(values, division).flatMap((part, k) => {
+      if (part.length === 0) return [];
+      const group = division.labels[k];
+      const own = { ...smoothing, weights: weightParts?.[k] };
+      const { x, density, bandwidth } = (isShown ? shownCurve : densityCurve)(part, own);
+      return {
+        summary: { group, n: part.length, bandwidth },
+        curve: Array.from(x, (at, i) => ({ group, x: at, density: density[i] })),
+        bins: histogram(group, isShown ? hideExtremes(part) : part, own.weights),
+      };
     });
     return {
-      summary: { group, n: part.length, bandwidth },
-      curve: Array.from(x, (at, i) => ({ group, x: at, density: density[i] })),
-      bins: histogram(group, part, weightParts?.[k]),
+      curves: tableOfRows(
+        ["group", "x", "density"],
+        groups.flatMap(({ curve }) => curve),
+      ),
+      bins: tableOfRows(
+        ["group", "from", "to", "density"],
+        groups.flatMap(({ bins }) => bins),
+      ),
+      groups: tableOfRows(
+        ["group", "n", "bandwidth"],
+        groups.map(({ summary }) => summary),
+      ),
     };
-  });
-  if (groups.length === 0)
+  };
+  const exact = tablesOf(strata, false);
+  if (exact.groups.rowCount === 0)
     throw new AdmError("invalid-data", `kernelDensity: ${quote(column)} has no values to use.`);
-  return new KernelDensity(
-    column,
-    toTable(groups.flatMap((group) => group.curve)),
-    toTable(groups.flatMap((group) => group.bins)),
-    toTable(groups.map((group) => group.summary)),
-    table.rowCount - sum(groups.map((group) => group.summary.n)),
-  );
+  const shown = (): KernelDensityTables => {
+    const used = values.map((value, row) => (strata.codes[row] < 0 ? NaN : value));
+    return tablesOf(poolSmallGroups(strata, used), true);
+  };
+  return new KernelDensity(column, exact, shown, table.rowCount - sum(exact.groups.column("n")));
 }

@@ -7,6 +7,7 @@ import {
   Printable,
   quote,
 } from "@adm/core/authoring";
+import { FEWEST_PEOPLE } from "@adm/core/formula";
 import * as v from "valibot";
 import { measurementsOf } from "../preparation/measurements";
 import { splitValues, strataOf } from "../preparation/strata";
@@ -37,13 +38,26 @@ export class KsTest extends Printable {
     readonly sizes: readonly number[],
     /** Rows with a blank value or group. */
     readonly leftOut: number,
-    test: ReturnType<typeof kolmogorovSmirnov>,
+    test: Pick<KsTest, "statistic" | "pValue" | "exact">,
   ) {
     super();
-    ({ statistic: this.statistic, pValue: this.pValue, exact: this.exact } = test);
+    this.statistic = test.statistic;
+    this.pValue = test.pValue;
+    this.exact = test.exact;
+  }
+
+  /** The test, unless a group has under 5 rows: the statistic would then be somebody's rank. */
+  toJSON(): object {
+    return this.isSmall ? { note: String(this) } : { ...this };
+  }
+
+  private get isSmall(): boolean {
+    return this.sizes.some((size) => size < FEWEST_PEOPLE);
   }
 
   override toString(): string {
+    if (this.isSmall)
+      return `Kolmogorov-Smirnov test, not shown: a group has fewer than ${FEWEST_PEOPLE} rows. Read its statistic and pValue.`;
     const samples = this.groups.map((group, k) => `${group} (${plural(this.sizes[k], "row")})`);
     const kind = this.exact ? "exact" : "asymptotic";
     return [

@@ -3,9 +3,8 @@ import {
   type ColumnName,
   type ComparisonResult,
   type Data,
-  type Estimates,
   type Model,
-  type Table,
+  type RegressionSummary,
   toTable,
 } from "@adm/core";
 import {
@@ -54,12 +53,12 @@ export interface ModelScores {
 
 /** The result of {@link compareModels}. It prints with a column for each model. */
 export class ModelComparison extends Printable implements ComparisonResult {
-  readonly table: Table;
+  readonly table: ComparisonResult["table"];
 
   /** @internal */
   constructor(
     readonly models: readonly ModelScores[],
-    readonly densities: Table,
+    readonly densities: ComparisonResult["densities"],
   ) {
     super();
     this.table = toTable(
@@ -69,6 +68,11 @@ export class ModelComparison extends Printable implements ComparisonResult {
         ),
       ),
     );
+  }
+
+  /** The scores and densities. Each model saves on its own. */
+  toJSON(): object {
+    return { table: this.table, densities: this.densities };
   }
 
   override toString(): string {
@@ -84,12 +88,17 @@ export class ModelComparison extends Printable implements ComparisonResult {
 
   private termLines(): string[][] {
     const fits = this.models.map(({ model }) => {
-      const { coefficients = {}, standardErrors = {} } = model as Partial<Estimates>;
+      const {
+        coefficients = {},
+        standardErrors = {},
+        withheld = [],
+      } = model as Partial<RegressionSummary>;
       const cell = ([term, error]: [string, number]): [string, string] => [
         term,
         `${formatNumber(coefficients[term], 3)} (${formatNumber(error, 2)})`,
       ];
-      return new Map(Object.entries(standardErrors).map(cell));
+      const shown = Object.entries(standardErrors).filter(([term]) => !withheld.includes(term));
+      return new Map(shown.map(cell));
     });
     const terms = [...new Set(fits.flatMap((fit) => [...fit.keys()]))];
     const lines = terms
@@ -105,7 +114,7 @@ export class ModelComparison extends Printable implements ComparisonResult {
     const lines = Object.entries(MEASURES).map(([key, label]) => [
       `  ${label}`,
       ...this.models.map(({ [sample]: scores }) =>
-        scores ? formatNumber(measuresOf(scores)[key], 3) : "",
+        scores ? formatNumber(scores[key as keyof typeof MEASURES], 3) : "",
       ),
     ]);
     return [[sample === "training" ? "In sample" : "Out of sample"], ...lines];
@@ -169,6 +178,7 @@ export function compareModels<D extends Data>(
     densityRows(
       predicted.map((value, i) => value - actual[i]),
       { model: entries[j].name },
+      true,
     ),
   );
   return new ModelComparison(scores, toTable(densities));

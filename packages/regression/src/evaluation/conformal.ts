@@ -110,7 +110,9 @@ export class ConformalModel extends Printable implements Model {
    * For each row: `estimate`, `lower`, `upper`, and the `group` whose width it has. That is `"all"`
    * where its own group is blank or was not among the calibration rows.
    */
-  intervals(data: Data): Table {
+  intervals(
+    data: Data,
+  ): Table<Record<"estimate" | "lower" | "upper", number | null> & { group: string }> {
     const table = tableFor([this], data, this.calibration.by);
     const estimate = predictionsOf(this.model, table, "intervals");
     const groups = this.groupsOf(table);
@@ -123,7 +125,10 @@ export class ConformalModel extends Printable implements Model {
   }
 
   /** How the intervals did on other rows: `variable`, `group`, `n`, `coverage` and the mean `width`. */
-  coverage<D extends Data>(data: D, options: DescribeGroupsOptions<ColumnName<D>> = {}): Table {
+  coverage<D extends Data>(
+    data: D,
+    options: DescribeGroupsOptions<ColumnName<D>> = {},
+  ): Table<{ variable: string; group: string; n: number; coverage: number; width: number }> {
     const { by } = this.calibration;
     const schema = optionsSchema({ groups: v.optional(groupsOption(), by.length > 0 ? [by] : []) });
     const { groups } = checked(schema, options, "coverage");
@@ -173,7 +178,9 @@ export class ConformalModel extends Printable implements Model {
       throw new AdmError("invalid-option", message);
     }
     const leftOut = leftOutCounts(this.leftOut);
-    return save(this.kind, 1, { ...this.calibration, leftOut, model, line: inner.line?.toJSON() });
+    const { length: groupCount } = this.calibration.groups;
+    const line = inner.line?.toJSON();
+    return save(this.kind, 1, { ...this.calibration, groupCount, leftOut, model, line });
   }
 
   /** What `save()` gives. `JSON.stringify` calls it. */
@@ -279,11 +286,20 @@ export const conformalKind: SavedKind<ConformalModel> = {
       by: v.array(v.string()),
       outcome: v.optional(v.string()),
       groups: v.pipe(v.array(group), v.minLength(1)),
+      groupCount: v.optional(wholeNumber(1)),
       leftOut: leftOutSchema(),
       model: v.unknown(),
       line: v.optional(v.unknown()),
     });
-    const { model, line, ...calibration } = restore(saved, "conformal", 1, schema);
+    const { model, line, groupCount, ...calibration } = restore(saved, "conformal", 1, schema);
+    const { by, groups } = calibration;
+    const isWhole =
+      groups[0].group === "all" &&
+      groups.length === (groupCount ?? groups.length) &&
+      (by.length > 0 || groups.length === 1) &&
+      groups.slice(1).every(({ group }) => group.split(" × ").length >= by.length);
+    if (!isWhole)
+      throw new AdmError("invalid-saved", "Saved conformal: its groups do not fit together.");
     const openLine = (): Model => linearPredictorKind.open(line as Saved, load);
     const inner = load(model, line === undefined ? undefined : openLine) as Model;
     if (typeof inner.predict === "function") return new ConformalModel(inner, calibration);

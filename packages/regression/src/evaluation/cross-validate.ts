@@ -114,7 +114,7 @@ export async function crossValidate<D extends Data>(
     { task: heldOutFold, reference, input, count: folds.length },
     (result, fold) => {
       outcome = result.outcome;
-      folds[fold].forEach((row, i) => (predictions[row] = result.predicted[i]));
+      for (const [i, row] of folds[fold].entries()) predictions[row] = result.predicted[i];
     },
     settings,
   );

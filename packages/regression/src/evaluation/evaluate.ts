@@ -1,6 +1,6 @@
-import { type ColumnName, type Data, type Model, toTable } from "@adm/core";
+import { type ColumnName, type Data, type Model, type ScoreRow, toTable } from "@adm/core";
 import { checked, formatTable, optionsSchema, plural, Printable } from "@adm/core/authoring";
-import { describeLeftOut, type LeftOut } from "@adm/core/formula";
+import { describeLeftOut, type LeftOut, leftOutCounts } from "@adm/core/formula";
 import { crossProduct, mean, rankDeviation, sumOfSquares } from "@adm/core/numeric";
 import { ranksWithin } from "./group-ranks";
 import {
@@ -50,20 +50,24 @@ export class Evaluation extends Printable {
     this.unseen = unseen;
   }
 
+  /** The measures, without anything about single rows. */
+  toJSON(): object {
+    const { squaredCorrelation, unseen } = this;
+    return {
+      ...measuresOf(this),
+      squaredCorrelation,
+      leftOut: leftOutCounts(this.leftOut),
+      unseen,
+    };
+  }
+
   override toString(): string {
     return [formatTable(toTable([measuresOf(this)])), ...notesOf(this)].join("\n");
   }
 }
 
 /** The figures of an evaluation that tables show. */
-export function measuresOf({
-  n,
-  r2,
-  rmse,
-  mae,
-  bias,
-  rankDeviation,
-}: Evaluation): Record<string, number> {
+export function measuresOf({ n, r2, rmse, mae, bias, rankDeviation }: Evaluation): ScoreRow {
   return { n, r2, rmse, mae, bias, rankDeviation };
 }
 

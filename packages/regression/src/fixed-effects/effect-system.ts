@@ -5,7 +5,15 @@
 import { AdmError } from "@adm/core";
 import { addScaled } from "@adm/core/numeric";
 import type { EffectLayout } from "./effect-layout";
-import { addLanes, dotLanes, gather, LANES, scaleLevels, scatter, type Sparse } from "./lanes";
+import {
+  addLanes,
+  dotLanes,
+  addProduct,
+  LANES,
+  scaleLevels,
+  addTransposedProduct,
+  type Sparse,
+} from "./lanes";
 import { LaplacianFactor } from "./laplacian";
 import { groupWeights } from "./links";
 
@@ -71,12 +79,12 @@ export class EffectSystem {
     if (sums) addScaled(out, sums, -1);
     const own = layout.part(out, 0);
     layout.pairs.forEach(({ a, b }, at) => {
-      if (!zero) gather(shared[at], layout.part(x, b), layout.part(out, a));
+      if (!zero) addProduct(shared[at], layout.part(x, b), layout.part(out, a));
     });
     addScaled(first, scaleLevels(own, this.inverses, own), -1);
     own.fill(0);
     layout.pairs.forEach(({ a, b }, at) =>
-      scatter(shared[at], layout.part(x, a), layout.part(out, b)),
+      addTransposedProduct(shared[at], layout.part(x, a), layout.part(out, b)),
     );
     return out;
   }

@@ -1,5 +1,6 @@
 // Four columns are solved at once. A vector holds their values for each level side by side, in
-// "lanes", so that one look-up of a level serves all four.
+// "lanes", so that one look-up of a level serves all four. Level l has them at 4l to 4l + 3, which
+// the hottest loops write as `l << 2` and `at | 1` to `at | 3` to spare V8 a check for overflow.
 import type { Links } from "./links";
 
 export const LANES = 4;
@@ -51,7 +52,7 @@ export interface Sparse extends Pick<Links, "start" | "target"> {
 }
 
 /** Adds the matrix times `x` to `out`, from the last row up. With `out = x` it is a back substitution. */
-export function gather(
+export function addProduct(
   { start, target, weights }: Sparse,
   x: Float64Array,
   out: Float64Array,
@@ -75,7 +76,7 @@ export function gather(
 }
 
 /** Adds the transpose times `x` to `out`, from the first row down. With `out = x` it is a forward substitution. */
-export function scatter(
+export function addTransposedProduct(
   { start, target, weights }: Sparse,
   x: Float64Array,
   out: Float64Array,

@@ -1,6 +1,6 @@
 import { createRandom, type Random } from "@adm/core";
 import { argsort } from "@adm/core/numeric";
-import { gather, LANES, scaleLevels, scatter, type Sparse } from "./lanes";
+import { addProduct, LANES, scaleLevels, addTransposedProduct, type Sparse } from "./lanes";
 
 /** A node with at most this many neighbors is eliminated exactly. */
 const EXACT_DEGREE = 12;
@@ -61,7 +61,8 @@ export class LaplacianFactor {
     const degrees = new Float64Array(size).map(() => random.uniform());
     for (let a = 0; a < firstCount; a++) degrees[a] += start[a + 1] - start[a];
     for (let at = 0; at < weights.length; at++) degrees[firstCount + target[at]]++;
-    const turns = (this.turns = argsort(argsort(degrees)));
+    const turns = argsort(argsort(degrees));
+    this.turns = turns;
     const graph = new Graph(size);
     for (let a = 0; a < firstCount; a++)
       for (let at = start[a]; at < start[a + 1]; at++)
@@ -99,8 +100,8 @@ export class LaplacianFactor {
     const split = sums[0].length / LANES;
     const sides = [this.turns.subarray(0, split), this.turns.subarray(split)];
     sides.forEach((turns, side) => addMoved(x, turns, sums[side], undefined, side ? -1 : 1));
-    scatter(this.factor, x, x);
-    gather(this.factor, scaleLevels(x, this.inversePivots, x), x);
+    addTransposedProduct(this.factor, x, x);
+    addProduct(this.factor, scaleLevels(x, this.inversePivots, x), x);
     sides.forEach((turns, side) => addMoved(out[side], undefined, x, turns, side ? -1 : 1));
   }
 }

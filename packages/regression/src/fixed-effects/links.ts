@@ -19,28 +19,40 @@ export class Links implements Grouping {
     second: Grouping,
   ) {
     const [own, others] = [first.codes, second.codes];
-    const rowStart = (this.rowStart = new Int32Array(first.count + 1));
-    groupWeights(first).forEach((rows, level) => (rowStart[level + 1] = rowStart[level] + rows));
-    const sorted = (this.sorted = new Int32Array(own.length));
+    const rowStart = new Int32Array(first.count + 1);
+    const sizes = groupWeights(first);
+    for (let level = 0; level < first.count; level++)
+      rowStart[level + 1] = rowStart[level] + sizes[level];
+    const sorted = new Int32Array(own.length);
     const next = rowStart.slice();
     for (let row = 0; row < own.length; row++) sorted[next[own[row]]++] = others[row];
 
-    const target = (this.target = new Int32Array(Math.min(own.length, first.count * second.count)));
-    const start = (this.start = new Int32Array(first.count + 1));
+    const target = new Int32Array(Math.min(own.length, first.count * second.count));
+    const start = new Int32Array(first.count + 1);
+    // The last pair that each of the second grouping's levels is in.
     const latest = new Int32Array(second.count).fill(-1);
-    for (let level = 0, at = 0, count = 0; level < first.count; start[++level] = count) {
+    for (let level = 0, at = 0, count = 0; level < first.count; level++) {
       for (const earlier = count, end = rowStart[level + 1]; at < end; at++) {
         const other = sorted[at];
-        if (latest[other] < earlier) target[(latest[other] = count++)] = other;
+        if (latest[other] < earlier) {
+          latest[other] = count;
+          target[count++] = other;
+        }
         sorted[at] = latest[other];
       }
+      start[level + 1] = count;
     }
+    this.rowStart = rowStart;
+    this.sorted = sorted;
+    this.target = target;
+    this.start = start;
     this.count = start[first.count];
   }
 
   get codes(): Int32Array {
     const next = this.rowStart.slice();
-    return (this.byRow ??= this.first.codes.map((level) => this.sorted[next[level]++]));
+    this.byRow ??= this.first.codes.map((level) => this.sorted[next[level]++]);
+    return this.byRow;
   }
 
   /** The total weight of each pair, or its number of rows. */
@@ -59,8 +71,10 @@ export function groupWeights({ codes, count }: Grouping, weights?: Float64Array)
 /** Whether each level of `inner` lies within one level of `outer`. */
 export function isNested(inner: Grouping, outer: Grouping): boolean {
   const within = new Int32Array(inner.count);
-  for (let i = 0; i < inner.codes.length; i++)
-    if ((within[inner.codes[i]] ||= outer.codes[i] + 1) !== outer.codes[i] + 1) return false;
+  for (let i = 0; i < inner.codes.length; i++) {
+    within[inner.codes[i]] ||= outer.codes[i] + 1;
+    if (within[inner.codes[i]] !== outer.codes[i] + 1) return false;
+  }
   return true;
 }
 

@@ -1,6 +1,6 @@
 import { type Column, createRandom, type Random, type Task } from "@adm/core";
 import { drawCounts } from "@adm/core/authoring";
-import type { Variable } from "@adm/core/formula";
+import { FEWEST_PEOPLE, type Variable } from "@adm/core/formula";
 import { TreeGrower } from "../trees/grower";
 import { descend, inputMatrix, type Tree } from "../trees/tree";
 import type { ForestSettings } from "./options";
@@ -84,7 +84,9 @@ export const baggedTree: Task<ForestInput, BaggedTree> = (input) => {
     { kind: "number", values: y },
     {
       minNodeSize: settings.minNodeSize,
-      minLeafSize: settings.minLeafSize,
+      minLeafSize: 0,
+      minLeafRows: settings.minLeafSize,
+      compact: settings.minLeafSize >= FEWEST_PEOPLE,
       maxDepth: settings.maxDepth ?? n,
       minGain: 0,
       inputsPerSplit: settings.inputsPerSplit ?? Math.floor(Math.sqrt(inputs.length)),

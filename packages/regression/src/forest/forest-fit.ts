@@ -1,11 +1,19 @@
 import { AdmError, type Data, type Saved, type Table, toTable } from "@adm/core";
 import { formatNumber, formatTable, plural, restore, wholeNumber } from "@adm/core/authoring";
-import { encodeRows } from "@adm/core/formula";
-import { FittedModel, modelEntries, type ModelKind, type ModelParts } from "@adm/core/model";
+import { encodeRows, FEWEST_PEOPLE } from "@adm/core/formula";
+import {
+  FittedModel,
+  isConfidential,
+  modelEntries,
+  type ModelKind,
+  type ModelParts,
+  type SaveOptions,
+} from "@adm/core/model";
 import * as v from "valibot";
 import { descend, inputMatrix, type Tree, treeSchema } from "../trees/tree";
 import { treeInputs } from "./bagged-tree";
 import { type ForestSettings, forestSettingsSchema } from "./options";
+import { packedTreeSchema, packTree } from "./packed-tree";
 
 /** The error of each row's prediction by the trees that were grown without it. */
 export interface OutOfBag {
@@ -22,6 +30,8 @@ export interface OutOfBag {
 export interface ForestParts extends ModelParts {
   readonly settings: ForestSettings;
   readonly trees: readonly Tree[];
+  /** The fewest different rows that a tree was grown on. Format 1 lacks it. */
+  readonly fewestInTree?: number;
   readonly outOfBag: OutOfBag;
   readonly importance?: { readonly estimate: Float64Array; readonly standardError: Float64Array };
 }
@@ -53,7 +63,7 @@ export class ForestFit extends FittedModel<ForestParts> {
    * For each `input`, most important first: the `estimate` of how much shuffling it raises the
    * out-of-bag mean squared error, and the `standardError` of that average over the trees.
    */
-  importance(): Table {
+  importance(): Table<{ input: string; estimate: number; standardError: number | null }> {
     const { encoding, importance } = this.parts;
     if (!importance) {
       const message = "randomForest: fit with { importance: true }, and with some rows out of bag.";
@@ -69,6 +79,21 @@ export class ForestFit extends FittedModel<ForestParts> {
     return toTable(rows.sort((a, b) => b.estimate - a.estimate));
   }
 
+  /** The forest as plain JSON. Leaves of under 5 people are refused, as rare levels are. */
+  override save(options: SaveOptions = {}): Saved {
+    const { settings, fewestInTree } = this.parts;
+    // A forest from a file of format 1 saves nothing that its file does not hold already.
+    const fewest =
+      fewestInTree === undefined ? Infinity : Math.min(settings.minLeafSize, fewestInTree);
+    if (isConfidential(options) || fewest >= FEWEST_PEOPLE) return super.save(options);
+    const message = `This forest cannot be saved: a leaf may hold fewer than ${FEWEST_PEOPLE} people, and so their own outcomes. Fit it again with a minLeafSize of ${FEWEST_PEOPLE} or more, or call save({ confidential: true }) and guard the copy as you do the data.`;
+    throw new AdmError("privacy", message);
+  }
+
+  protected override content(options: SaveOptions): object {
+    return { ...super.content(options), trees: this.parts.trees.map(packTree) };
+  }
+
   override toString(): string {
     const { rmse, r2, rowCount, neverOutOfBag } = this.outOfBag;
     const never = neverOutOfBag > 0 ? `; ${plural(neverOutOfBag, "row")} never out of bag` : "";
@@ -82,24 +107,28 @@ export class ForestFit extends FittedModel<ForestParts> {
   }
 }
 
-function isCoherent({ encoding, trees, importance }: ForestParts): boolean {
+function isCoherent({ encoding, settings, trees, importance }: ForestParts): boolean {
   const slots = encoding.variables.map((each) => ("levels" in each ? each.levels.length + 1 : 0));
   const fits = ({ places }: Tree): boolean =>
     places.length === slots.length && places.every((each, j) => each.length === slots[j]);
   const columns = importance ? [importance.estimate, importance.standardError] : [];
   return (
-    trees.length > 0 && trees.every(fits) && columns.every((each) => each.length === slots.length)
+    trees.length === settings.trees &&
+    trees.every(fits) &&
+    columns.every((each) => each.length === slots.length)
   );
 }
 
 /** The checked parts of a saved forest. */
 export function restoreForest(saved: Saved): ForestParts {
+  const isPacked = saved.formatVersion !== 1;
   const number = v.union([v.number(), v.nan()]);
   const numbers = v.instance(Float64Array);
   const parts: v.GenericSchema<unknown, ForestParts> = v.object({
     ...modelEntries(),
     settings: forestSettingsSchema(),
-    trees: v.array(treeSchema()),
+    trees: v.array(isPacked ? v.pipe(packedTreeSchema(), treeSchema()) : treeSchema()),
+    fewestInTree: v.optional(wholeNumber()),
     outOfBag: v.object({
       rmse: number,
       r2: number,
@@ -109,5 +138,5 @@ export function restoreForest(saved: Saved): ForestParts {
     importance: v.optional(v.object({ estimate: numbers, standardError: numbers })),
   });
   const schema = v.pipe(parts, v.check(isCoherent, "its trees do not fit its formula."));
-  return restore(saved, "forest", 1, schema);
+  return restore(saved, "forest", isPacked ? 2 : 1, schema);
 }

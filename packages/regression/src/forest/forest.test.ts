@@ -14,6 +14,7 @@ describeShared("randomForest against ranger", () => {
         trees: options["num.trees"],
         inputsPerSplit: options.mtry,
         minNodeSize: options["min.node.size"],
+        minLeafSize: 1,
         replace: options.replace,
         sampleShare: options["sample.fraction"],
       });
@@ -81,6 +82,29 @@ describe("randomForest", () => {
       );
     },
   );
+
+  it("keeps 5 different people in each leaf, and saves smaller leaves only on request", async () => {
+    const rows = Array.from({ length: 200 }, (_, x) => ({ x, y: x === 100 ? 1000 : Math.sin(x) }));
+    const whole = { trees: 1, replace: false, sampleShare: 1 };
+    const sizes = new Map();
+    for (const value of (await randomForest(rows, "y ~ x", whole)).predict(rows))
+      sizes.set(value, (sizes.get(value) ?? 0) + 1);
+    expect(Math.min(...sizes.values())).toBe(5);
+    // However often she is drawn, a leaf never holds her alone.
+    for (let seed = 0; seed < 20; seed++) {
+      const fit = await randomForest(rows, "y ~ x", { trees: 1, seed });
+      expect(Math.max(...fit.predict(rows))).toBeLessThan(700);
+    }
+    const deep = await randomForest(rows, "y ~ x", { ...whole, minLeafSize: 1 });
+    expect(() => JSON.stringify(deep)).toThrow(/minLeafSize.*confidential/);
+    expect(loadModel(deep.save({ confidential: true })).predict(rows)).toEqual(deep.predict(rows));
+  });
+
+  it("keeps the digits of large inputs and outcomes", async () => {
+    const rows = Array.from({ length: 100 }, (_, i) => ({ x: 1e12 + i, y: 1e9 + +(i >= 37) }));
+    const fit = await randomForest(rows, "y ~ x", { trees: 1, replace: false, sampleShare: 1 });
+    expect([...loadModel(JSON.stringify(fit)).predict(rows)]).toEqual(rows.map(({ y }) => y));
+  });
 
   it("scores an unseen level, reports progress, and stops when cancelled", async () => {
     const fit = await randomForest(data, "exam ~ school", { trees: 20 });

@@ -1,6 +1,6 @@
 import type { RunOptions, Seed } from "@adm/core";
 import { optionsSchema, seedOption, wholeNumber } from "@adm/core/authoring";
-import { type Pooling, poolOption } from "@adm/core/formula";
+import { FEWEST_PEOPLE, type Pooling, poolOption } from "@adm/core/formula";
 import * as v from "valibot";
 
 /** Options of {@link randomForest}. */
@@ -11,8 +11,9 @@ export interface RandomForestOptions<Name extends string = string> extends RunOp
   readonly inputsPerSplit?: number;
   /** A node with this many rows or fewer is not split; 5 by default. */
   readonly minNodeSize?: number;
-  /** The fewest rows in a leaf; no minimum by default. */
+  /** The fewest different rows in a leaf; 5 by default. With fewer, the forest saves only as a confidential copy. */
   readonly minLeafSize?: number;
+  /** The most splits between the root and a leaf; no limit by default. */
   readonly maxDepth?: number;
   /** Whether a tree's rows are drawn with replacement; true by default. */
   readonly replace?: boolean;
@@ -20,10 +21,11 @@ export interface RandomForestOptions<Name extends string = string> extends RunOp
   readonly sampleShare?: number;
   /** Measures how much each input matters, which about triples the time; false by default. */
   readonly importance?: boolean;
-  /** A column of weights. They are rescaled to average 1, and count toward the node sizes. */
+  /** A column of weights. They are rescaled to average 1, and count toward `minNodeSize`. */
   readonly weights?: Name;
   /** Rules that merge a factor's rare levels. */
   readonly pool?: Pooling<Name>;
+  /** Draws the samples and the inputs of each split. */
   readonly seed?: Seed;
 }
 
@@ -40,7 +42,7 @@ export function forestSettingsSchema(entries = {}): v.GenericSchema<unknown, For
     trees: v.optional(wholeNumber(1, 100_000), 500),
     inputsPerSplit: v.optional(wholeNumber(1)),
     minNodeSize: v.optional(wholeNumber(1), 5),
-    minLeafSize: v.optional(wholeNumber(0), 0),
+    minLeafSize: v.optional(wholeNumber(0), FEWEST_PEOPLE),
     maxDepth: v.optional(wholeNumber(0)),
     replace: v.optional(v.boolean(), true),
     sampleShare: v.optional(v.pipe(v.number(), v.gtValue(0), v.maxValue(1))),

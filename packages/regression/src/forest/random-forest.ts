@@ -78,8 +78,10 @@ async function fitForest(
   const rises: Float64Array[] = [];
   const sums = new Float64Array(y.length);
   const counts = new Int32Array(y.length);
+  let fewestInTree = y.length;
   const add = (bagged: BaggedTree): void => {
     trees.push(bagged.tree);
+    fewestInTree = Math.min(fewestInTree, y.length - bagged.outOfBag.length);
     if (bagged.rises) rises.push(bagged.rises);
     for (let i = 0; i < bagged.outOfBag.length; i++) {
       sums[bagged.outOfBag[i]] += bagged.predictions[i];
@@ -98,6 +100,7 @@ async function fitForest(
     ...partsOf(design),
     settings,
     trees,
+    fewestInTree,
     outOfBag,
     importance: averageRises(rises),
   });
@@ -106,6 +109,7 @@ async function fitForest(
 /** How a forest is refitted, opened and found by workers. */
 export const forestKind: ModelKind<ForestFit, ForestSettings> = /* @__PURE__ */ defineKind({
   kind: "forest",
+  formatVersion: 2,
   reference: { module: "@adm/regression/tasks", export: "forestKind" },
   fit: (data, specification, refit) => fitForest(data, specification, {}, refit),
   otherColumns: () => [],

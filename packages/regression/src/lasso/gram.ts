@@ -90,7 +90,8 @@ export function multiply(gram: Gram, x: Float64Array, out: Float64Array, also = 
       if (a >= dense) out[a] = sumA + sparseProduct(gram, a, x);
       if (b >= dense) out[b] = sumB + sparseProduct(gram, b, x);
       if (c >= dense) out[c] = sumC + sparseProduct(gram, c, x);
-      a = b = -1;
+      a = -1;
+      b = -1;
     }
   }
   for (let j = a; j >= 0; j = j === a ? b : -1) {

@@ -1,6 +1,7 @@
 import {
   AdmError,
   type Data,
+  type EstimateRow,
   type Estimates,
   type LassoResult,
   type Saved,
@@ -8,7 +9,7 @@ import {
   type Table,
   toTable,
 } from "@adm/core";
-import { checked, formatNumber, plural, restore } from "@adm/core/authoring";
+import { checked, formatNumber, plural, restore, tableOfRows } from "@adm/core/authoring";
 import { encodeRows, INTERCEPT, linearPredictor } from "@adm/core/formula";
 import {
   FittedModel,
@@ -109,23 +110,24 @@ export class LassoFit extends FittedModel<LassoParts> implements Estimates, Lass
     return new LassoFit(this.#kind, { ...this.parts, settings });
   }
 
-  get path(): Table {
+  get path(): LassoResult["path"] {
     const { lambdas, estimates, r2, validation } = this.parts;
     const nonzero = estimates.map((each) => this.selectedIn(each).length);
-    return toTable({ lambda: lambdas, nonzero, r2, ...validation });
+    const columns = { lambda: lambdas, nonzero, r2 };
+    return validation ? toTable({ ...columns, ...validation }) : toTable(columns);
   }
 
-  get coefficientPath(): Table {
+  get coefficientPath(): LassoResult["coefficientPath"] {
     const rows = this.parts.estimates.flatMap((estimates, k) =>
       this.selectedIn(estimates).map((j) => {
         return { lambda: this.parts.lambdas[k], term: this.terms[j], estimate: estimates[j] };
       }),
     );
-    return rows.length > 0 ? toTable(rows) : toTable({ lambda: [], term: [], estimate: [] });
+    return tableOfRows(["lambda", "term", "estimate"], rows);
   }
 
   /** The intercept and the selected terms, in the columns of any `tidy`; all but `term` and `estimate` are blank. */
-  tidy(): Table {
+  tidy(): Table<EstimateRow> {
     const term = this.terms.filter((each, j) => each === INTERCEPT || this.estimates[j] !== 0);
     const blank = new Float64Array(term.length).fill(NaN);
     const estimate = term.map((each) => this.coefficients[each]);

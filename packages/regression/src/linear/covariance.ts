@@ -111,7 +111,8 @@ class Sandwich {
         ? this.solved.design.terms[j]
         : [];
     });
-    const named = terms.length > 3 ? plural(terms.length, "term") : terms.join(", ");
+    const isRare = terms.some((term) => this.solved.design.encoding.rare?.terms.includes(term));
+    const named = terms.length > 3 || isRare ? plural(terms.length, "term") : terms.join(", ");
     const cause = "each rests on single clusters or on rows fitted exactly";
     return terms.length > 0
       ? [`The standard errors of ${named} are 0 and mean nothing: ${cause}.`]

@@ -1,5 +1,8 @@
 // The passes over the rows. Each takes four columns, which shares the loop and the look-up of a
-// row's level among them. Sums and effects by level are in lanes.
+// row's level among them. Sums and effects by level are in lanes: level l has its four values at
+// 4l to 4l + 3. The loops write those as `l << 2` and `at | 1` to `at | 3`, which are the same numbers
+// but spare V8 a check for overflow; `| 0` does that for a sum. Within a loop, a to d are the columns
+// and p to s their values in one row.
 
 /** Four columns, or four stretches of one block. */
 export type Four = readonly Float64Array[];
@@ -31,11 +34,13 @@ export function sumByLevel(
   for (let i = 0; i < codes.length; i++) {
     const weight = weights === undefined ? 1 : weights[i];
     // prettier-ignore
-    let p = a[i] - aCenter, q = b[i] - bCenter, r = c[i] - cCenter, s = d[i] - dCenter;
-    aa += p * (p *= weight);
-    bb += q * (q *= weight);
-    cc += r * (r *= weight);
-    dd += s * (s *= weight);
+    const aGap = a[i] - aCenter, bGap = b[i] - bCenter, cGap = c[i] - cCenter, dGap = d[i] - dCenter;
+    // prettier-ignore
+    const p = weight * aGap, q = weight * bGap, r = weight * cGap, s = weight * dGap;
+    aa += aGap * p;
+    bb += bGap * q;
+    cc += cGap * r;
+    dd += dGap * s;
     let at = codes[i] << 2;
     sums[at] += p;
     sums[at | 1] += q;

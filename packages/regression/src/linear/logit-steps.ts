@@ -41,7 +41,8 @@ class Rows {
     let curvature = 0;
     for (let i = 0; i < eta.length; i++) {
       const sign = 2 * y[i] - 1;
-      const odds = Math.exp(Math.min(sign * (eta[i] += length * step[i]), 700));
+      eta[i] += length * step[i];
+      const odds = Math.exp(Math.min(sign * eta[i], 700));
       const miss = 1 / (1 + odds);
       const variance = Math.max(odds * miss * miss, LEAST_VARIANCE);
       const weight = given ? given[i] : 1;
@@ -65,8 +66,10 @@ class Rows {
     }
     // A step gains for sure if it ends uphill, or moves no row's log-odds by more than 1.
     let length = 1;
-    for (let { slope } = whole; slope < 0 && length * largest > 1;)
-      slope = this.move(step, -(length /= 2)).slope;
+    for (let { slope } = whole; slope < 0 && length * largest > 1;) {
+      length /= 2;
+      slope = this.move(step, -length).slope;
+    }
     return length;
   }
 }
@@ -142,7 +145,8 @@ export function maximizeLogit(
     const within = new WithinColumns([...columns, rows.working], [...centers, 0], layout, weights);
     const solution = solveLeastSquares(within);
     // A column that vanishes as the weights change varies only in rows that have become certain.
-    const known = (collinear ??= solution.factor.dropped);
+    const known = collinear ?? solution.factor.dropped;
+    collinear = known;
     const starved = solution.factor.dropped.filter((j) => !known.includes(j));
     if (starved.length > 0)
       throw separationError(

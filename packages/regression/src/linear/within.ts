@@ -23,7 +23,7 @@ export function roughCenter(column: Float64Array): number {
 }
 
 /** Four columns from `first` on, and the effects that explain them. The last column pads the last four. */
-interface Quartet {
+interface ColumnBatch {
   readonly first: number;
   readonly columns: Four;
   readonly centers: Float64Array;
@@ -43,7 +43,7 @@ export class WithinColumns {
   /** With fixed effects, each centered column's weighted sum of squares before they are taken out. */
   readonly squares: number[] = [];
   readonly rowCount: number;
-  private readonly quartets: Quartet[] = [];
+  private readonly batches: ColumnBatch[] = [];
   private readonly spare = new Float64Array(BLOCK);
   private readonly roots = new Float64Array(BLOCK).fill(1);
 
@@ -66,7 +66,7 @@ export class WithinColumns {
         squares = sumByLevel(four, middles, weights, byEffect[f], byEffect[f + 1]);
       this.squares.push(...squares);
       const solution = system.solve(sums, squares);
-      this.quartets.push({
+      this.batches.push({
         first,
         columns: four,
         centers: middles,
@@ -86,7 +86,7 @@ export class WithinColumns {
   /** Writes up to 512 rows from `from` on, one for each of `factors` and times it, to `block[column]`. */
   read(from: number, factors: Float64Array, block: readonly (Float64Array | undefined)[]): void {
     const { spare } = this;
-    for (const { first: j, columns, centers, effects } of this.quartets) {
+    for (const { first: j, columns, centers, effects } of this.batches) {
       const out = [
         block[j] ?? spare,
         block[j + 1] ?? spare,
@@ -129,7 +129,7 @@ export class WithinColumns {
     const { codes, count } = cluster;
     const absorbed = this.layout.effects.some((effect) => effect.codes === codes);
     const totals = absorbed ? groupSums(residuals, cluster) : residuals;
-    return this.quartets.flatMap(({ columns, centers, effects }) => {
+    return this.batches.flatMap(({ columns, centers, effects }) => {
       const sums = { codes, values: new Float64Array(count * LANES) };
       sumByLevel(columns, centers, residuals, sums);
       for (const effect of effects) {
@@ -147,7 +147,7 @@ export class WithinColumns {
     coefficients.forEach((coefficient, j) =>
       addScaled(
         effects,
-        laneOf(this.quartets[Math.floor(j / LANES)].solution, j % LANES),
+        laneOf(this.batches[Math.floor(j / LANES)].solution, j % LANES),
         coefficient,
       ),
     );
@@ -157,7 +157,7 @@ export class WithinColumns {
   /** Adds `Σ coefficients[j] × centered column j`, less `effects`, to `out`. */
   combine(coefficients: Float64Array, effects: Float64Array, out: Float64Array): Float64Array {
     const { layout } = this;
-    for (const { first, columns, centers } of this.quartets) {
+    for (const { first, columns, centers } of this.batches) {
       const own = centers.map((_, lane) => coefficients[first + lane] ?? 0);
       if (own.some(Boolean)) addColumns(columns, centers, own, out);
     }

@@ -26,7 +26,11 @@ export function spelledAlike(
   edits: number,
 ): (a: number, b: number) => boolean {
   const folded: (string | undefined)[] = new Array<undefined>(labels.length);
-  const read = (record: number): string => (folded[codes[record]] ??= fold(labels[codes[record]]));
+  const read = (record: number): string => {
+    const code = codes[record];
+    folded[code] ??= fold(labels[code]);
+    return folded[code];
+  };
   return (a, b) =>
     codes[a] >= 0 && codes[b] >= 0 && leven(read(a), read(b), { maxDistance: edits + 1 }) <= edits;
 }

@@ -44,13 +44,13 @@ export interface LinkRecordsOptions<Name extends string = string> {
 /** What {@link linkRecords} found. Rows in its tables are numbered as in error messages. */
 export class Linkage extends Printable {
   /** `status`, and the number of `left` and `right` records that have it. */
-  readonly counts: Table;
+  readonly counts: Table<{ status: LinkStatus; left: number; right: number }>;
   /** `leftRow`, `rightRow` and `status` (`"exact"`, `"tie-break"` or `"fuzzy"`) of each link. */
-  readonly links: Table;
+  readonly links: Table<{ leftRow: number; rightRow: number; status: LinkStatus }>;
   /** `side`, `row` and the number of `candidates` of each record that has a rival, or several candidates. */
-  readonly ambiguous: Table;
+  readonly ambiguous: Table<{ side: string; row: number; candidates: number }>;
   /** `side` and `row` of each record with no candidate. */
-  readonly unmatched: Table;
+  readonly unmatched: Table<{ side: string; row: number }>;
   /** The status of each left row, in order. */
   readonly status: readonly LinkStatus[];
 
@@ -91,6 +91,11 @@ export class Linkage extends Printable {
       candidates: ambiguous.map((record) => candidates[record]),
     });
     this.unmatched = toTable(listed(unmatched));
+  }
+
+  /** The counts alone. The linked records are `table`. */
+  toJSON(): object {
+    return { counts: this.counts };
   }
 
   override toString(): string {

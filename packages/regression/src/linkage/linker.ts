@@ -64,7 +64,8 @@ export class Linker {
       if (count[a] !== 1 || count[last[a]] !== 1) continue;
       this.partner[a] = last[a];
       this.partner[last[a]] = a;
-      this.status[a] = this.status[last[a]] = STATUSES.indexOf(status);
+      this.status[a] = STATUSES.indexOf(status);
+      this.status[last[a]] = this.status[a];
     }
   }
 

@@ -7,7 +7,7 @@ import { RankSorter } from "./rank-sorter";
 export interface Sample {
   readonly rows: Int32Array;
   readonly weight: Float64Array;
-  /** The outcome less a typical value, or the class. */
+  /** The outcome less a typical value, or the class, which `| 0` turns into an index. */
   readonly outcome: Float64Array;
 }
 
@@ -16,6 +16,14 @@ export interface Split {
   score: number;
   below: number;
   above: number;
+}
+
+/** The least that a leaf may hold. */
+export interface LeafLimits {
+  /** The sum of its rows' weights. */
+  readonly minLeafSize: number;
+  /** The number of different rows, however often each was drawn. Only regression trees heed it. */
+  readonly minLeafRows: number;
 }
 
 /** Finds splits in the stretch of a sample that was last opened. */
@@ -36,7 +44,7 @@ export abstract class Criterion {
   constructor(
     protected readonly sample: Sample,
     mostRanks: number,
-    protected readonly minLeafSize: number,
+    protected readonly least: LeafLimits,
   ) {
     this.present = new Int32Array(mostRanks + 1);
     this.sorter = new RankSorter(mostRanks);
@@ -50,8 +58,8 @@ export abstract class Criterion {
 
 export class SquaredError extends Criterion {
   private sum = 0;
-  /** W and S of each rank, side by side; all zero between calls. */
-  private readonly tally = new Float64Array(2 * this.present.length);
+  /** W, S and the number of rows of each rank, side by side; all zero between calls. */
+  private readonly tally = new Float64Array(3 * this.present.length);
 
   open(from: number, to: number): void {
     const { weight, outcome } = this.sample;
@@ -75,33 +83,41 @@ export class SquaredError extends Criterion {
   }
 
   improve(best: Split, ranks: Int32Array, bound: number): boolean {
-    const { tally, present, to, sum, minLeafSize, weight: total } = this;
+    const { tally, present, from, to, sum, weight: total } = this;
+    const { minLeafSize, minLeafRows } = this.least;
     const { rows, weight, outcome } = this.sample;
     let count = 0;
-    for (let i = this.from; i < to; i++) {
+    for (let i = from; i < to; i++) {
       const rank = ranks[rows[i]];
-      const before = tally[2 * rank];
+      const before = tally[3 * rank + 2];
+      // The rank is always written, and kept only if it is new: that spares a branch.
       present[count] = rank;
       count += +(before === 0);
-      tally[2 * rank] = before + weight[i];
-      tally[2 * rank + 1] += weight[i] * outcome[i];
+      tally[3 * rank] += weight[i];
+      tally[3 * rank + 1] += weight[i] * outcome[i];
+      tally[3 * rank + 2] = before + 1;
     }
     this.sorter.sort(present, count, bound);
     let score = best.score;
     let found = -1;
     let leftWeight = 0;
     let leftSum = 0;
+    let leftRows = 0;
     for (let k = 0; k < count; k++) {
-      const slot = 2 * present[k];
+      const slot = 3 * present[k];
       leftWeight += tally[slot];
       leftSum += tally[slot + 1];
-      tally[slot] = tally[slot + 1] = 0;
+      leftRows += tally[slot + 2];
+      tally[slot] = 0;
+      tally[slot + 1] = 0;
+      tally[slot + 2] = 0;
       const rightWeight = total - leftWeight;
       const rightSum = sum - leftSum;
       // The score times both weights, which spares a division for each candidate.
       const scaled = leftSum * leftSum * rightWeight + rightSum * rightSum * leftWeight;
       if (scaled <= score * leftWeight * rightWeight || k === count - 1) continue;
       if (leftWeight < minLeafSize || rightWeight < minLeafSize) continue;
+      if (leftRows < minLeafRows || to - from - leftRows < minLeafRows) continue;
       score = scaled / (leftWeight * rightWeight);
       found = k;
     }
@@ -125,8 +141,8 @@ export class Gini extends Criterion {
   private readonly head = new Int32Array(this.present.length);
   private readonly link = new Int32Array(this.sample.rows.length);
 
-  constructor(sample: Sample, mostRanks: number, minLeafSize: number, classes: number) {
-    super(sample, mostRanks, minLeafSize);
+  constructor(sample: Sample, mostRanks: number, least: LeafLimits, classes: number) {
+    super(sample, mostRanks, least);
     this.totals = new Float64Array(classes);
     this.left = new Float64Array(classes);
   }
@@ -154,7 +170,8 @@ export class Gini extends Criterion {
   }
 
   improve(best: Split, ranks: Int32Array, bound: number): boolean {
-    const { head, link, left, totals, present, minLeafSize, weight: total } = this;
+    const { head, link, left, totals, present, weight: total } = this;
+    const { minLeafSize } = this.least;
     const { rows, weight, outcome } = this.sample;
     let count = 0;
     for (let i = this.from; i < this.to; i++) {

@@ -64,6 +64,6 @@ export function growTree(
   faults.throwIfAny();
   if (!weights.some((weight) => weight > 0))
     throw new AdmError("invalid-data", "growTree: there are no rows to grow a tree on.");
-  const all = { ...limits, minNodeSize: 0, inputsPerSplit: inputs.length };
+  const all = { ...limits, minNodeSize: 0, minLeafRows: 0, inputsPerSplit: inputs.length };
   return new TreeGrower(inputs, outcome, all).grow(weights, createRandom(seed, "tree"));
 }

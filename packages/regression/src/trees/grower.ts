@@ -1,19 +1,27 @@
 import type { Column, Random } from "@adm/core";
 import { sortedOrder } from "@adm/core/numeric";
-import { type Criterion, Gini, type Sample, type Split, SquaredError } from "./criteria";
+import {
+  type Criterion,
+  Gini,
+  type LeafLimits,
+  type Sample,
+  type Split,
+  SquaredError,
+} from "./criteria";
 import { placeLevels } from "./level-order";
 import type { Tree } from "./tree";
 
 /** When a tree stops growing. Sizes are sums of row weights. */
-export interface TreeLimits {
+export interface TreeLimits extends LeafLimits {
   /** A node of this size or less is not split. */
   readonly minNodeSize: number;
-  readonly minLeafSize: number;
   readonly maxDepth: number;
   /** The share of the root's impurity that a split must remove. */
   readonly minGain: number;
   /** How many inputs, drawn afresh at each node, may split it. */
   readonly inputsPerSplit: number;
+  /** Rounds thresholds and leaves to single precision wherever that changes no split, so that they save in half the space. */
+  readonly compact?: boolean;
 }
 
 /** An input as the search sees it: each row's rank among the distinct values, 0 for missing. */
@@ -44,10 +52,12 @@ function rankInput(column: Column): Ranked {
 }
 
 /** Halfway between the two values that a split parts. */
-function thresholdOf({ values }: Ranked, { below, above }: Split): number {
+function thresholdOf({ values }: Ranked, { below, above }: Split, compact = false): number {
   if (!values) return (below + above) / 2;
   if (below === 0) return -Infinity;
   const middle = values[below] / 2 + values[above] / 2;
+  const short = Math.fround(middle);
+  if (compact && short >= values[below] && short < values[above]) return short;
   return middle < values[above] ? middle : values[below];
 }
 
@@ -85,8 +95,8 @@ export class TreeGrower {
     const mostRanks = this.inputs.reduce((most, input) => Math.max(most, input.bound), 1);
     this.criterion =
       this.classes > 0
-        ? new Gini(this.sample, mostRanks, limits.minLeafSize, this.classes)
-        : new SquaredError(this.sample, mostRanks, limits.minLeafSize);
+        ? new Gini(this.sample, mostRanks, limits, this.classes)
+        : new SquaredError(this.sample, mostRanks, limits);
     this.candidates = new Int32Array(inputs.length);
     this.nodes = {
       input: new Int32Array(2 * n),
@@ -137,6 +147,8 @@ export class TreeGrower {
     const { input, next, value } = this.nodes;
     criterion.open(0, size);
     const leastGain = limits.minGain > 0 ? limits.minGain * criterion.impurity : -Infinity;
+    const spread = Math.sqrt(criterion.impurity / criterion.weight);
+    const negligible = limits.compact ? 1e-5 * spread : 0;
     const waiting = [0, 0, size, 0];
     let nodeCount = 1;
     let leafCount = 0;
@@ -149,18 +161,22 @@ export class TreeGrower {
       const splittable =
         criterion.weight > limits.minNodeSize &&
         criterion.weight >= 2 * limits.minLeafSize &&
+        to - from >= 2 * limits.minLeafRows &&
         criterion.impurity > 0 &&
         depth < limits.maxDepth;
       best.score = Math.max(-1, criterion.score + leastGain);
-      const chosen = (input[node] = splittable ? this.search(random) : -1);
+      const chosen = splittable ? this.search(random) : -1;
+      input[node] = chosen;
       if (chosen < 0) {
         next[node] = leafCount++;
-        value[node] = criterion.prediction + this.center;
+        const exact = criterion.prediction + this.center;
+        const isClose = node > 0 && Math.abs(Math.fround(exact) - exact) < negligible;
+        value[node] = isClose ? Math.fround(exact) : exact;
         continue;
       }
       const middle = this.partition(from, to, this.inputs[chosen].ranks, best.below);
       next[node] = nodeCount;
-      value[node] = thresholdOf(this.inputs[chosen], best);
+      value[node] = thresholdOf(this.inputs[chosen], best, limits.compact);
       waiting.push(nodeCount + 1, middle, to, depth + 1, nodeCount, from, middle, depth + 1);
       nodeCount += 2;
     }
@@ -173,6 +189,7 @@ export class TreeGrower {
     const tries = Math.min(this.limits.inputsPerSplit, candidates.length);
     let chosen = -1;
     for (let k = 0; k < tries; k++) {
+      // A partial shuffle; dropping the sign bit makes the random bits a positive number.
       const pick =
         tries < candidates.length ? k + ((random.bits() >>> 1) % (candidates.length - k)) : k;
       const j = candidates[pick];
@@ -197,6 +214,7 @@ export class TreeGrower {
       rows[middle] = row;
       weight[middle] = rowWeight;
       outcome[middle] = rowOutcome;
+      // The sign bit of the difference is 1 just where the rank is at most `below`.
       middle += (ranks[row] - below - 1) >>> 31;
     }
     return middle;

@@ -37,7 +37,8 @@ export function placeLevels(
     }
   }
   const places = new Int32Array(slotCount);
-  sortedOrder(means).forEach((slot, place) => (places[slot] = place));
+  const order = sortedOrder(means);
+  for (let place = 0; place < order.length; place++) places[order[place]] = place;
   return places;
 }
 

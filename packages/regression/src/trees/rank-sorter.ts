@@ -19,21 +19,31 @@ export class RankSorter {
     const { words, summary } = this;
     for (let i = 0; i < count; i++) {
       const rank = ranks[i];
+      // Rank r is bit r % 32 of word r / 32, and word w is bit w % 32 of block w / 32. A shift takes its count modulo 32.
       words[rank >> 5] |= 1 << rank;
       summary[rank >> 10] |= 1 << (rank >> 5);
     }
     let filled = 0;
     for (let block = 0; block <= lastBlock; block++) {
-      for (let marks = summary[block]; marks !== 0; marks &= (marks - 1) | 0) {
-        const word = (block << 5) | (31 - Math.clz32(marks & (-marks | 0)));
-        let bits = words[word];
+      for (let marks = summary[block]; marks !== 0; marks = withoutLowestBit(marks)) {
+        const word = (block << 5) | lowestBit(marks);
+        for (let bits = words[word]; bits !== 0; bits = withoutLowestBit(bits))
+          ranks[filled++] = (word << 5) | lowestBit(bits);
         words[word] = 0;
-        do ranks[filled++] = (word << 5) | (31 - Math.clz32(bits & (-bits | 0)));
-        while ((bits &= (bits - 1) | 0) !== 0);
       }
       summary[block] = 0;
     }
   }
+}
+
+/** The position of the lowest set bit, which is the only one that a number shares with its negative. */
+function lowestBit(bits: number): number {
+  return 31 - Math.clz32(bits & (-bits | 0));
+}
+
+/** Subtracting 1 flips the lowest set bit and all below it. */
+function withoutLowestBit(bits: number): number {
+  return bits & ((bits - 1) | 0);
 }
 
 function insertionSort(ranks: Int32Array, count: number): void {
