@@ -2,7 +2,7 @@ import leven from "leven";
 import { faultError, quote } from "../errors/faults";
 import { readNumber } from "../table/number-text";
 import { labelsOf, levelsOf, numbersOf } from "../table/roles";
-import { columnOf, type Table } from "../table/table";
+import { columnOf, faultAt, type Table } from "../table/table";
 import { type Call, formulaError, isCall, spell, type Syntax } from "./syntax";
 
 type Operation = (a: number, b: number) => number;
@@ -97,9 +97,7 @@ function adviceFor({ name, args }: Call, known: readonly string[]): string {
   const advice = IN_PLACE_OF.find(([pattern]) => pattern.test(name))?.[1];
   if (advice) return advice.replace(/\bx\b/g, () => spell(args[0]));
   // Among names so short, only a slip of one letter is a likely misspelling.
-  const near = known.find(
-    (each) => leven(each.toLowerCase(), name.toLowerCase()) <= (name.length > 3 ? 1 : 0),
-  );
+  const near = known.find((each) => each.length > 1 && leven(each, name.toLowerCase()) <= 1);
   return near ? `Did you mean ${quote(near)}?` : `The functions are ${known.join(", ")}.`;
 }
 
@@ -116,8 +114,9 @@ function numbersIn(table: Table, name: string): Float64Array {
   const label =
     words.find((word) => /^(yes|y|true|pass(ed)?)$/i.test(word)) ?? words[words.length - 1];
   const test = `${spell({ kind: "name", text: name })} == ${JSON.stringify(label)}`;
-  const message = `it holds text such as ${quote(words[0])}, where the formula needs numbers. For a 0/1 value, write ${test}.`;
-  throw faultError("invalid-data", [{ file: table.source.name, column: name, message }]);
+  const row = column.codes.findIndex((code) => code >= 0 && isWord(column.labels[code]));
+  const message = `${quote(column.labels[column.codes[row]])} is not a number, nor is anything else in the column. For a 0/1 value, write ${test}.`;
+  throw faultError("invalid-data", [faultAt(table, name, row, message)]);
 }
 
 /** Refuses a tree that is not arithmetic on columns. */

@@ -36,6 +36,11 @@ export class LinearPredictor implements Model {
     this.#parts = { encoding, terms, estimates };
   }
 
+  /** A line is its own. */
+  get line(): this {
+    return this;
+  }
+
   predict(data: Data): Float64Array {
     const blank = (rowCount: number): Float64Array => new Float64Array(rowCount).fill(NaN);
     return visitRows(this.#parts, data, blank, (x, row, out) => {

@@ -6,11 +6,12 @@ import {
   encodingSchema,
   type Frame,
   parseFormula,
+  POOLED,
 } from "@adm/core/formula";
 import { defineKind, type ModelKind } from "@adm/core/model";
 import { loadModel, logit, type LogitFit } from "@adm/regression";
 import * as v from "valibot";
-import { baselineOf, inputsSchema } from "../counts/baseline";
+import { baselineOf, type Input, inputsSchema } from "../counts/baseline";
 import type { CountParts } from "../counts/count-fit";
 import { type CountQuantilesOptions, readCountOptions } from "../counts/count-options";
 import { type CountCall, countDesign, fitCountParts } from "../counts/count-quantiles";
@@ -167,6 +168,9 @@ export const hurdleQuantilesKind: ModelKind<HurdleQuantiles> = /* @__PURE__ */ d
       parts.inputs.every(({ name }) => known.includes(name)),
       "its baseline lacks an input",
     );
+    const hasLevels = ({ name, levels = [] }: Input): boolean =>
+      levels.length >= (parts.inputs.find((own) => own.name === name)?.levels?.length ?? 0) || levels.includes(POOLED) || levels.length === 0;
+    demand(zero.others?.every(hasLevels) ?? true, "its baseline lacks a level");
     return new HurdleQuantiles(hurdleQuantilesKind, parts, options, { ...zero, fit });
   },
 });

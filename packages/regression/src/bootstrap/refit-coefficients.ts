@@ -9,7 +9,7 @@ export interface BootstrapInput extends Resampling {
   readonly learner: Learner | Reference;
   readonly terms: readonly string[];
   /** The baseline level of each factor among the terms. */
-  readonly baselines: readonly (readonly [column: string, level: string])[];
+  readonly baselines: readonly (readonly [column: string, level: string, isRare: boolean])[];
   readonly seed: Seed;
   /** Each replicate's counts, where the caller chose the draws. */
   readonly draws?: readonly Float64Array[];
@@ -26,12 +26,12 @@ export function baselinesOf(
   const variables = encoding ? encodeRows(encoding, []).variables : [];
   const isPooled = (column: string): boolean =>
     variables.some((each) => each.name === column && "levels" in each && each.levels[0] === POOLED);
-  return Object.entries(support).flatMap(([column, known]): [string, string][] =>
+  return Object.entries(support).flatMap(([column, known]): [string, string, boolean][] =>
     "levels" in known &&
     !isPooled(column) &&
     occurs(`${column}[`) &&
     !occurs(`${column}[${known.levels[0]}]`)
-      ? [[column, known.levels[0]]]
+      ? [[column, known.levels[0], encoding?.rare?.names.includes(column) ?? false]]
       : [],
   );
 }
@@ -45,10 +45,10 @@ export const refitCoefficients: Task<BootstrapInput, Float64Array | string> = as
     const fit = await refit(counts, `${seed} bootstrap ${replicate}`);
     if (typeof fit === "string") return fit;
     // Against another baseline, the same terms would mean something else.
-    for (const [column, level] of baselines) {
+    for (const [column, level, isRare] of baselines) {
       const known = fit.support?.[column];
       if (known && "levels" in known && !known.levels.includes(level))
-        return `the draw has no row at the baseline of ${quote(column)}.`;
+        return `the draw has no row at the baseline ${isRare ? "level" : quote(level)} of ${column}.`;
     }
     return Float64Array.from(terms, (term) => fit.coefficients.get(term) ?? NaN);
   };

@@ -16,9 +16,9 @@ it.each([
   ["exam ~ bs(gpa)", /write poly\(gpa, 3\)/],
   ["exam ~ ns(gpa, df = 3)", /write poly\(gpa, 3\)/],
   ["exam ~ is.na(gpa)", /fill gpa and add a 0\/1 column/],
-  ["exam ~ sqr(gpa)", /The functions are/],
+  ["exam ~ wobble(gpa)", /The functions are/],
   ["exam ~ facter(year)", /Did you mean "factor"/],
-  ["exam ~ log(track)", /^column "track": it holds text.*track == "social"/],
+  ["exam ~ log(track)", /^column "track", row 1: .*track == "social"/],
 ])("says what to write for %s", (formula, message) => {
   expect(() => ols(data, formula)).toThrow(message);
 });
@@ -32,7 +32,7 @@ it("absorbs fractions that are declared to be categories", () => {
 });
 
 it("gives one message for a yes/no outcome, whose advice works", () => {
-  expect(() => logit(data, "result ~ gpa")).toThrow(/^column "result": .*write result == "yes"\.$/);
+  expect(() => logit(data, "result ~ gpa")).toThrow(/^column "result", row 1: .*write result == "yes"\.$/);
   expect(logit(data, 'result == "yes" ~ gpa').coefficients).toEqual(
     logit(data, "passed ~ gpa").coefficients,
   );
