@@ -169,7 +169,9 @@ export const hurdleQuantilesKind: ModelKind<HurdleQuantiles> = /* @__PURE__ */ d
       "its baseline lacks an input",
     );
     const hasLevels = ({ name, levels = [] }: Input): boolean =>
-      levels.length >= (parts.inputs.find((own) => own.name === name)?.levels?.length ?? 0) || levels.includes(POOLED) || levels.length === 0;
+      levels.length >= (parts.inputs.find((own) => own.name === name)?.levels?.length ?? 0) ||
+      levels.includes(POOLED) ||
+      levels.length === 0;
     demand(zero.others?.every(hasLevels) ?? true, "its baseline lacks a level");
     return new HurdleQuantiles(hurdleQuantilesKind, parts, options, { ...zero, fit });
   },

@@ -32,7 +32,9 @@ it("absorbs fractions that are declared to be categories", () => {
 });
 
 it("gives one message for a yes/no outcome, whose advice works", () => {
-  expect(() => logit(data, "result ~ gpa")).toThrow(/^column "result", row 1: .*write result == "yes"\.$/);
+  expect(() => logit(data, "result ~ gpa")).toThrow(
+    /^column "result", row 1: .*write result == "yes"\.$/,
+  );
   expect(logit(data, 'result == "yes" ~ gpa').coefficients).toEqual(
     logit(data, "passed ~ gpa").coefficients,
   );

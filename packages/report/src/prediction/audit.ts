@@ -33,7 +33,7 @@ export function plotGaps(audit: AuditResult, options: GapsPlotOptions = {}): Fig
   const measures = Object.keys(LABELS) as ErrorMeasure[];
   const schema = plotOptions({ measure: v.optional(v.picklist(measures), "rankShift") });
   const { title, caption, measure } = checked(schema, options, "plotGaps");
-  const rows = rowsOf(audit?.gaps, "plotGaps", "auditGroups").filter(
+  const rows = rowsOf(audit?.shown?.gaps, "plotGaps", "auditGroups").filter(
     (row) => row.measure === measure,
   );
   const labels = rows.map(
@@ -80,7 +80,7 @@ export function plotTransitions(audit: AuditResult, options: TransitionsPlotOpti
     options,
     caller,
   );
-  const all = rowsOf(audit?.transitions, caller, "auditGroups");
+  const all = rowsOf(audit?.shown?.transitions, caller, "auditGroups");
   const owner = all.find((row) => row.group === settings.group)?.variable;
   const variable = choose(
     settings.variable ?? (owner ? String(owner) : undefined),

@@ -64,10 +64,12 @@ export function plotDensity(density: DensityResult, options: DensityPlotOptions 
     options,
     caller,
   );
-  const rows = rowsOf(density?.curves, caller, "kernelDensity");
+  const rows = rowsOf(density?.shown?.curves, caller, "kernelDensity");
   const groups = chooseGroups(only, distinct(rows, "group"), caller);
   const bins =
-    groups.length === 1 ? density.bins.toRows().filter(({ group }) => group === groups[0]) : [];
+    groups.length === 1
+      ? density.shown.bins.toRows().filter(({ group }) => group === groups[0])
+      : [];
   const histogram = Plot.rectY(bins, {
     x1: "from",
     x2: "to",
@@ -94,7 +96,7 @@ export function plotGroupErrors(audit: AuditResult, options: GroupErrorsPlotOpti
     measure: v.optional(v.picklist(["error", "rankShift"]), "error"),
   });
   const { title, caption, only, measure, variable: wanted } = checked(schema, options, caller);
-  const all = rowsOf(audit?.means && audit.densities, caller, "auditGroups");
+  const all = rowsOf(audit?.shown?.densities, caller, "auditGroups");
   const variable = choose(wanted, distinct(all, "variable"), caller);
   const rows = all.filter((row) => row.variable === variable && row.measure === measure);
   const plot = curves(

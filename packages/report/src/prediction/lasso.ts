@@ -56,7 +56,10 @@ export function plotLasso(fit: LassoResult, options: LassoPlotOptions = {}): Fig
   const showsError = show !== "coefficients" && fit.path.columnNames.includes("mse");
   const { marks, ...scales } = showsError
     ? errorMarks(path)
-    : coefficientMarks(path, fit.coefficientPath.toRows());
+    : coefficientMarks(
+        path,
+        fit.coefficientPath.toRows().filter(({ term }) => !fit.withheld?.includes(term)),
+      );
   const chosen = Plot.ruleX(fit.lambda > 0 ? [fit.lambda] : [], { strokeDasharray: "5 4" });
   const x = axis("Penalty", { type: "log", reverse: true, tickFormat: "~g", ticks: 4 });
   const plot = { ...SIZE, ...scales, x, marks: [marks, chosen] };

@@ -92,7 +92,7 @@ function tableColumns(table: Table): EstimateColumn[] {
 
 /** The regression of one measure on a variable's groups: the gaps, then the baseline's mean as the constant. */
 function auditColumn(audit: AuditResult, measure: ErrorMeasure, variable?: string): EstimateColumn {
-  const [gaps, means] = [audit.gaps, audit.means].map((table): EstimateRow[] =>
+  const [gaps, means] = [audit.shown.gaps, audit.shown.means].map((table): EstimateRow[] =>
     table
       .toRows()
       .filter((row) => row.measure === measure && row.variable === (variable ?? row.variable)),
