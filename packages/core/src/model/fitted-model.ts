@@ -143,7 +143,7 @@ export abstract class FittedModel<Parts extends ModelParts = ModelParts>
   /** The model as plain JSON, without its rows. A level that rests on fewer than 5 rows is refused. */
   save(options: SaveOptions = {}): Saved {
     const { kind, formatVersion = 1 } = this.#kind;
-    const rare = this.rareNames();
+    const rare = this.encoding.rare?.names ?? [];
     if (!isConfidential(options) && rare.length > 0) {
       const cause = `${listSome(rare.map(quote))} has a level with fewer than ${FEWEST_PEOPLE} rows, whose people the file would give away`;
       const merge = `Merge rare levels with { pool: { ${JSON.stringify(rare[0].split(":")[0])}: { minimum: ${FEWEST_PEOPLE} } } } or leave the term out`;
@@ -167,11 +167,6 @@ export abstract class FittedModel<Parts extends ModelParts = ModelParts>
   protected content(options: SaveOptions): object;
   protected content(): object {
     return { ...this.#parts, leftOut: leftOutCounts(this.leftOut) };
-  }
-
-  /** The factors that forbid saving. A model with further designs adds theirs. */
-  protected rareNames(): readonly string[] {
-    return this.encoding.rare?.names ?? [];
   }
 
   /** The printed form that all models share. */

@@ -49,7 +49,13 @@ export class HurdleQuantiles extends CountFit<HurdleQuantileRow> {
   constructor(kind: ModelKind, positive: CountParts, options: object, zero: ZeroPart) {
     const { layout } = positive;
     const support = { ...zero.fit.support, ...layout.encoding.support };
-    const whole = { ...layout, encoding: { ...layout.encoding, support } };
+    const { rare: own } = layout.encoding;
+    const { rare: other } = zero.fit.encoding;
+    const rare = (own ?? other) && {
+      names: [...new Set([own?.names ?? [], other?.names ?? []].flat())],
+      terms: [...new Set([own?.terms ?? [], other?.terms ?? []].flat())],
+    };
+    const whole = { ...layout, encoding: { ...layout.encoding, support, rare } };
     super(kind, { ...positive, layout: whole }, options, zero.fit.inputs);
     this.zero = zero.fit;
 
@@ -114,10 +120,6 @@ export class HurdleQuantiles extends CountFit<HurdleQuantileRow> {
   protected predictAt(data: Data, tau: number): Float64Array {
     const chances = this.zero.predict(data);
     return this.evaluate(data, 1, (row) => positiveLevel(tau, chances[row])).quantile;
-  }
-
-  protected override rareNames(): readonly string[] {
-    return [...new Set([...super.rareNames(), ...(this.zero.encoding.rare?.names ?? [])])];
   }
 
   protected override content(options: SaveOptions): object {

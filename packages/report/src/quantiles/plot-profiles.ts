@@ -1,4 +1,4 @@
-import { AdmError, type CountQuantileResult, type ProfileChoice } from "@adm/core";
+import { AdmError, type Cell, type CountQuantileResult, type ProfileChoice } from "@adm/core";
 import { checked, oneOrMany, optionsSchema } from "@adm/core/authoring";
 import * as Plot from "@observablehq/plot";
 import * as v from "valibot";
@@ -44,6 +44,21 @@ function curves(
   };
 }
 
+/** The profiles, less those at a level of under 5 rows, which would be those people's own outcomes. */
+function shownProfiles(fit: CountQuantileResult, choice: ProfileChoice): Record<string, Cell>[] {
+  const { withheld = [] } = fit;
+  if (withheld.includes("(Intercept)")) {
+    const message =
+      'The baseline of this fit rests on fewer than 5 rows. Merge rare levels with "pool".';
+    throw new AdmError("privacy", message);
+  }
+  const termOf = (value: Cell): string => (value === 1 ? choice.vary : `${choice.vary}[${value}]`);
+  return fit
+    .profiles(choice)
+    .toRows()
+    .filter(({ value }) => !withheld.includes(termOf(value)));
+}
+
 /** Predicted quantiles of the baseline person as one input varies, a line for each level. */
 export function plotQuantileProfiles(
   fit: CountQuantileResult,
@@ -60,7 +75,7 @@ export function plotQuantileProfiles(
     title: v.optional(v.string()),
   });
   const { jittered, title, ...choice } = checked(schema, options, "plotQuantileProfiles");
-  const rows = fit.profiles(choice as ProfileChoice).toRows();
+  const rows = shownProfiles(fit, choice as ProfileChoice);
   const { x, ...drawn } = curves(
     rows,
     jittered ? "jitteredQuantile" : "quantile",
@@ -94,9 +109,7 @@ export function plotHurdle(fit: CountQuantileResult, options: HurdlePlotOptions)
   if (!("zero" in fit))
     throw new AdmError("invalid-option", "plotHurdle: it takes the result of hurdleQuantiles.");
   const { values, at } = options;
-  const rows = vary.flatMap((input) =>
-    fit.profiles({ vary: input, values, at, tau: 0.5 }).toRows(),
-  );
+  const rows = vary.flatMap((input) => shownProfiles(fit, { vary: input, values, at, tau: 0.5 }));
   const { x, ...drawn } = curves(rows, "probabilityPositive", ({ input }) => String(input));
   return figure({
     title: title ?? `Chance that ${fit.outcome} is above 0`,
