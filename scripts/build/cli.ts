@@ -2,16 +2,28 @@
 import type { Options } from "tsup";
 import { notices } from "./notices";
 
+const shared: Options = {
+  format: "esm",
+  esbuildPlugins: [notices],
+  esbuildOptions(options) {
+    options.metafile = true;
+  },
+};
+
 export const cliBuilds: Options[] = [
   {
+    ...shared,
     entry: { adm: "src/adm.ts" },
-    format: "esm",
     target: "node20",
     removeNodeProtocol: false,
-    clean: true,
-    esbuildPlugins: [notices],
-    esbuildOptions(options) {
-      options.metafile = true;
+    // A few files without dead code start a third faster than the packages do. Threads load the
+    // installed packages, which the manifest therefore pins to the versions bundled here.
+    noExternal: [/^@adm\/(?!synth$|core\/(threads|bullmq)$)/],
+    minifyWhitespace: true,
+    // Some bundled libraries are CommonJS, and require Node's modules.
+    banner: {
+      js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
     },
+    clean: ["!playground/**"],
   },
 ];

@@ -21,8 +21,9 @@ export const notices: Plugin = {
           ),
       );
       if (texts.length === 0) return;
-      mkdirSync("dist", { recursive: true });
-      writeFileSync("dist/THIRD-PARTY.md", texts.join("\n\n"));
+      const { outdir = "dist" } = build.initialOptions;
+      mkdirSync(outdir, { recursive: true });
+      writeFileSync(join(outdir, "THIRD-PARTY.md"), texts.join("\n\n"));
     });
   },
 };

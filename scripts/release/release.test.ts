@@ -56,7 +56,9 @@ it("a published manifest names the repository, and the core that it was built on
       url: "git+https://example.org/someone/adm.git",
       directory: `packages/${PACKAGES[at]}`,
     });
+    // The command bundles the packages, and pins the ones that its threads load.
+    const range = name === "@adm/cli" ? core : `^${core}`;
     if (name !== "@adm/core")
-      expect({ ...dependencies, ...peerDependencies }["@adm/core"]).toBe(`^${core}`);
+      expect({ ...dependencies, ...peerDependencies }["@adm/core"]).toBe(range);
   });
 });

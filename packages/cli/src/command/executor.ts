@@ -2,9 +2,6 @@
 import { availableParallelism } from "node:os";
 import { AdmError, type Executor } from "@adm/core";
 
-/** Matching this many applications takes about as long as it takes threads to start and warm up. */
-const LEAST_FOR_THREADS = 4_000_000;
-
 /** The flags that say where to run. */
 export interface ExecutorFlags {
   readonly threads?: number;
@@ -20,13 +17,13 @@ function loadQueue(): Promise<typeof import("@adm/core/bullmq")> {
   });
 }
 
-/** The executor for replicates that match `applications` in all; undefined for this thread alone. */
+/** The executor that the flags ask for, or else threads where they pay; undefined for this thread alone. */
 export async function chooseExecutor(
   { threads, redis, queue }: ExecutorFlags,
-  applications: number,
+  threadsPay: boolean,
 ): Promise<Executor | undefined> {
   if (redis !== undefined) return (await loadQueue()).queueExecutor({ redis, queue });
-  const workers = threads ?? (applications >= LEAST_FOR_THREADS ? availableParallelism() : 1);
+  const workers = threads ?? (threadsPay ? availableParallelism() : 1);
   if (workers === 1) return undefined;
   return (await import("@adm/core/threads")).workerThreads({ workers });
 }

@@ -1,6 +1,7 @@
 // The arguments of `adm`. Each command's code loads only when it runs.
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { version } from "../../package.json";
+import { LOCALES } from "../results/names";
 import { EXIT, reportFailure } from "./failure";
 
 const INPUT = "a folder of CSV, .xlsx, Parquet or Arrow files, or one workbook";
@@ -40,6 +41,11 @@ function createProgram(): Command {
   reading("study", "compare policies, and write the reports, the workbook and the placements")
     .argument("[input]", `${INPUT}; without it, a generated cohort`)
     .option("--out <folder>", "where to write", ".")
+    .addOption(
+      new Option("--locale <code>", "the language of the reports")
+        .choices(Object.keys(LOCALES))
+        .default("en"),
+    )
     .option("--no-workbook", "leave out the workbook, which is slow to write for a large round")
     .addOption(threads().conflicts("redis"))
     .addOption(redis("run the replicates on the machines that run `adm worker`"))

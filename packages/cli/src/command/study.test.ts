@@ -1,15 +1,14 @@
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, expect, it } from "vitest";
+import { expect, it } from "vitest";
 import { describeShared, readShared, sharedPath } from "../../../../scripts/testing/needs.fixture";
+import { folderWith } from "./command.fixture";
 
-const scratch = mkdtempSync(join(tmpdir(), "adm-start-"));
-afterAll(() => rmSync(scratch, { recursive: true }));
+const scratch = folderWith();
 
 function start(...args) {
-  const out = mkdtempSync(join(scratch, "out-"));
+  const out = folderWith();
   const env = { ...process.env, INIT_CWD: scratch };
   const result = spawnSync(
     process.execPath,
@@ -90,7 +89,7 @@ describeShared("npm start on the real markets", () => {
     expect(body(read("placements.csv"))).toEqual(
       body(readShared(`data/markets/${market}/expected.csv`)),
     );
-    const words = new Set(read("report.html").split(/[\s<>()]+/));
+    const words = new Set(read("CONFIDENTIAL-internal-report.html").split(/[\s<>()]+|\.\s/));
     expect(figures.filter((figure) => !words.has(figure))).toEqual([]);
     expect(start(folder, "--policies", join(out, "policies.json")).stdout).toContain(
       "Under “bonus”",

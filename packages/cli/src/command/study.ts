@@ -1,7 +1,7 @@
 // `adm study`
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { headline } from "@adm/report";
+import { headline } from "@adm/report/study";
 import {
   comparePolicies,
   prepareCohort,
@@ -9,16 +9,23 @@ import {
   type Study,
   type StudyFiles,
 } from "@adm/simulate";
-import { FILE_NAMES } from "../results/names";
-import { placementsFile, reportFile, type ResultFile } from "../results/result-files";
+import { FILE_NAMES, isWorkbookPart } from "../results/names";
+import { type ResultFile, resultFiles } from "../results/result-files";
+import { threadsPay } from "../results/threads-pay";
+import { workbookFiles } from "../results/workbook";
 import { chooseExecutor, type ExecutorFlags } from "./executor";
 import { type InputFlags, openInput } from "./input";
 import { printJson, printParagraphs } from "./print";
 import { openProgress } from "./progress";
 import { writeAll } from "./write-all";
+import { ZlibEntry } from "./zlib-entry";
+
+/** The notices that point at something to mend in the files or the policies. */
+const PRINTED_NOTICES = ["blank-cells", "reserved-seats"];
 
 interface StudyFlags extends InputFlags, ExecutorFlags {
   readonly out: string;
+  readonly locale: string;
   readonly workbook: boolean;
 }
 
@@ -32,8 +39,7 @@ async function load(input: string | undefined, { policies }: InputFlags): Promis
 
 async function compare({ cohort, options }: Round, flags: StudyFlags): Promise<Study> {
   const prepared = prepareCohort(cohort, { listsTrimmed: options.listsTrimmed });
-  const matches = 2 * Object.keys(options.policies ?? {}).length * (options.replicates ?? 0);
-  const executor = await chooseExecutor(flags, matches * prepared.market.program.length);
+  const executor = await chooseExecutor(flags, threadsPay(prepared, options));
   const progress = await openProgress();
   try {
     return await comparePolicies(prepared, { ...options, executor, onProgress: progress.show });
@@ -48,30 +54,40 @@ function starterFiles({ starter }: Round, out: string): ResultFile[] {
   return [{ name: FILE_NAMES.policies, pieces: () => [starter()] }];
 }
 
+/** Parts of an earlier workbook that this study did not replace could pass for its own. */
+function leftOver(out: string, files: readonly ResultFile[]): string[] {
+  return readdirSync(out)
+    .filter((name) => isWorkbookPart(name) && !files.some((file) => file.name === name))
+    .map((name) => `${resolve(out, name)} is from an earlier study, not from this one.`);
+}
+
 export async function study(input: string | undefined, flags: StudyFlags): Promise<void> {
+  const { locale } = flags;
   const round = await load(input, flags);
   const result = await compare(round, flags);
   const workbook = flags.workbook
-    ? (await import("../results/workbook")).workbookFiles(result, round.title)
+    ? workbookFiles(result, round.title, (path) => new ZlibEntry(path))
     : [];
   const files = [
-    reportFile(result, round),
+    ...resultFiles(result, { title: round.title, locale }),
     ...workbook,
-    placementsFile(result),
     ...starterFiles(round, flags.out),
   ];
   const written = await writeAll(flags.out, files);
 
   const notes = [
-    ...result.summary.notices.filter(({ kind }) => kind === "blank-cells").map(({ text }) => text),
+    ...result.internal.notices
+      .filter(({ kind }) => PRINTED_NOTICES.includes(kind))
+      .map(({ text }) => text),
     ...files.flatMap(({ note }) => note ?? []),
+    ...leftOver(flags.out, files),
   ];
   if (flags.json) {
     const { totals, groups, effects } = result;
     return printJson({ files: written, notes, totals, groups, effects });
   }
   printParagraphs([
-    headline(result).join("\n"),
+    headline(result, { audience: "internal", locale }).join("\n"),
     ...notes,
     written.map((path) => `Wrote ${path}`).join("\n"),
     `Only ${FILE_NAMES.report} is safe to share. The other results, and the figures above, are exact and can describe single people.`,

@@ -13,9 +13,17 @@ export function overflowName(sheet: string): string {
   return `CONFIDENTIAL-results-${sheet.toLowerCase().replaceAll(" ", "-")}.csv`;
 }
 
+/** Whether this is the workbook, or a sheet that was too large for it. */
+export function isWorkbookPart(name: string): boolean {
+  return name.startsWith("CONFIDENTIAL-results");
+}
+
 /** Whether a study wrote this file, which a later one must then not read as its input. */
 export function isOwnOutput(name: string): boolean {
   const { report, internalReport, placements, schema } = FILE_NAMES;
   const names: string[] = [report, internalReport, placements, schema];
-  return names.includes(name) || name.startsWith("CONFIDENTIAL-results");
+  return names.includes(name) || isWorkbookPart(name);
 }
+
+/** The languages of the reports, each in its own words. */
+export const LOCALES = { en: "English", es: "Español" } as const;

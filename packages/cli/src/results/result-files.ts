@@ -1,6 +1,6 @@
 // The files that a study gives, the same from the command and from the playground.
 import { csvPieces } from "@adm/core";
-import { renderReport, type ReportOptions } from "@adm/report";
+import { renderReport, type ReportOptions } from "@adm/report/study";
 import type { Study } from "@adm/simulate";
 import { FILE_NAMES } from "./names";
 
@@ -12,10 +12,14 @@ export interface ResultFile {
   readonly note?: string;
 }
 
-export function reportFile(study: Study, { title }: ReportOptions): ResultFile {
-  return { name: FILE_NAMES.report, pieces: () => [renderReport(study, { title })] };
-}
-
-export function placementsFile(study: Study): ResultFile {
-  return { name: FILE_NAMES.placements, pieces: () => csvPieces(study.placements) };
+/** Both reports, and the placements. */
+export function resultFiles(study: Study, options: Omit<ReportOptions, "audience">): ResultFile[] {
+  const report = (audience: ReportOptions["audience"]) => () => [
+    renderReport(study, { ...options, audience }),
+  ];
+  return [
+    { name: FILE_NAMES.report, pieces: report("public") },
+    { name: FILE_NAMES.internalReport, pieces: report("internal") },
+    { name: FILE_NAMES.placements, pieces: () => csvPieces(study.placements) },
+  ];
 }

@@ -6,7 +6,7 @@ import { policyNames } from "./explanations";
 import { FILE_NAMES, overflowName } from "./names";
 import { withProgramNames } from "./program-names";
 import type { ResultFile } from "./result-files";
-import { fitsSheet, type Sheet, xlsxPieces } from "./xlsx";
+import { fitsSheet, type NewEntry, type Sheet, xlsxPieces } from "./xlsx";
 
 const WARNING = "CONFIDENTIAL: exact figures that describe single people. Do not share or publish.";
 
@@ -89,7 +89,7 @@ function aboutSheet(sheets: readonly DescribedSheet[], title: string | undefined
 }
 
 /** The workbook, and a CSV file for each sheet that is too large for it. */
-export function workbookFiles(study: Study, title?: string): ResultFile[] {
+export function workbookFiles(study: Study, title?: string, newEntry?: NewEntry): ResultFile[] {
   const sheets = studySheets(study);
   const fitting = sheets.filter(({ table }) => fitsSheet(table));
   const overflows = sheets
@@ -100,5 +100,8 @@ export function workbookFiles(study: Study, title?: string): ResultFile[] {
       note: `The sheet "${name}", with ${plural(table.rowCount, "row")}, is too large for Excel, so it is in ${overflowName(name)}.`,
     }));
   const all = [aboutSheet(sheets, title), ...fitting];
-  return [{ name: FILE_NAMES.workbook, pieces: () => xlsxPieces(all, WARNING) }, ...overflows];
+  return [
+    { name: FILE_NAMES.workbook, pieces: () => xlsxPieces(all, WARNING, newEntry) },
+    ...overflows,
+  ];
 }

@@ -1,8 +1,8 @@
 // Tables as an .xlsx workbook (ECMA-376), written a piece at a time straight from their columns.
-// Spreadsheet libraries hold an object for each cell, or a sheet as one string, and a national round
-// is too large for either.
+// The libraries that write several sheets hold each as one string or as an object for each cell, and
+// a national round is too large for either; hucre streams a single sheet only.
 import type { Column, Table } from "@adm/core";
-import { strToU8, Zip, ZipDeflate } from "fflate";
+import { strToU8, Zip, ZipDeflate, type ZipInputFile } from "fflate";
 
 /** Excel's limits. The first row is the header. */
 const MOST = { rows: 1_048_575, columns: 16_384, characters: 32_767 };
@@ -20,6 +20,9 @@ export interface Sheet {
   /** The columns whose numbers are shown as percentages. */
   readonly percentages?: readonly string[];
 }
+
+/** Makes the compressed file of this path in a zip. */
+export type NewEntry = (path: string) => ZipInputFile & Pick<ZipDeflate, "push">;
 
 const XML = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n';
 const SCHEMAS = "http://schemas.openxmlformats.org";
@@ -158,7 +161,7 @@ function* sheetXml(sheet: Sheet, pageHeader: string, strings: SharedStrings): Ge
     }
     yield piece;
   }
-  yield `</sheetData><headerFooter><oddHeader>${escaped(pageHeader)}</oddHeader></headerFooter></worksheet>`;
+  yield `</sheetData><headerFooter><oddHeader>&amp;C${escaped(pageHeader)}</oddHeader></headerFooter></worksheet>`;
 }
 
 function relationships(targets: readonly (readonly [type: string, path: string])[]): string {
@@ -217,6 +220,7 @@ function partsOf(
 export function* xlsxPieces(
   sheets: readonly Sheet[],
   pageHeader: string,
+  newEntry: NewEntry = (path) => new ZipDeflate(path, { level: 1 }),
 ): Generator<Uint8Array<ArrayBuffer>> {
   const ready: Uint8Array<ArrayBuffer>[] = [];
   const zip = new Zip((error, bytes) => {
@@ -224,7 +228,7 @@ export function* xlsxPieces(
     ready.push(bytes as Uint8Array<ArrayBuffer>);
   });
   for (const [path, xml] of partsOf(sheets, pageHeader)) {
-    const entry = new ZipDeflate(path, { level: 1 });
+    const entry = newEntry(path);
     zip.add(entry);
     entry.push(strToU8(XML));
     for (const piece of xml) {
