@@ -5,7 +5,7 @@ import { generateCohort } from "@adm/synth";
 
 const HER_TEXT = /Zelda|Xanadu/;
 /** Far from anybody else's value, and from any count or coordinate. */
-export const HER_VALUES = { wealth: 876_543.21, result: 65_432.1, credits: 3_456_789 };
+export const HER_VALUES = { wealth: 876_543.21, result: 65_432.1, credits: 31_416 };
 
 const generated = generateCohort({ preset: "iran", size: 500, programs: 12, listCap: 6 });
 const random = createRandom(1, "planted person");
