@@ -31,7 +31,14 @@ export { createRandom, type Random } from "./random/random";
 export type { Json } from "./saving/json";
 export type { Loader, LoadOptions, SavedKind } from "./saving/loader";
 export type { Saved } from "./saving/saved";
-export type { Cell, Column, NumberColumn, NumericArray, TextColumn } from "./table/column";
+export type {
+  Cell,
+  Column,
+  DecimalMarks,
+  NumberColumn,
+  NumericArray,
+  TextColumn,
+} from "./table/column";
 export {
   type ColumnName,
   type Columns,
@@ -42,7 +49,7 @@ export {
   type Value,
 } from "./table/data";
 export type * from "./table/row-types";
-export { type Source, Table } from "./table/table";
+export { type FileLayout, type PassedRow, type Source, Table } from "./table/table";
 export {
   derive,
   type Derived,

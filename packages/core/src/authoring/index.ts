@@ -32,6 +32,8 @@ export { seedOption } from "../random/seed-option";
 export { loaderOf } from "../saving/loader";
 export { openSaved, restore, save } from "../saving/saved";
 export { savedTable } from "../saving/saved-table";
+export { labelsAlone, levelsAlone, numbersAlone } from "../table/cells-alone";
+export { foldCategory } from "../table/label-text";
 export { cellAt, gather, gatherInto, takeColumn, textAt } from "../table/column";
 export {
   type ColumnsOf,
@@ -64,3 +66,5 @@ export {
   sureSize,
 } from "../results/study-amounts";
 export { STUDY_PHRASES, type StudyPhrase } from "../results/study-phrases";
+export { decodeText } from "../csv/decode";
+export { csvEntries } from "../csv/options";

@@ -25,6 +25,8 @@ export class ByteDictionary {
 
   code(bytes: Uint8Array, from: number, to: number, hash: number): number {
     const { slots, starts, pool } = this;
+    // The length is a power of two, so the mask keeps a slot even and in range. The shift lets the
+    // hash's upper bits choose it too.
     const mask = slots.length - 2;
     for (let slot = (hash ^ (hash >>> 15)) & mask; ; slot = (slot + 2) & mask) {
       const code = slots[slot + 1] - 1;
@@ -56,7 +58,8 @@ export class ByteDictionary {
 
   private spread(): void {
     const old = this.slots;
-    const slots = (this.slots = new Int32Array(2 * old.length));
+    const slots = new Int32Array(2 * old.length);
+    this.slots = slots;
     const mask = slots.length - 2;
     for (let from = 0; from < old.length; from += 2) {
       if (old[from + 1] === 0) continue;

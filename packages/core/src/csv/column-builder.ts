@@ -1,9 +1,18 @@
 import { type Column, type NumberColumn, textAt } from "../table/column";
-import { isMissingMark } from "../table/number-text";
-import { relabel } from "../table/roles";
+import { type DecimalMark, isMissingMark, isMissingWord, readNumber } from "../table/number-text";
 import { ByteDictionary, resized } from "./byte-dictionary";
+import type { ColumnTotals } from "./footer";
+import { numbersIn } from "./records";
+
+/** Stands before a word such as NA that was in quotes, which makes it text and not a missing cell. */
+export const QUOTED = "\0";
 
 const SCIENTIFIC = /^-?(\d\.\d+e[+-]?|\de[+-])\d+$/i;
+
+/** Whether a label stands for a word such as NA that was in quotes. */
+export function isQuotedWord(label: string): boolean {
+  return label.startsWith(QUOTED) && isMissingWord(label.slice(1));
+}
 
 /**
  * Collects one column of a file. It holds numbers for as long as each cell's spelling can be given
@@ -16,9 +25,6 @@ export class ColumnBuilder {
   readonly dictionary = new ByteDictionary();
   /** The byte of the decimal mark in the numbers so far, or 0. */
   mark = 0;
-  /** Whether any text was quoted, and whether `NA` was. R quotes all text but its missing mark. */
-  quoted = false;
-  quotedNa = false;
   /** The rows that hold a missing mark or a number with an exponent, and their text. */
   private readonly oddRows: number[] = [];
   private readonly oddTexts: string[] = [];
@@ -33,8 +39,8 @@ export class ColumnBuilder {
 
   /** Stores a cell that is no plain decimal, if it is one that a column of numbers commonly holds. */
   acceptOdd(row: number, text: string): boolean {
-    if (!isMissingMark(text) && !SCIENTIFIC.test(text)) return false;
-    this.values[row] = text === "" ? NaN : Number(text);
+    if (!isMissingMark(text) && !isQuotedWord(text) && !SCIENTIFIC.test(text)) return false;
+    this.values[row] = SCIENTIFIC.test(text) ? Number(text) : NaN;
     this.places[row] = 0;
     if (text === "") return true;
     this.oddRows.push(row);
@@ -68,13 +74,26 @@ export class ColumnBuilder {
         values: cut(this.values),
         ...(this.mark && { places: cut(this.places) }),
       };
-    const text = {
-      kind: "text",
-      codes: cut(this.codes),
-      labels: this.dictionary.labels(),
-    } as const;
-    return this.quoted && !this.quotedNa
-      ? relabel(text, (label) => (label === "NA" ? null : label))
-      : text;
+    return { kind: "text", codes: cut(this.codes), labels: this.dictionary.labels() };
+  }
+
+  /** The totals of the numbers in the first `rowCount` rows. */
+  totals(rowCount: number, decimal: DecimalMark): ColumnTotals {
+    const numberOf = (label: string): number => {
+      const value = readNumber(label, decimal);
+      return typeof value === "number" ? value : (numbersIn(label)[0] ?? NaN);
+    };
+    const numbers = this.numeric ? [] : this.dictionary.labels().map(numberOf);
+    let [sum, count, terms, first, varies] = [0, 0, 0, NaN, false];
+    for (let row = 0; row < rowCount; row++) {
+      const value = this.numeric ? this.values[row] : (numbers[this.codes[row]] ?? NaN);
+      if (Number.isNaN(value)) continue;
+      if (count === 0) first = value;
+      sum += value;
+      count++;
+      if (value !== 0) terms++;
+      varies ||= value !== first;
+    }
+    return { sum, count, terms, varies };
   }
 }

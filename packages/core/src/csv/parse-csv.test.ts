@@ -50,9 +50,9 @@ describe("a file as people save it", () => {
     expect(() => parseCsv('a,b\n"1,250",2')).toThrow("ambiguous");
   });
 
-  it("reads missing marks in numbers, and R's unquoted NA in text", () => {
+  it("reads missing marks in numbers, and an unquoted NA in text", () => {
     expect(rowsOf('n,t,u\nNA,"x",NA\n1,NA,SE')).toEqual([
-      { n: null, t: "x", u: "NA" },
+      { n: null, t: "x", u: null },
       { n: 1, t: null, u: "SE" },
     ]);
     expect(rowsOf("n,t\n-99,?\n1,a", { missing: ["-99", "?"] })).toEqual([
@@ -73,9 +73,11 @@ describe("a file as people save it", () => {
     const bytes = Buffer.from("id,name\n1,Åse", "latin1");
     expect(rowsOf(bytes, { encoding: "windows-1252" })).toEqual([{ id: 1, name: "Åse" }]);
     expect(() => parseCsv(bytes)).toThrow(/column "name", row 2: .* is not UTF-8/);
-    expect(() => parseCsv(Buffer.from("\ufeffid,name\n1,a", "utf16le"))).toThrow(
+    expect(() => parseCsv(Buffer.from("id,name\n1,a", "utf16le"))).toThrow(
       "not a CSV file in UTF-8",
     );
+    const signs = Uint8Array.of(0x61, 10, 0x80, 0x9a);
+    expect(rowsOf(signs, { encoding: "windows-1252" })).toEqual([{ a: "€š" }]);
   });
 });
 
@@ -85,7 +87,7 @@ describe("ids keep their spelling", () => {
     [["1234567890123456789", "1234567890123456788"]],
     [["1.1", "1.10", "1"]],
     [["12000", "12E3", "+5"]],
-    [["1.50", "NA", "1e+05", "x"]],
+    [["1.50", "Na", "1e+05", "x"]],
   ])("%j", (ids) =>
     expect(labels(parseCsv(`id,n\n${ids.map((id) => `${id},1`).join("\n")}`), "id")).toEqual(ids),
   );
@@ -101,7 +103,7 @@ describe("bad files", () => {
     ["", "f.csv: the file is empty"],
     ["a,b\n1,2\n3", 'f.csv, column "b", row 3: the row ends before this column'],
     ["a,b\nx,7,5", 'row 2: "5" stands beyond'],
-    ["gpa\n7,5\n8,5", "stands beyond"],
+    ["gpa\n7,5\n8,5", 'the header may be row 1 ("gpa") or row 2'],
     ['a,b\n1,2\n"x,2\n3,4', "row 3: a quote opens"],
     ['a,b\n"x"y,2', 'column "a", row 2: text follows a closing quote'],
     ["a,a\n1,2", "two columns have this name"],

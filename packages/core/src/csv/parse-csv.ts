@@ -1,6 +1,6 @@
 import { AdmError } from "../errors/adm-error";
-import { quote } from "../errors/faults";
 import type { Table } from "../table/table";
+import { Utf8Pieces } from "./decode";
 import { checkCsvOptions, type CsvOptions } from "./options";
 import { CsvReader } from "./reader";
 
@@ -16,33 +16,9 @@ export interface FileSource {
   stream(): ReadableStream<CsvContent> | AsyncIterable<CsvContent>;
 }
 
-function decoderFor(encoding: string): TextDecoder {
-  try {
-    return new TextDecoder(encoding);
-  } catch (cause) {
-    throw new AdmError("invalid-option", `There is no encoding ${quote(encoding)}.`, { cause });
-  }
-}
-
-/** The function that gives each piece of a file as UTF-8. */
-function utf8From(encoding: string | undefined): (content: CsvContent) => Uint8Array {
-  const decoder = encoding === undefined ? undefined : decoderFor(encoding);
-  return (content) => {
-    if (typeof content === "string") return new TextEncoder().encode(content);
-    if (!ArrayBuffer.isView(content) && !(content instanceof ArrayBuffer)) {
-      throw new AdmError(
-        "invalid-csv",
-        "A CSV file must be given as text or bytes. For a stream or a File, use readCsv.",
-      );
-    }
-    if (decoder) return new TextEncoder().encode(decoder.decode(content, { stream: true }));
-    return content instanceof ArrayBuffer ? new Uint8Array(content) : content;
-  };
-}
-
 /**
  * Reads a CSV file's text or bytes. It finds the separator and the decimal mark, and passes over
- * empty rows and a title above the header. A column is numbers if all its cells are; ids such as
+ * empty rows, titles and notes. A column is numbers if all its cells are; ids such as
  * `007` stay text.
  *
  * @example
@@ -50,13 +26,15 @@ function utf8From(encoding: string | undefined): (content: CsvContent) => Uint8A
  */
 export function parseCsv(content: CsvContent, options: CsvOptions = {}): Table {
   const settings = checkCsvOptions(options, "parseCsv");
-  const bytes = utf8From(settings.encoding)(content);
+  const utf8 = new Utf8Pieces(settings.encoding);
+  const bytes = utf8.next(content, true);
   const reader = new CsvReader(settings, bytes.length);
   reader.push(bytes);
-  return reader.finish();
+  return reader.finish({ format: "csv", encoding: utf8.encoding });
 }
 
-async function* piecesOf(stream: ReadableStream<CsvContent>): AsyncIterable<CsvContent> {
+/** The pieces of a web stream, which not every browser can iterate. */
+export async function* piecesOf(stream: ReadableStream<CsvContent>): AsyncIterable<CsvContent> {
   const reader = stream.getReader();
   try {
     for (let step = await reader.read(); !step.done; step = await reader.read()) yield step.value;
@@ -90,8 +68,9 @@ export async function readCsv(
   const isStream = "getReader" in source || Symbol.asyncIterator in source;
   const [file, stream] = isStream ? [undefined, source] : [source, source.stream()];
   const reader = new CsvReader({ name: file?.name, ...settings }, file?.size);
-  const utf8 = utf8From(settings.encoding);
+  const utf8 = new Utf8Pieces(settings.encoding);
   for await (const piece of "getReader" in stream ? piecesOf(stream) : stream)
-    reader.push(utf8(piece));
-  return reader.finish();
+    reader.push(utf8.next(piece));
+  reader.push(utf8.next(new Uint8Array(0), true));
+  return reader.finish({ format: "csv", encoding: utf8.encoding });
 }

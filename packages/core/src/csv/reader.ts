@@ -1,28 +1,34 @@
 import type { AdmError, ErrorCode } from "../errors/adm-error";
-import { faultError, quote } from "../errors/faults";
-import { suggest } from "../errors/suggest";
+import { faultError } from "../errors/faults";
 import { cellAt } from "../table/column";
-import { Table } from "../table/table";
+import { type FileLayout, type PassedRow, Table } from "../table/table";
 import { ColumnBuilder } from "./column-builder";
+import { findFooter } from "./footer";
 import { unguard } from "./formula-guard";
-import { findLayout } from "./layout";
-import { type CsvOptions, statedType } from "./options";
+import { findLayout, type Layout } from "./layout";
+import { checkTypes, type CsvOptions, statedType } from "./options";
+import { textOf, type TextRow, textRows } from "./records";
 import { Scanner } from "./scanner";
 import { settleTypes } from "./settle-types";
 
 /** The most rows, columns and bytes in one row that a file may have. */
-const CSV_LIMITS = { rows: 250_000_000, columns: 20_000, rowBytes: 1_000_000 } as const;
+export const FILE_LIMITS = { rows: 250_000_000, columns: 20_000, rowBytes: 1_000_000 } as const;
 
 /** Bytes are scanned in pieces of this size, which is also how much is seen before the header is chosen. */
 const PIECE = 2 ** 20;
+/** This many bytes at the end wait to be scanned, as they may hold a footer. */
+const TAIL = 2 ** 13;
 const LF = 10;
 const CR = 13;
 
 interface Started {
   readonly scanner: Scanner;
-  readonly separator: string;
+  readonly layout: Layout;
   readonly builders: ReadonlyMap<string, ColumnBuilder>;
-  readonly unnamed: readonly string[];
+}
+
+function passed(rows: readonly TextRow[], kind: PassedRow["kind"]): PassedRow[] {
+  return rows.map((each) => ({ row: each.row, kind, text: textOf(each) }));
 }
 
 /** Turns the pieces of a file into a table. The pieces may break anywhere. */
@@ -30,34 +36,53 @@ export class CsvReader {
   private buffer = new Uint8Array(0);
   private held = 0;
   private started: Started | undefined;
+  /** A stated footer may be longer than one that is found. */
+  private readonly tail: number;
 
   /** @param size The file's length in bytes, if known, from which the number of rows is guessed. */
   constructor(
     private readonly options: CsvOptions,
     private readonly size = 0,
-  ) {}
+  ) {
+    this.tail = options.footer ? PIECE / 2 : TAIL;
+  }
 
   push(bytes: Uint8Array): void {
     for (let from = 0; from < bytes.length; from += PIECE) {
       this.hold(bytes.subarray(from, from + PIECE));
-      // The last byte waits, as it may be the first half of a CR LF.
-      if (this.held >= PIECE) this.scan(this.held - 1);
+      if (this.held >= PIECE) this.scan(this.tail);
     }
   }
 
-  finish(): Table {
+  /** The table, once all pieces are in. `origin` says what kind of file they came from. */
+  finish(origin: Pick<FileLayout, "format" | "sheet" | "encoding">): Table {
     this.hold(Uint8Array.of(LF));
-    const { scanner, builders, separator, unnamed } = this.scan(this.held);
-    if (this.held > 0)
-      throw this.refuse("a quote opens in this row and never closes.", scanner.fileRow);
+    const started = this.scan(this.tail);
+    const footer = this.scanUpToFooter(started);
+    const { scanner, builders } = started;
+    const { header, titles } = started.layout;
+    const separator = origin.format === "csv" ? started.layout.separator : undefined;
     const source = { name: this.options.name, rowStarts: scanner.rowStarts };
-    const table = settleTypes(builders, scanner.rowCount, separator, source, this.options);
-    const columns = [...table.columns].filter(([name, column]) => {
-      if (!unnamed.includes(name)) return true;
-      for (let row = 0; row < table.rowCount; row++) if (cellAt(column, row) !== null) return true;
+    const { columns, decimal } = settleTypes(
+      builders,
+      scanner.rowCount,
+      separator,
+      source,
+      this.options,
+    );
+    const kept = columns.filter(([, column], j) => {
+      if (header.cells[j] !== "") return true;
+      for (let row = 0; row < scanner.rowCount; row++)
+        if (cellAt(column, row) !== null) return true;
       return false;
     });
-    return new Table(columns, source);
+    const layout = {
+      ...origin,
+      ...(separator && { separator, decimal }),
+      headerRow: header.row,
+      passedOver: [...passed(titles, "title"), ...passed(footer, "footer")],
+    };
+    return new Table(kept, { ...source, layout });
   }
 
   private refuse(
@@ -66,7 +91,11 @@ export class CsvReader {
     column?: string,
     code: ErrorCode = "invalid-csv",
   ): AdmError {
-    return faultError(code, [{ file: this.options.name, row, column, message }]);
+    return faultError(code, [{ file: this.options.name, row, column, message: message.trim() }]);
+  }
+
+  private overLimit(message: string, row?: number): AdmError {
+    return this.refuse(message, row, undefined, "limit-exceeded");
   }
 
   private hold(bytes: Uint8Array): void {
@@ -84,12 +113,11 @@ export class CsvReader {
     this.held -= count;
   }
 
-  /** Scans the whole lines among the first `count` bytes held. */
-  private scan(count: number): Started {
-    const waiting = this.held - count;
+  /** Scans the whole lines that are held, but for the last `waiting` bytes. */
+  private scan(waiting: number): Started {
     const first = !this.started;
-    const started = (this.started ??= this.start());
-    const { scanner } = started;
+    this.started ??= this.start();
+    const { scanner } = this.started;
     let end = Math.max(0, this.held - waiting);
     while (
       end > 0 &&
@@ -101,68 +129,82 @@ export class CsvReader {
     this.release(taken);
     if (first && taken > 0 && this.size > 2 * taken)
       scanner.reserve(
-        Math.min(CSV_LIMITS.rows, Math.ceil((1.05 * scanner.rowCount * this.size) / taken)),
+        Math.min(FILE_LIMITS.rows, Math.ceil((1.05 * scanner.rowCount * this.size) / taken)),
       );
-    if (this.held > CSV_LIMITS.rowBytes) {
-      throw this.refuse(
-        `the row is longer than ${CSV_LIMITS.rowBytes} bytes. Is a quote left open?`,
+    if (this.held - waiting > FILE_LIMITS.rowBytes)
+      throw this.overLimit(
+        `the row is longer than ${FILE_LIMITS.rowBytes} bytes. Is a quote left open?`,
         scanner.fileRow,
-        undefined,
-        "limit-exceeded",
       );
-    }
-    if (scanner.rowCount > CSV_LIMITS.rows)
-      throw this.refuse(
-        `the file has more than ${CSV_LIMITS.rows} rows.`,
-        undefined,
-        undefined,
-        "limit-exceeded",
-      );
-    return started;
+    if (scanner.rowCount > FILE_LIMITS.rows)
+      throw this.overLimit(`the file has more than ${FILE_LIMITS.rows} rows.`);
+    return this.started;
+  }
+
+  /** Scans the last rows of data, and returns those below them. */
+  private scanUpToFooter({ scanner, layout, builders }: Started): readonly TextRow[] {
+    const bytes = this.buffer.subarray(0, this.held);
+    const text = new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
+    const last = textRows(text, layout.separator, Infinity, scanner.fileRow);
+    let [letters, at] = [0, 0];
+    // Text and bytes have the same line breaks, whatever the letters between them are.
+    const readUpTo = (start: number): number => {
+      const breaks = text.slice(letters, start).match(/[\r\n]/g)?.length ?? 0;
+      let end = at;
+      for (let seen = 0; seen < breaks; end++) if (bytes[end] === LF || bytes[end] === CR) seen++;
+      if (scanner.scan(bytes.subarray(at, end)) < end - at)
+        throw this.refuse("a quote opens in this row and never closes.", scanner.fileRow);
+      [letters, at] = [start, end];
+      return scanner.rowCount;
+    };
+    const { footer: stated, decimal = layout.separator === ";" ? "," : "." } = this.options;
+    const columns = [...builders.values()];
+    const { rows, doubt } =
+      stated === undefined
+        ? findFooter(last, {
+            width: columns.length,
+            first: layout.body.slice(0, scanner.rowCount),
+            readUpTo: ({ start }) => readUpTo(start),
+            totalsOf: (j) => columns[j].totals(scanner.rowCount, decimal),
+          })
+        : { rows: last.slice(Math.max(0, last.length - stated)), doubt: undefined };
+    readUpTo(rows[0]?.start ?? text.length);
+    if (doubt) throw this.refuse(doubt, rows[0].row);
+    return rows;
   }
 
   private start(): Started {
-    const { types = {}, missing, separator: given } = this.options;
+    const { missing, notMissing, header: stated } = this.options;
     const opening = new TextDecoder("utf-8", { ignoreBOM: true }).decode(
       this.buffer.subarray(0, Math.min(this.held, PIECE)),
     );
     const mark = opening.startsWith("\ufeff") ? 1 : 0;
-    const layout = findLayout(opening.slice(mark), given);
-    if (!layout) throw this.refuse("the file is empty.");
-    const { separator, header } = layout;
+    const layout = findLayout(opening.slice(mark), this.options);
+    if (!layout)
+      throw this.refuse(stated ? "the header's row is empty." : "the file is empty.", stated);
+    const { separator, header, doubt } = layout;
     const head = opening.slice(0, mark + header.end);
     if (head.includes("\ufffd") || head.includes("\0")) {
       throw this.refuse(
         'this is not a CSV file in UTF-8. Save it as "CSV UTF-8", or state its `encoding`.',
       );
     }
-    if (header.cells.length > CSV_LIMITS.columns)
-      throw this.refuse(
-        `the file has more than ${CSV_LIMITS.columns} columns.`,
-        header.row,
-        undefined,
-        "limit-exceeded",
-      );
+    if (header.cells.length > FILE_LIMITS.columns)
+      throw this.overLimit(`the file has more than ${FILE_LIMITS.columns} columns.`, header.row);
+    if (doubt) throw this.refuse(doubt);
     this.release(new TextEncoder().encode(head).length);
 
     const names = header.cells.map((cell, j) => unguard(cell) || `column${j + 1}`);
+    checkTypes(this.options, names);
     const builders = new Map<string, ColumnBuilder>();
     for (const name of names) {
       if (builders.has(name)) throw this.refuse("two columns have this name.", header.row, name);
-      builders.set(name, new ColumnBuilder(statedType(this.options, name) !== "text" && !missing));
-    }
-    const unknown = Object.keys(types).find((name) => !builders.has(name));
-    if (unknown !== undefined) {
-      throw this.refuse(
-        `\`types\` names ${quote(unknown)}, which is no column. ${suggest(unknown, names)}`,
-        undefined,
-        undefined,
-        "unknown-column",
-      );
+      const mayBeNumbers = statedType(this.options, name) !== "text" && !missing && !notMissing;
+      builders.set(name, new ColumnBuilder(mayBeNumbers));
     }
     // A list laid out wide (choice1 ... choice10) is often typed without its last separators.
     const numbered = (name: string, j: number): boolean =>
-      header.cells[j] === "" || (/\D\d+$/.test(name) && !/\D0*1$/.test(name));
+      header.cells[j] === "" || (/\D\d+$|^\d\d?\D/.test(name) && !/\D0*1$|^0*1\D/.test(name));
     const fewestCells = names.findLastIndex((name, j) => !numbered(name, j)) + 1;
     const scanner = new Scanner(
       [...builders.values()],
@@ -171,11 +213,6 @@ export class CsvReader {
       header.row,
       (message, row, j) => this.refuse(message, row, names[j ?? -1]),
     );
-    return {
-      scanner,
-      separator,
-      builders,
-      unnamed: names.filter((_, j) => header.cells[j] === ""),
-    };
+    return { scanner, layout, builders };
   }
 }

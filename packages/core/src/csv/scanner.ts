@@ -1,8 +1,9 @@
 // The loop over a file's bytes. Plain numbers and labels are read in place, without making strings.
 import type { AdmError } from "../errors/adm-error";
 import { quote } from "../errors/faults";
+import { isMissingWord, MISSING_WORDS } from "../table/number-text";
 import { EMPTY_HASH, hashByte } from "./byte-dictionary";
-import type { ColumnBuilder } from "./column-builder";
+import { type ColumnBuilder, QUOTED } from "./column-builder";
 
 const TAB = 9;
 const LF = 10;
@@ -13,6 +14,11 @@ const COMMA = 44;
 const MINUS = 45;
 const POINT = 46;
 const ZERO = 48;
+/** The hashes of the words for a missing cell, such as NA, which are text when they are in quotes. */
+const MISSING_HASHES = /* @__PURE__ */ Int32Array.from(MISSING_WORDS, (word) =>
+  new TextEncoder().encode(word).reduce(hashByte, EMPTY_HASH),
+);
+const LONGEST_WORD = 6;
 /** What a cell's reader returns when its quotes close beyond the bytes at hand. */
 const UNFINISHED = -1;
 /** The powers of ten that a double holds exactly. Dividing a safe integer by one rounds correctly. */
@@ -119,6 +125,7 @@ export class Scanner {
     const first = at;
     let digits = 0;
     let byte = bytes[at];
+    // Without its sign, a difference below 0 is huge, so one comparison tests for a digit.
     for (; (byte - ZERO) >>> 0 < 10; byte = bytes[++at]) digits = 10 * digits + (byte - ZERO);
     let plain =
       at > first &&
@@ -151,7 +158,8 @@ export class Scanner {
   }
 
   private longDecimal(from: number, to: number, mark: number): number {
-    const text = (this.letters ??= new TextDecoder("latin1").decode(this.bytes)).slice(from, to);
+    this.letters ??= new TextDecoder("latin1").decode(this.bytes);
+    const text = this.letters.slice(from, to);
     return Number(mark === POINT ? text : text.replace(",", "."));
   }
 
@@ -178,14 +186,12 @@ export class Scanner {
     const end = quoted && bytes[last] === QUOTE ? last + 1 : last;
     const ended =
       (bytes[end] === separator || bytes[end] === LF || bytes[end] === CR) && quoted === end > last;
+    if (quoted && last - first <= LONGEST_WORD && MISSING_HASHES.includes(hash))
+      return this.readOddLabel(column, from, j);
     if (!ended || (last > first && (bytes[first] === SPACE || bytes[last - 1] === SPACE)))
       return this.readOddLabel(column, from, j);
     column.codes[this.rowCount] =
       last === first ? -1 : column.dictionary.code(bytes, first, last, hash);
-    if (quoted) {
-      column.quoted = true;
-      column.quotedNa ||= last - first === 2 && bytes[first] === 78 && bytes[first + 1] === 65;
-    }
     return end;
   }
 
@@ -217,9 +223,11 @@ export class Scanner {
       at = bytes.indexOf(QUOTE, at + 2);
     if (at < 0) return UNFINISHED;
     let quotes = 0;
-    this.cell = bytes
-      .subarray(first + 1, at++)
-      .filter((byte) => byte !== QUOTE || quotes++ % 2 === 0);
+    this.cell = bytes.subarray(first + 1, at++);
+    if (this.cell.includes(QUOTE))
+      this.cell = this.cell.filter((byte) => byte !== QUOTE || quotes++ % 2 === 0);
+    const word = this.cell.length <= LONGEST_WORD ? String.fromCharCode(...this.cell) : "";
+    if (isMissingWord(word)) this.cell = new TextEncoder().encode(QUOTED + word);
     while (isPadding(at)) at++;
     if (endsCell(at)) return at;
     throw this.refuse(

@@ -1,12 +1,17 @@
 import { type Column, textAt } from "../table/column";
 import { type Data, toTable } from "../table/data";
+import { isMissingWord } from "../table/number-text";
 import { guard } from "./formula-guard";
 
 const ROWS_PER_PIECE = 10_000;
 
+/** Text in quotes, where it would otherwise be split or trimmed. */
+export function quoted(text: string, always = false): string {
+  return always || /[",;|\t\r\n]|^\s|\s$/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+}
+
 function cellText(label: string): string {
-  const text = guard(label);
-  return /[",;|\t\r\n]|^\s|\s$|^NA$/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+  return quoted(guard(label), isMissingWord(label));
 }
 
 function cellWriter(column: Column): (row: number) => string {

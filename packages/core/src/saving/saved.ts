@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { decodeText } from "../csv/decode";
 import { AdmError } from "../errors/adm-error";
 import { checked } from "../errors/checked";
 import { quote } from "../errors/faults";
@@ -16,20 +17,25 @@ export function save(kind: string, formatVersion: number, content: unknown): Sav
   return { kind, formatVersion, content: encode(content) };
 }
 
-function parse(text: string): unknown {
+function parse(content: string | Uint8Array | ArrayBuffer): unknown {
+  const text = decodeText(content);
   try {
     return JSON.parse(text);
   } catch (cause) {
-    throw new AdmError("invalid-saved", `The saved text is not JSON: ${(cause as Error).message}`, {
-      cause,
-    });
+    const advice = text.includes("\0")
+      ? "It may be UTF-16: pass the file's bytes, not its text."
+      : "It may be cut short, or another kind of file.";
+    const message = `The saved text is not JSON (${(cause as Error).message}). ${advice}`;
+    throw new AdmError("invalid-saved", message, { cause });
   }
 }
 
-/** Reads the wrapper of a saved object or its JSON text. */
+/** Reads the wrapper of a saved object, its JSON text or its file's bytes. */
 export function readSaved(saved: unknown): Saved {
   const wrapper = v.object({ kind: v.string(), formatVersion: v.number(), content: v.unknown() });
-  const given = typeof saved === "string" ? parse(saved) : saved;
+  const isFile =
+    typeof saved === "string" || saved instanceof Uint8Array || saved instanceof ArrayBuffer;
+  const given = isFile ? parse(saved) : saved;
   return checked(wrapper, given, "Saved object", "invalid-saved") as Saved;
 }
 

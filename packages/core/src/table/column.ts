@@ -12,8 +12,16 @@ export type NumericArray =
 /** One cell; null is missing. */
 export type Cell = number | string | null;
 
+/** The decimal marks of the file that a column came from. A point is not recorded. */
+export interface DecimalMarks {
+  /** Set where the file's numbers have decimal commas. */
+  readonly decimal?: ",";
+  /** Set where the reader's options or the separator call for decimal commas, whatever the cells hold. */
+  readonly usualDecimal?: ",";
+}
+
 /** Numbers, with NaN for missing. */
-export interface NumberColumn {
+export interface NumberColumn extends DecimalMarks {
   readonly kind: "number";
   readonly values: NumericArray;
   /**
@@ -23,15 +31,15 @@ export interface NumberColumn {
   readonly places?: Uint8Array;
   /** The same as text, where `places` cannot give the spelling back, as for the id `12E3`. */
   readonly written?: TextColumn;
+  /** Beside `written`, the cells with their own marks, as in `1.250,5`. */
+  readonly original?: TextColumn;
 }
 
 /** Text as positions in a list of distinct labels, with −1 for missing. A label may be unused. */
-export interface TextColumn {
+export interface TextColumn extends DecimalMarks {
   readonly kind: "text";
   readonly codes: Int32Array;
   readonly labels: readonly string[];
-  /** Set where the text came from a file whose numbers have decimal commas. */
-  readonly decimal?: ",";
 }
 
 /** How a table stores a column. Never write to its arrays: they may be the caller's. */
@@ -61,14 +69,13 @@ export function textAt(column: Column, row: number): string | null {
 export function takeColumn(column: Column, rows: ArrayLike<number>): Column {
   if (column.kind === "text")
     return { ...column, codes: gatherInto(column.codes, rows, new Int32Array(rows.length), -1) };
-  const values = gather(column.values, rows);
-  if (column.written)
-    return { kind: "number", values, written: takeColumn(column.written, rows) as TextColumn };
-  if (!column.places) return { kind: "number", values };
+  const { values, places, written, original } = column;
   return {
-    kind: "number",
-    values,
-    places: gatherInto(column.places, rows, new Uint8Array(rows.length), 0),
+    ...column,
+    values: gather(values, rows),
+    ...(places && { places: gatherInto(places, rows, new Uint8Array(rows.length), 0) }),
+    ...(written && { written: takeColumn(written, rows) as TextColumn }),
+    ...(original && { original: takeColumn(original, rows) as TextColumn }),
   };
 }
 

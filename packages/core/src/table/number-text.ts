@@ -3,9 +3,20 @@ export type DecimalMark = "." | ",";
 
 const PLAIN = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 /** Stata writes `.` and `.a` to `.z`, and SAS `._` too. */
-const MISSING_NUMBER = /^(|na|n\/a|#n\/a|<na>|#null!|nan|null|none|\.[a-z_]?)$/i;
-/** Letter case counts here: Nan and Null are names. */
-const MISSING_TEXT = /^(NA|N\/A|n\/a|#N\/A|<NA>|#NULL!|NaN|nan|NULL|null)$/;
+const MISSING_NUMBER = /^(|na|n\/a|#n\/a|<na>|#null!|nan|null|\.[a-z_]?)$/i;
+/** What is missing in a column of text too. Letter case counts here: Nan and Null are names. */
+export const MISSING_WORDS = [
+  "NA",
+  "N/A",
+  "n/a",
+  "#N/A",
+  "<NA>",
+  "#NULL!",
+  "NaN",
+  "nan",
+  "NULL",
+  "null",
+];
 const GROUPED = {
   ".": /^[+-]?[1-9]\d{0,2}([,'’\s]\d{3})+(\.\d*)?$/,
   ",": /^[+-]?[1-9]\d{0,2}([.'’\s]\d{3})+(,\d*)?$/,
@@ -21,7 +32,7 @@ export function isMissingMark(text: string): boolean {
 
 /** Whether a cell without quotes is missing in a column of text too. */
 export function isMissingWord(text: string): boolean {
-  return MISSING_TEXT.test(text);
+  return text.length <= 6 && MISSING_WORDS.includes(text);
 }
 
 /** 1 for a word such as yes or true, 0 for no or false, and undefined for any other text. */

@@ -2,6 +2,7 @@
 import { Faults, quote } from "../errors/faults";
 import { type Column, type NumberColumn, type TextColumn, textAt } from "./column";
 import { Dictionary } from "./dictionary";
+import { withoutPointZero } from "./label-text";
 import { readNumbers } from "./number-text";
 import { columnOf, faultAt, type Table } from "./table";
 
@@ -108,18 +109,29 @@ export function levelsOf(table: Table, name: string): TextColumn {
   };
 }
 
-/** For each row, the position of its label in `known`, or −1 if it is missing or not there. */
+/**
+ * For each row, the position of its label in `known`, or −1 if it is missing or not there. The label
+ * `7.0` is `7`, unless either side has both.
+ */
 export function codesIn(column: TextColumn, known: readonly string[]): Int32Array {
   if (column.labels === known) return column.codes;
   const position = new Map<string, number>();
   for (let code = 0; code < known.length; code++) position.set(known[code], code);
-  return recode(
-    column.codes,
-    Int32Array.from(column.labels.map((label) => position.get(label) ?? -1)),
-  );
+  let own: Set<string> | undefined;
+  const find = (label: string): number | undefined => {
+    const exact = position.get(label);
+    if (exact !== undefined) return exact;
+    const whole = withoutPointZero(label);
+    const other = whole === label && /^-?\d+$/.test(label) ? `${label}.0` : whole;
+    if (!position.has(other)) return undefined;
+    own ??= new Set(column.labels);
+    return own.has(other) ? undefined : position.get(other);
+  };
+  return recode(column.codes, Int32Array.from(column.labels.map((label) => find(label) ?? -1)));
 }
 
-function recode(codes: Int32Array, position: Int32Array): Int32Array {
+/** Codes with each replaced by its entry in `position`; −1 stays. */
+export function recode(codes: Int32Array, position: Int32Array): Int32Array {
   const out = new Int32Array(codes.length);
   for (let row = 0; row < codes.length; row++)
     out[row] = codes[row] < 0 ? -1 : position[codes[row]];

@@ -17,9 +17,39 @@ import type { AnyRow, CellIn, NameIn, ValuesOf } from "./row-types";
 
 const BRAND = /* @__PURE__ */ Symbol.for("adm.Table");
 
+/** A row of a file that was no part of its table. */
+export interface PassedRow {
+  /** The row as a spreadsheet numbers it. */
+  readonly row: number;
+  /** Whether it stood above the header or below the data. */
+  readonly kind: "title" | "footer";
+  /** Its cells, joined by commas. */
+  readonly text: string;
+}
+
+/** How a table stood in its file. */
+export interface FileLayout {
+  /** The kind of file. */
+  readonly format: "csv" | "xlsx" | "parquet" | "arrow";
+  /** The sheet of a workbook. */
+  readonly sheet?: string;
+  /** The encoding of a CSV file. */
+  readonly encoding?: string;
+  /** The separator of a CSV file. */
+  readonly separator?: string;
+  /** The decimal mark of a CSV file. */
+  readonly decimal?: "." | ",";
+  /** The row that names the columns, in a CSV file or a sheet. */
+  readonly headerRow?: number;
+  /** The titles and footers. */
+  readonly passedOver: readonly PassedRow[];
+}
+
 /** Where a table's rows came from, so that an error can point at the file and the row. */
 export interface Source {
   readonly name?: string;
+  /** For a table that was read from a file, how it stood there. */
+  readonly layout?: FileLayout;
   /** Pairs of a row's index and its row in the file; the rows after it follow one by one. */
   readonly rowStarts?: readonly (readonly [index: number, row: number])[];
   /** For a reshaped table, the index that each row had before. */

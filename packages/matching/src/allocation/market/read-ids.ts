@@ -1,5 +1,6 @@
 import type { NumericArray, Table } from "@adm/core";
 import {
+  codesIn,
   columnOf,
   faultAt,
   type Faults,
@@ -53,10 +54,7 @@ function positionsIn(labels: readonly string[], ids: readonly string[]): Int32Ar
     positions[i] = next++;
   }
   if (i === labels.length) return positions;
-  const known = new Map<string, number>();
-  for (let id = 0; id < ids.length; id++) known.set(ids[id], id);
-  for (; i < labels.length; i++) positions[i] = known.get(labels[i]) ?? -1;
-  return positions;
+  return codesIn({ kind: "text", labels, codes: Int32Array.from(labels.keys()) }, ids);
 }
 
 /**
