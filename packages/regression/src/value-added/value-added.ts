@@ -91,7 +91,7 @@ function groupsOf(design: Design, { sizes, means }: GroupedMoments, fit: Profile
   terms.forEach((column, j) => {
     const row = inverse.subarray(j * terms.length);
     const product = combineColumns(terms, row, new Float64Array(sizes.length));
-    product.forEach((value, g) => (rawVariance[g] += residualVariance * value * column[g]));
+    for (let g = 0; g < sizes.length; g++) rawVariance[g] += residualVariance * product[g] * column[g];
   });
   const subtracted = coefficients.map((value) => -value);
   return {
@@ -122,7 +122,7 @@ function solve(design: Design, options: Settings): ValueAddedParts {
   const centers = Float64Array.from(moments.means, (means, j) =>
     j > 0 && terms[0] === INTERCEPT ? mean(means, moments.sizes) : 0,
   );
-  moments.means.forEach((means, j) => means.forEach((value, g) => (means[g] = value - centers[j])));
+  moments.means.forEach((means, j) => means.set(means.map((value) => value - centers[j])));
   const fit = fitReml(moments);
   if (!fit || !(fit.residualVariance > 0))
     throw refuse(`the terms and ${quote(options.group)} leave nothing of the outcome unexplained.`);
