@@ -18,6 +18,7 @@ export type {
   FitOptions,
   Learner,
   Model,
+  ProgramEffect,
   QuickRefit,
   Refit,
   Resampling,
@@ -69,6 +70,7 @@ export {
   countRange,
   formatCount,
 } from "./results/study-counts";
+export type * from "./results/study-causal";
 export type * from "./results/study-estimates";
 export type * from "./results/study-programs";
 export type { CatalogEntry, Phrase, PhraseValue } from "./results/phrases";

@@ -4,16 +4,29 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { createRandom, type Data, parseCsv, type Table, toCsv, toTable } from "@adm/core";
 import { discontinuity, valueAdded } from "@adm/regression";
-import { leastSeconds, peerProgram, recordRace, runPeer, scratchFolder } from "../../../scripts/bench/harness";
+import {
+  leastSeconds,
+  peerProgram,
+  recordRace,
+  runPeer,
+  scratchFolder,
+} from "../../../scripts/bench/harness";
 import { hasShared, readShared } from "../../../scripts/testing/shared";
 
 const LARGE = Number(process.argv[2] ?? 1_000_000);
 
 function generateCutoff(count: number): Table {
   const random = createRandom(1, "cutoff");
-  const margin = Float64Array.from({ length: count }, () => Math.round(2e7 * random.normal()) / 1e6);
-  const chance = (score: number): number => 0.5 + 0.1 * Math.sin(score / 15) + (score >= 0 ? 0.25 : 0);
-  return toTable({ margin, enrolled: margin.map((score) => Number(random.uniform() < chance(score))) });
+  const margin = Float64Array.from(
+    { length: count },
+    () => Math.round(2e7 * random.normal()) / 1e6,
+  );
+  const chance = (score: number): number =>
+    0.5 + 0.1 * Math.sin(score / 15) + (score >= 0 ? 0.25 : 0);
+  return toTable({
+    margin,
+    enrolled: margin.map((score) => Number(random.uniform() < chance(score))),
+  });
 }
 
 function generateSchools(count: number): Table {
@@ -22,7 +35,9 @@ function generateSchools(count: number): Table {
   const school = Float64Array.from({ length: count }, () => random.integer(effects.length));
   const gcsescore = school.map(() => Math.round(6300 + 900 * random.normal()) / 1000);
   const gender = Array.from(school, () => (random.integer(2) ? "F" : "M"));
-  const score = school.map((s, i) => Math.round(2.5 * gcsescore[i] + effects[s] + 2 * random.normal()));
+  const score = school.map((s, i) =>
+    Math.round(2.5 * gcsescore[i] + effects[s] + 2 * random.normal()),
+  );
   return toTable({ school, gcsescore, gender, score });
 }
 

@@ -9,7 +9,9 @@ const MATCHES = 200;
 const POLICIES: Record<string, Policy> = {
   "scores with ties": {},
   "a lottery": { score: "0" },
-  "scores and a reserve": { quotas: [{ name: "low", share: 0.15, eligibility: 'income == "low"' }] },
+  "scores and a reserve": {
+    quotas: [{ name: "low", share: 0.15, eligibility: 'income == "low"' }],
+  },
 };
 
 const { applicants, programs, applications } = generateCohort({ preset: "norway", size: SIZE });
@@ -22,7 +24,8 @@ for (const [name, policy] of Object.entries(POLICIES)) {
   const { program } = allocate(applyRules(market, policy));
   const credits = Float64Array.from(program, (p) => Number(p % 5 === 0) + random.normal());
   const cohort = { applicants: derive(applicants, { credits }), programs, applications };
-  const run = (): Promise<unknown> => admissionEffects(cohort, { policy, outcome: "credits", treatment });
+  const run = (): Promise<unknown> =>
+    admissionEffects(cohort, { policy, outcome: "credits", treatment });
   const value = await leastSeconds(run, 2);
   record({
     feature: "admissionEffects",

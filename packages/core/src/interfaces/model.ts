@@ -23,6 +23,24 @@ export interface Model extends Portable {
   readonly support?: Support;
   /** Fits the same specification to other rows. */
   readonly learner?: Learner;
+  /** Set where the model is an estimated effect of admission. A study then reports it as one. */
+  readonly effect?: ProgramEffect;
+}
+
+/** The causal effect of an offer at some programs, against wherever else the applicant would go. */
+export interface ProgramEffect {
+  /** The ids of those programs. */
+  readonly programs: readonly string[];
+  /** The effect, in the outcome's units. */
+  readonly estimate: number;
+  /** Its standard error. */
+  readonly standardError: number;
+  /** Of the t distribution behind its intervals; the normal by default. */
+  readonly degreesOfFreedom?: number;
+  /** How many points from a cutoff counted as near, if that was not left to the default. */
+  readonly bandwidth?: number;
+  /** Whether it failed a check of its assumptions, which a report then says. */
+  readonly doubtful?: boolean;
 }
 
 /** What bootstraps and cross-validation pass when they refit. */

@@ -2,6 +2,7 @@
 // any of them and anything computed from them. The internal ones have the same shape, and are exact.
 import type { Seed } from "../random/hash";
 import type { Phrase } from "./phrases";
+import type { StudyCausalOutcome } from "./study-causal";
 import type { Count } from "./study-counts";
 import type { StudyEffect, StudyEstimate, StudyOutcome, StudyUncertainty } from "./study-estimates";
 import type { ProgramFigures, ProgramFlow } from "./study-programs";
@@ -46,6 +47,8 @@ export interface StudySummary {
   /** How far the baseline reproduces the real offers, where they were given. */
   readonly official?: OfficialAgreement;
   readonly outcomes: readonly StudyOutcome[];
+  /** The outcomes that are effects of admission; absent if there are none. */
+  readonly causalOutcomes?: readonly StudyCausalOutcome[];
   /** How the policies' `effects` were found; absent where the study ran no replicates. */
   readonly uncertainty?: StudyUncertainty;
   readonly notices: readonly StudyNotice[];

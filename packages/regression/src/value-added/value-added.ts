@@ -91,7 +91,8 @@ function groupsOf(design: Design, { sizes, means }: GroupedMoments, fit: Profile
   terms.forEach((column, j) => {
     const row = inverse.subarray(j * terms.length);
     const product = combineColumns(terms, row, new Float64Array(sizes.length));
-    for (let g = 0; g < sizes.length; g++) rawVariance[g] += residualVariance * product[g] * column[g];
+    for (let g = 0; g < sizes.length; g++)
+      rawVariance[g] += residualVariance * product[g] * column[g];
   });
   const subtracted = coefficients.map((value) => -value);
   return {

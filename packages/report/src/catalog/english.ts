@@ -85,6 +85,37 @@ const PAGE = {
   outcomeStays: "{outcome} among the placed: stays at {after}",
   outcomeTooSmall: "{outcome} among the placed: {after}, with any change too small to show",
   sentence: "{text}.",
+
+  sectionCausal: "Effects of admission",
+  causalHeading: "Effect on {name}",
+  causalEstimate: {
+    one: "An offer at the program studied changes {name} by {value} ({level:percent} interval: {interval}). This is an effect, not a prediction: it compares applicants whom a lottery or a near cutoff parted.",
+    other:
+      "An offer at one of the {count} programs studied changes {name} by {value} ({level:percent} interval: {interval}). This is an effect, not a prediction: it compares applicants whom a lottery or a near cutoff parted.",
+  },
+  causalDoubtful:
+    "This estimate failed a check: those with and without an offer differ in an earlier trait, or in how often their outcome is known.",
+  causalTotal:
+    "Effect on {name}: the sum for everyone changes by {value} ({level:percent} interval: {interval}).",
+  causalTotalStays:
+    "Effect on {name}: the sum for everyone stays the same, since as many enter the programs studied as leave them.",
+  causalTotalTooSmall:
+    "Effect on {name}: any change in the sum for everyone is too small to show, since about as many enter the programs studied as leave them.",
+  causalGroup: "For {group} it changes by {value} ({level:percent} interval: {interval}).",
+  causalIdentified:
+    "The effect is identified for {share} of the people whose placement changes ({count:people}).",
+  causalIdentifiedFew:
+    "Of the people whose placement changes ({count:people}), the effect is identified for {identified:people}.",
+  causalEntering: "Enter these programs",
+  causalLeaving: "Leave them",
+  causalChange: "Change in the sum",
+  causalInterval: "{level:percent} interval",
+  causalMeaning:
+    "The effect is identified for those who enter or leave these programs, and whose offer there is a matter of chance under the baseline. It is assumed to be the same for all who enter or leave. Any other move counts as no change.",
+  causalWidened: "They are widened by the blur.",
+  causalError: "The intervals include the error of the estimate.",
+  causalErrorWithLottery:
+    "The intervals include the error of the estimate and the luck of the lottery.",
   lotteryMovesAsMany:
     "Drawing the lottery again, with no change of rule, would move about as many people.",
   lotteryMovesFewer: "The rule moves more people than a new lottery alone would.",

@@ -199,6 +199,36 @@ const SPANISH: Catalog = {
   outcomeTooSmall:
     "{outcome} entre quienes tienen plaza: {after}, con un cambio demasiado pequeño para mostrarlo",
   sentence: "{text}.",
+
+  sectionCausal: "Efectos de la admisión",
+  causalHeading: "Efecto sobre {name}",
+  causalEstimate: {
+    one: "Una oferta en el programa estudiado cambia {name} en {value} (intervalo del {level:percent}: {interval}). Es un efecto, no una predicción: compara a solicitantes a quienes separó un sorteo o una nota de corte cercana.",
+    other:
+      "Una oferta en uno de los {count} programas estudiados cambia {name} en {value} (intervalo del {level:percent}: {interval}). Es un efecto, no una predicción: compara a solicitantes a quienes separó un sorteo o una nota de corte cercana.",
+  },
+  causalDoubtful:
+    "Esta estimación no superó una comprobación: quienes recibieron oferta y quienes no difieren en un rasgo previo, o en la frecuencia con que se conoce su resultado.",
+  causalTotal:
+    "Efecto sobre {name}: la suma total cambia en {value} (intervalo del {level:percent}: {interval}).",
+  causalTotalStays:
+    "Efecto sobre {name}: la suma total no cambia, porque entran en los programas estudiados tantas personas como salen.",
+  causalTotalTooSmall:
+    "Efecto sobre {name}: cualquier cambio en la suma total es demasiado pequeño para mostrarlo, porque entran en los programas estudiados más o menos tantas personas como salen.",
+  causalGroup: "Para {group} cambia en {value} (intervalo del {level:percent}: {interval}).",
+  causalIdentified:
+    "Entre las personas cuya asignación cambia ({count:people}), el efecto está identificado para esta proporción: {share}.",
+  causalIdentifiedFew:
+    "Entre las personas cuya asignación cambia ({count:people}), el efecto está identificado para {identified:people}.",
+  causalEntering: "Entran en estos programas",
+  causalLeaving: "Salen de ellos",
+  causalChange: "Cambio en la suma",
+  causalInterval: "Intervalo del {level:percent}",
+  causalMeaning:
+    "El efecto está identificado para quienes entran en estos programas o salen de ellos y cuya oferta allí depende del azar con la política de referencia. Se supone que es igual para todas las personas que entran o salen. Cualquier otro movimiento cuenta como ningún cambio.",
+  causalWidened: "Están ensanchados por el difuminado.",
+  causalError: "Los intervalos incluyen el error de la estimación.",
+  causalErrorWithLottery: "Los intervalos incluyen el error de la estimación y el azar del sorteo.",
   lotteryMovesAsMany:
     "Repetir el sorteo, sin cambiar la regla, movería a un número parecido de personas.",
   lotteryMovesFewer: "La regla mueve a más personas que un simple sorteo nuevo.",

@@ -1,6 +1,7 @@
 // The answer in plain sentences.
 import { type Count, countRange, type PolicySummary, type StudyEffect } from "@adm/core";
 import { type Amount, amountLess, sureSize } from "@adm/core/authoring";
+import { causalSentences } from "./causal-outcomes";
 import { gapOf } from "./gaps";
 import { type Leader, leadersOf, SMALLEST_RATED } from "./leaders";
 import type { Population, View } from "./view";
@@ -281,6 +282,7 @@ function policyFinding(view: View, policy: PolicySummary): Finding {
       ...displacementSentences(view, policy, leaders),
       ...totalSentences(view, policy),
       ...outcomeSentences(view, policy),
+      ...causalSentences(view, policy),
       ...lotterySentences(view, policy),
     ],
   };

@@ -4,6 +4,7 @@ import type { CatalogKey } from "../catalog/english";
 import { type Content, html } from "../figure/html";
 import { definitions, note } from "../figure/table";
 import { fold } from "./blocks";
+import { causalSections } from "./causal-outcomes";
 import { effectTable } from "./effect-table";
 import { findingsOf } from "./findings";
 import {
@@ -192,6 +193,7 @@ export function reportBody(view: View): Content {
     answer(view),
     pictures(view),
     comparison(view),
+    section(view, "sectionCausal", causalSections(view)),
     section(
       view,
       "sectionPolicies",

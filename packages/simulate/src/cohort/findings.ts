@@ -1,4 +1,4 @@
-import type { Market, Seed, StudyEffect, StudyUncertainty } from "@adm/core";
+import type { Market, ProgramEffect, Seed, StudyEffect, StudyUncertainty } from "@adm/core";
 import type { Profiles } from "../figures/populations";
 import type { Placements, Tally } from "../figures/tally";
 import type { OutcomePredictor } from "../predictions/outcomes";
@@ -12,6 +12,19 @@ export interface PredictedOutcome {
   readonly column?: string;
   readonly better: "higher" | "lower";
   readonly outside?: readonly Uint8Array[];
+}
+
+/** An outcome that is an effect of admission to some programs. */
+export interface CausalOutcome {
+  readonly name: string;
+  readonly effect: ProgramEffect;
+  readonly level: number;
+  /** 1 for each of those programs. */
+  readonly treated: Uint8Array;
+  /** Above 0 for each applicant who is at risk of an offer there under the baseline. */
+  readonly risk: Uint8Array;
+  /** By policy and other lottery, the offers there: for everyone, then by the levels of each grouping. */
+  readonly redrawn: readonly (readonly (readonly Float64Array[])[])[];
 }
 
 /** One thing in which a policy can differ from the baseline. Its positions say whom it is about. */
@@ -46,6 +59,8 @@ export interface Findings {
   readonly runs: readonly PolicyRun[];
   readonly placements: readonly Placements[];
   readonly outcomes: readonly PredictedOutcome[];
+  /** The last of `outcomes`, which are effects. */
+  readonly causal: readonly CausalOutcome[];
   readonly tallies: () => readonly Tally[];
   /** The program that the authority offered each applicant, or −1. */
   readonly official?: Int32Array;

@@ -4,6 +4,7 @@ import {
   type EstimateRow,
   type Loader,
   type Model,
+  type ProgramEffect,
   type Saved,
   type Table,
   toTable,
@@ -25,8 +26,9 @@ import {
   tableOfRows,
   wholeNumber,
 } from "@adm/core/authoring";
+import { FEWEST_PEOPLE } from "@adm/core/formula";
 import { ParametricEstimates } from "@adm/core/model";
-import { levelOption } from "@adm/core/numeric";
+import { levelOption, roundToStep } from "@adm/core/numeric";
 import * as v from "valibot";
 import type { BalanceRow, CausalEffect } from "./comparisons";
 import { BY_CUTOFF, type Experiments } from "./experiments";
@@ -90,8 +92,18 @@ interface People extends Pick<Experiments, "chance" | "risk"> {
   readonly offer: Float64Array;
 }
 
-function notesOf({ balance, attrition, takeUp, seeded, unused }: EffectsContent): string[] {
-  const unbalanced = balance.filter(({ pValue }) => pValue * balance.length < 0.05);
+/** The traits that differ at the 5% level, with Bonferroni's allowance for their number. */
+function unbalancedIn({ balance }: EffectsContent): BalanceRow[] {
+  return balance.filter(({ pValue }) => pValue * balance.length < 0.05);
+}
+
+function isSelective({ difference }: Attrition): boolean {
+  return difference.pValue < 0.05;
+}
+
+function notesOf(content: EffectsContent): string[] {
+  const { attrition, takeUp, seeded, unused } = content;
+  const unbalanced = unbalancedIn(content);
   const strength = takeUp ? (takeUp.estimate / takeUp.standardError) ** 2 : Infinity;
   return [
     ...unused.map((clause) => `In this estimate, ${clause}.`),
@@ -99,11 +111,28 @@ function notesOf({ balance, attrition, takeUp, seeded, unused }: EffectsContent)
       'The offers are those of the lottery that "seed" draws. For a real round, give its numbers as the policy\'s "lottery", or its offers as "official".',
     unbalanced.length > 0 &&
       `Offers are not balanced in ${unbalanced.map(({ trait }) => trait).join(", ")}. If that was fixed before the match, the policy may not be the real one.`,
-    attrition.difference.pValue < 0.05 &&
+    isSelective(attrition) &&
       "An offer changes whose outcome is known, so the estimates may be biased.",
     strength < WEAK &&
       `An offer barely changes enrollment (F = ${formatNumber(strength, 2)}), so the interval of the enrollment effect is not to be trusted.`,
   ].filter((note) => note !== false);
+}
+
+/** What is printed and saved: no count in it can be shown to be of a few people. */
+function withRoundCounts(content: EffectsContent): EffectsContent {
+  const round = (count: number): number => roundToStep(count, FEWEST_PEOPLE);
+  const { total, offered, byLottery, byCutoff } = content.atRisk;
+  return {
+    ...content,
+    applicants: round(content.applicants),
+    atRisk: {
+      total: round(total),
+      offered: round(offered),
+      byLottery: round(byLottery),
+      byCutoff: round(byCutoff),
+    },
+    attrition: { ...content.attrition, missing: round(content.attrition.missing) },
+  };
 }
 
 function inWords({ estimate, interval: [low, high] }: CausalEffect): string {
@@ -134,8 +163,7 @@ export class AdmissionEffects extends Printable implements Model {
   readonly interval: readonly [low: number, high: number];
   /** The level of the intervals. */
   readonly level: number;
-  /** The bandwidth, if one was given. */
-  readonly bandwidth?: number;
+  readonly effect: ProgramEffect;
   /** How many listed a treated program. */
   readonly applicants: number;
   /** How many of them the estimates rest on. */
@@ -174,7 +202,8 @@ export class AdmissionEffects extends Printable implements Model {
     this.standardError = offer.standardError;
     this.interval = offer.interval;
     this.level = content.level;
-    this.bandwidth = content.bandwidth;
+    const doubtful = unbalancedIn(content).length > 0 || isSelective(attrition);
+    this.effect = { ...offer, programs: content.programs, bandwidth: content.bandwidth, doubtful };
     this.applicants = content.applicants;
     this.atRisk = atRisk;
     this.balance = tableOfRows(
@@ -225,29 +254,27 @@ export class AdmissionEffects extends Printable implements Model {
     }).tidy({ level: this.level, ...options });
   }
 
-  /** The estimates and counts, without any applicant, for {@link loadAdmissionEffects}. */
+  /** The estimates, with counts rounded to 5 and without any applicant, for {@link loadAdmissionEffects}. */
   toJSON(): Saved {
-    return save(KIND, 1, this.#content);
+    return save(KIND, 1, withRoundCounts(this.#content));
   }
 
   override toString(): string {
-    const { atRisk, attrition, takeUp, naive, balance } = this;
-    const [total, offered, byLottery, byCutoff] = [
-      atRisk.total,
-      atRisk.offered,
-      atRisk.byLottery,
-      atRisk.byCutoff,
-    ].map((count) => count.toLocaleString("en-US"));
+    const { atRisk, attrition, applicants, takeUp, naive } = withRoundCounts(this.#content);
+    const { balance } = this;
+    const about = (count: number): string =>
+      count === 0 ? "none or a few" : `about ${count.toLocaleString("en-US")}`;
+    const ways = `${about(atRisk.byLottery)} by lottery, ${about(atRisk.byCutoff)} near a cutoff`;
     return [
-      `Effects on ${this.outcome} of admission to ${plural(this.programs.length, "program")}`,
-      `${total} of ${plural(this.applicants, "applicant")} were at risk (${byLottery} by lottery, ${byCutoff} near a cutoff), and ${offered} of them had an offer; standard errors ${this.errors}`,
+      `Effects on ${this.outcome} of admission to ${plural(this.programs.length, "program")}; standard errors ${this.errors}`,
+      `Of ${about(applicants)} applicants, ${about(atRisk.total)} were at risk (${ways}), and ${about(atRisk.offered)} of those had an offer.`,
       `\n${formatTable(this.tidy())}\n`,
       takeUp && `An offer raises the share who enroll by ${inWords(takeUp)}.`,
       naive &&
         `Without the chances, the gap between those with and without an offer is ${inWords(naive)}.`,
       attrition.missing === 0
-        ? "Everyone at risk has an outcome."
-        : `${plural(attrition.missing, "applicant")} at risk had no outcome; an offer changes that share by ${inWords(attrition.difference)}.`,
+        ? "All or nearly all of those at risk have an outcome."
+        : `Of those at risk, ${about(attrition.missing)} have no outcome; an offer changes that share by ${inWords(attrition.difference)}.`,
       balance.rowCount > 0 &&
         `\nBalance of earlier traits, without and with the chances:\n${formatTable(balance)}\n`,
       ...this.notes,

@@ -1,4 +1,4 @@
-import type { Market, RunOptions, Seed, Task } from "@adm/core";
+import type { Job, Market, RunOptions, Seed, Task } from "@adm/core";
 import { runReplicates } from "@adm/core/authoring";
 import { allocate } from "@adm/matching";
 import { openAllocation, type PolicyAllocation } from "../policy/policy";
@@ -23,6 +23,12 @@ export const redrawLottery: Task<RedrawInput, Int32Array> = async (input) => {
   return (draw) =>
     allocate(market, { ...allocation, seed: `${seed}/redraw/${first + draw}` }).choice;
 };
+
+/** The job of `count` redraws. */
+export function redrawJob(input: RedrawInput, count: number): Job<RedrawInput, Int32Array> {
+  const reference = { module: "@adm/simulate/tasks", export: "redrawLottery" };
+  return { task: redrawLottery, reference, input, count };
+}
 
 /** How often each applicant is offered one of the treated programs, over several lotteries. */
 export class OfferCounts {
@@ -87,13 +93,10 @@ export async function countOffers(
     moved ||= choice.some((c, a) => c !== actual[a]);
     counts.add(choice);
   };
-  const run = (first: number, count: number, options: RunOptions): Promise<void> => {
-    const reference = { module: "@adm/simulate/tasks", export: "redrawLottery" };
-    const job = { task: redrawLottery, reference, input: { ...input, first }, count };
-    return runReplicates("lotteries", job, add, options);
-  };
-  await run(0, TRIAL_DRAWS, { signal: options.signal });
+  const trial = redrawJob({ ...input, first: 0 }, TRIAL_DRAWS);
+  await runReplicates("lotteries", trial, add, { signal: options.signal });
   if (!moved) return undefined;
-  await run(TRIAL_DRAWS, count - TRIAL_DRAWS, options);
+  const rest = redrawJob({ ...input, first: TRIAL_DRAWS }, count - TRIAL_DRAWS);
+  await runReplicates("lotteries", rest, add, options);
   return counts;
 }

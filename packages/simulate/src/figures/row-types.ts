@@ -133,3 +133,16 @@ export type StudyPassMarkRow = GroupCells & {
   newlyPassing: number | null;
   newlyFailing: number | null;
 };
+
+/** A row of a study's `causalChanges`. `movers` and `identified` are given for everyone. */
+export type StudyCausalRow = GroupCells & {
+  policy: string;
+  outcome: string;
+  entering: number;
+  leaving: number;
+  change: number;
+  lower: number;
+  upper: number;
+  movers: number | null;
+  identified: number | null;
+};

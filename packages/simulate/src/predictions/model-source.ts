@@ -1,4 +1,11 @@
-import { AdmError, type Model, type Reference, type Saved, type Table } from "@adm/core";
+import {
+  AdmError,
+  type Loader,
+  type Model,
+  type Reference,
+  type Saved,
+  type Table,
+} from "@adm/core";
 import { isReference, resolveReference } from "@adm/core/authoring";
 import { loadModel } from "@adm/regression";
 import * as v from "valibot";
@@ -21,10 +28,15 @@ export function modelSchema(): v.GenericSchema<ModelSource> {
   return v.custom(isModelSource, "expected a fitted model, or the JSON of a saved one.");
 }
 
-/** The model that a source holds or points at. */
-export async function openModel(source: ModelSource): Promise<Model> {
+/** The model that a source holds or points at. `loaders` open further kinds of saved model. */
+export async function openModel(
+  source: ModelSource,
+  loaders: readonly Loader<Model>[] = [],
+): Promise<Model> {
   if (isModel(source)) return source;
-  const model = isReference(source) ? await resolveReference<unknown>(source) : loadModel(source);
+  const model = isReference(source)
+    ? await resolveReference<unknown>(source)
+    : loadModel(source, { loaders });
   if (isModel(model)) return model;
   throw new AdmError("invalid-option", "The export that stands for a model has no predict method.");
 }

@@ -1,4 +1,4 @@
-import { type Market, type Model, type Support, type Table, take } from "@adm/core";
+import { type Loader, type Market, type Model, type Support, type Table, take } from "@adm/core";
 import { labelsOf, matchColumn, numbersOf, optionsSchema, quote } from "@adm/core/authoring";
 import { choiceTable } from "@adm/matching";
 import * as v from "valibot";
@@ -13,7 +13,7 @@ import {
 
 /**
  * What to measure for each placement, alone or with the direction that is good: a model of how it turns
- * out, or the name of a column of the applications, the applicants or the programs.
+ * out, an effect from `admissionEffects`, or the name of a column of the applications, the applicants or the programs.
  */
 export type Outcome =
   | ModelSource
@@ -79,15 +79,18 @@ export class OutcomePredictor {
   private constructor(
     readonly name: string,
     readonly better: "higher" | "lower",
-    private readonly model: Model,
+    readonly model: Model,
     /** The column that holds the outcome, where no model predicts it. */
     readonly column?: string,
   ) {}
 
-  static async open(outcomes: ReadonlyMap<string, OutcomeSpec>): Promise<OutcomePredictor[]> {
+  static async open(
+    outcomes: ReadonlyMap<string, OutcomeSpec>,
+    loaders?: readonly Loader<Model>[],
+  ): Promise<OutcomePredictor[]> {
     const opened = [...outcomes].map(async ([name, { model, column = "", better }]) =>
       model
-        ? new OutcomePredictor(name, better, await openModel(model))
+        ? new OutcomePredictor(name, better, await openModel(model, loaders))
         : new OutcomePredictor(name, better, columnModel(column), column),
     );
     return Promise.all(opened);

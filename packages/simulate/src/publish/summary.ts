@@ -11,6 +11,7 @@ import { BAND_NAMES } from "../figures/situations";
 import { MINIMUM_COUNT } from "../figures/small-counts";
 import { describePolicy, listsOf } from "../policy/describe-policy";
 import { displacementsOf, parityOf, segregationOf } from "./between-groups";
+import { causalOutcomesIn, withoutCausal } from "./causal-outcomes";
 import { type Sources, sourcesOf } from "./divisions";
 import { effectsOf, isRedrawn, type PublishedPolicy } from "./estimates";
 import { agreementOf, countWhere, outcomesOf, passMarksUnder, quotasUnder } from "./marks";
@@ -90,7 +91,7 @@ function summarizePolicy(
 
 function summarize(findings: Findings, veil: Veil): StudySummary {
   const { cohort, market, seed, secret, generated, runs, uncertainty } = findings;
-  const sources = sourcesOf(findings, veil);
+  const sources = sourcesOf(withoutCausal(findings), veil);
   const listing = listPrograms(sources);
   const people = runs.map((_, k) => peopleUnder(sources, k));
   const redrawn = isRedrawn(sources, people);
@@ -120,6 +121,7 @@ function summarize(findings: Findings, veil: Veil): StudySummary {
     })),
     ...agreementOf(sources),
     outcomes: outcomesOf(sources),
+    ...causalOutcomesIn(sources),
     ...(uncertainty && { uncertainty: { ...uncertainty, redrawn } }),
   };
   return { ...summary, notices: noticesOf(summary, sources) };

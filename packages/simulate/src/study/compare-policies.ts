@@ -4,6 +4,8 @@ import { levelOption } from "@adm/core/numeric";
 import { readAllocation } from "@adm/matching";
 import * as v from "valibot";
 import { checkSecret } from "../disclosure/secret";
+import { loadAdmissionEffects } from "../effects/effects-result";
+import { causalOutcomesOf } from "../effects/in-study";
 import { checkOutcomeNames } from "../figures/measures";
 import { tally } from "../figures/tally";
 import { OutcomePredictor } from "../predictions/outcomes";
@@ -89,12 +91,15 @@ export async function comparePolicies<
   const { market } = cohort;
   const profiles = cohort.profiles(settings.groups);
   const official = settings.official && readAllocation(market, settings.official);
-  const predictors = await OutcomePredictor.open(settings.outcomes);
+  const opened = await OutcomePredictor.open(settings.outcomes, [loadAdmissionEffects]);
+  const predictors = opened.filter(({ model }) => !model.effect);
+  const estimated = opened.filter(({ model }) => model.effect);
   const runs: PolicyRun[] = [];
   for (const [name, policy] of policies)
     await step(runs.push(await cohort.run(policy, seed, `policy ${quote(name)}`)));
 
-  const { placements, outcomes } = await placementsOf(market, runs, predictors);
+  const { placements, outcomes } = await placementsOf(market, runs, [...predictors, ...estimated]);
+  const causal = await causalOutcomesOf({ market, runs, profiles, seed }, estimated, settings);
   const tallies = once(() => placements.map((each) => tally(profiles, each, placements[0])));
   const names = [...policies.keys()];
   const found = {
@@ -108,6 +113,7 @@ export async function comparePolicies<
     runs,
     placements,
     outcomes,
+    causal,
     tallies,
     official,
   };

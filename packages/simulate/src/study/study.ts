@@ -1,6 +1,7 @@
 import { AdmError, type Matching, type StudySummary, type Table } from "@adm/core";
 import { quote, suggest } from "@adm/core/authoring";
 import type {
+  StudyCausalRow,
   StudyEffectRow,
   StudyFlowRow,
   StudyGroupRow,
@@ -25,6 +26,7 @@ import {
 } from "../tables/by-group";
 import { outcomeTable, placementTable, predictedScoreTable } from "../tables/by-person";
 import { flowTable, programTable, representationTable } from "../tables/by-program";
+import { causalTable } from "../tables/causal-changes";
 import type { Findings } from "../cohort/findings";
 import { SummarizedStudy } from "./saved-study";
 
@@ -108,6 +110,15 @@ export class Study<
   /** For each policy, outcome and placed applicant: what is `predicted`, and whether it is `extrapolated`. */
   get outcomes(): Table<StudyOutcomeRow> {
     return this.#once(outcomeTable);
+  }
+
+  /**
+   * For each outcome that is an effect of admission, each policy and each group: who is `entering` and
+   * `leaving` its programs, and the `change` in the outcome's sum, from `lower` to `upper`. That outcome's
+   * column in `totals` and `groups` is what the offers there add, as a mean among the placed.
+   */
+  get causalChanges(): Table<StudyCausalRow> {
+    return causalTable(this.internal);
   }
 
   /** Each applicant's `predicted` and `real` score, and whether it is `crossing` the pass mark. */

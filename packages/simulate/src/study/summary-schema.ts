@@ -3,6 +3,7 @@ import type {
   PhraseValue,
   PlacementFigures,
   PolicySummary,
+  StudyCausalOutcome,
   StudyEffect,
   StudyEstimate,
   StudyNotice,
@@ -21,6 +22,22 @@ function rangeOr(number: v.GenericSchema<number>): v.GenericSchema<PlacementFigu
 
 function estimateSchema(): v.GenericSchema<StudyEstimate | null> {
   return v.nullable(v.object({ value: finiteNumber(), margin: finiteNumber(0) }));
+}
+
+function causalSchema(): v.GenericSchema<StudyCausalOutcome> {
+  const [count, number] = [wholeNumber(), finiteNumber()];
+  const interval = { lower: number, upper: number };
+  const change = v.object({ entering: count, leaving: count, change: number, ...interval });
+  const policy = { policy: v.string(), movers: count, identified: count };
+  return v.object({
+    name: v.string(),
+    programCount: count,
+    estimate: number,
+    ...interval,
+    level: finiteNumber(0, 1),
+    doubtful: v.boolean(),
+    policies: v.array(v.object({ ...policy, everyone: change, groups: v.array(v.array(change)) })),
+  });
 }
 
 function phraseSchema(): v.GenericSchema<Phrase> {
@@ -217,6 +234,7 @@ export function summarySchema(formatVersion: 1 | 2): v.GenericSchema<StudySummar
         extrapolated: v.nullable(v.array(count)),
       }),
     ),
+    causalOutcomes: v.optional(v.array(causalSchema())),
     uncertainty: v.optional(
       v.object({
         replicates: wholeNumber(1),
