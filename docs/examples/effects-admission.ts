@@ -1,5 +1,5 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { createRandom, derive, parseCsv, select, toCsv } from "@adm/core";
+import { createRandom, derive, parseCsv, select, type Table, toCsv } from "@adm/core";
 import { createMarket, deferredAcceptance } from "@adm/matching";
 import { renderReport } from "@adm/report";
 import { admissionEffects, comparePolicies } from "@adm/simulate";
@@ -27,7 +27,7 @@ for (const [name, table] of Object.entries(files))
   writeFileSync(`out/effects/${name}.csv`, toCsv(table));
 
 // Read the files.
-const read = (name: string) => parseCsv(readFileSync(`out/effects/${name}.csv`));
+const read = (name: string): Table => parseCsv(readFileSync(`out/effects/${name}.csv`));
 const cohort = {
   applicants: read("applicants"),
   programs: read("programs"),
