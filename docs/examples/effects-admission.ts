@@ -13,7 +13,8 @@ const { applicants, programs, applications } = generateCohort({
 const offers = deferredAcceptance(createMarket({ programs, applications })).toTable();
 const random = createRandom(1, "credits");
 const later = derive(offers, {
-  credits: ({ program }) => 40 + (program?.startsWith("teaching") ? 6 : 0) + 8 * random.normal(),
+  credits: ({ program }) =>
+    40 + (String(program).startsWith("teaching") ? 6 : 0) + 8 * random.normal(),
 });
 const files = {
   applicants,
