@@ -13,11 +13,11 @@ import {
 import * as report from "@adm/report";
 import { listCapStudy } from "@adm/simulate";
 import { generateCohort } from "@adm/synth";
-import { paperTastes } from "./iran/tastes";
+import { paperUtilities } from "./iran/utilities";
 
 // The data is generated. The outside option is set so that lists are about as long as the paper's.
 const cohort = generateCohort({ preset: "iran", size: 6000 });
-const strategy = { utilities: paperTastes, outside: 6.25 };
+const strategy = { utilities: paperUtilities, outside: 6.25 };
 
 const study = await listCapStudy(cohort, {
   ...strategy,

@@ -14,7 +14,7 @@ export {
   type AdmissionBeliefs,
   type BeliefOptions,
 } from "./preferences/beliefs/beliefs";
-export type { Curves } from "./preferences/beliefs/chances";
+export type { BeliefScale, Curves } from "./preferences/beliefs/chances";
 export {
   type Admissions,
   expectedUtility,

@@ -3,22 +3,22 @@
 import { rankOrderedLogit, stabilityLogit, twoDimensionalLogit } from "@adm/matching";
 import { listCapStudy } from "@adm/simulate";
 import { generateCohort } from "@adm/synth";
-import { paperTastes } from "../../../docs/examples/iran/tastes";
+import { paperUtilities } from "../../../docs/examples/iran/utilities";
 import { record } from "../../../scripts/bench/harness";
 
 const cohort = generateCohort({ preset: "iran" });
-const { pairs } = paperTastes;
-const formula = `${paperTastes.formula} + major`;
+const { pairs } = paperUtilities;
+const formula = `${paperUtilities.formula} + major`;
 const byGroup = `${formula} + major:gender + major:income`;
 
 // A major with one program is compared with almost no other within a school, so this model has fields.
-const byField = `${paperTastes.formula} + field + field:gender + field:income`;
+const byField = `${paperUtilities.formula} + field + field:gender + field:income`;
 
 const steps: Record<string, () => unknown> = {
   async listCapStudy() {
     const study = await listCapStudy(cohort, {
       caps: [10, 25, 50, 100, 150],
-      utilities: paperTastes,
+      utilities: paperUtilities,
       outside: 7.5,
     });
     console.error(

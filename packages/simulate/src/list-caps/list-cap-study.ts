@@ -67,7 +67,7 @@ export interface ListCapOptions<Name extends string = string>
 
 function usualModel(
   cohort: MarketData,
-  options: Pick<StrategyOptions, "rank" | "available">,
+  options: Pick<StrategyOptions, "examRank" | "available">,
 ): UtilityModel {
   const has = (data: MarketData["applicants"], name: string): boolean =>
     !!data && toTable(data).columns.has(name);
@@ -178,10 +178,10 @@ export async function listCapStudy<D extends MarketData>(
   } = checked(schema, options, CALLER);
   const caps = given.caps.toSorted((a, b) => a - b);
   const baseline = baselineOf(cohort, caps, wanted);
-  const { rank, available, seed } = given;
+  const { examRank, available, seed } = given;
   const strategy = {
     ...given,
-    utilities: given.utilities ?? usualModel(cohort, { rank, available }),
+    utilities: given.utilities ?? usualModel(cohort, { examRank, available }),
   };
   const unit = unitOf(cohort, strategy.utilities, column);
   const listsUnder = (some: number[], beliefs = given.beliefs): Promise<StrategicLists> =>

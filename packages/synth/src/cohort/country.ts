@@ -18,6 +18,21 @@ export interface Field {
   readonly science: boolean;
 }
 
+/** Majors and institutions that combine into programs. Prestige is in standard deviations. */
+export interface Bundles {
+  readonly majors: number;
+  /** The standard deviations of the log size of a major, and of an institution. */
+  readonly majorSpread: number;
+  readonly institutionSpread: number;
+  /** A major's prestige is these multiples of its field's prestige and of its standardized log size. */
+  readonly fieldPrestige: number;
+  readonly sizePrestige: number;
+  /** How much of a program's prestige is neither its major's nor its institution's. */
+  readonly ownPrestige: number;
+  /** How fast the log of a program's seats falls with its prestige. */
+  readonly scarcity: number;
+}
+
 /** A country's people, places and programs. Counts hold at the preset's own `size`. */
 export interface Country {
   readonly size: number;
@@ -25,8 +40,8 @@ export interface Country {
   readonly institutions: number;
   /** What the `programs` table calls its column of institutions. */
   readonly institutionColumn: string;
-  /** The number of majors, where a program is one major at one institution. */
-  readonly majors?: number;
+  /** Where a program is one major at one institution, how the two sides are drawn. */
+  readonly bundles?: Bundles;
   readonly seatsPerApplicant: number;
   readonly listCap: number;
   readonly femaleShare: number;

@@ -23,7 +23,7 @@ import type { Preset, Rules } from "./preset";
 import { catalonia } from "./presets/catalonia";
 import { iran } from "./presets/iran";
 import { norway } from "./presets/norway";
-import { drawSupply, type Supply } from "./supply";
+import { drawSupply, type Supply, usualCounts } from "./supply";
 
 const PRESETS = { norway, iran, catalonia };
 const MOST_APPLICANTS = 10_000_000;
@@ -38,8 +38,11 @@ export interface CohortOptions {
   readonly size?: number;
   /** The number of programs. By default 2,000, 8,000 and 450, and fewer for a smaller cohort. */
   readonly programs?: number;
+  /** The number of institutions. By default it follows the number of programs. */
+  readonly institutions?: number;
   /** The longest list allowed. By default 10, 100 and 8. */
   readonly listCap?: number;
+  /** The same seed gives the same cohort. */
   readonly seed?: Seed;
 }
 
@@ -192,6 +195,7 @@ export function generateCohort(options: CohortOptions = {}): GeneratedCohort {
     preset: v.optional(v.picklist(["norway", "iran", "catalonia"]), "norway"),
     size: v.optional(wholeNumber(1, MOST_APPLICANTS)),
     programs: v.optional(wholeNumber(1, MOST_PROGRAMS)),
+    institutions: v.optional(wholeNumber(1, MOST_PROGRAMS)),
     listCap: v.optional(wholeNumber(1)),
     seed: seedOption(),
   });
@@ -201,11 +205,17 @@ export function generateCohort(options: CohortOptions = {}): GeneratedCohort {
   const count =
     given.programs ??
     Math.max(5, Math.round(preset.programs * Math.min(size / preset.size, 1) ** 0.75));
+  const { majors, institutions: usual } = usualCounts(preset, count);
+  const { institutions = usual } = given;
+  if (preset.bundles && count > majors * institutions) {
+    const message = `generateCohort: ${plural(count, "program")} need at least ${plural(Math.ceil(count / majors), "institution")}.`;
+    throw new AdmError("invalid-option", message);
+  }
   const stream = (purpose: string): Random => createRandom(given.seed, `cohort ${purpose}`);
 
   const cities = drawCities(preset, stream("cities"));
   const people = drawPeople(preset, cities, size, stream("people"));
-  const supply = drawSupply(preset, cities, size, count, stream("programs"));
+  const supply = drawSupply(preset, cities, size, { count, majors, institutions }, stream("programs"));
   const rules = preset.rules(people, supply, stream("rules"));
   const { order, place } = byPoints(rules.points);
   const start = listStarts(
@@ -216,7 +226,7 @@ export function generateCohort(options: CohortOptions = {}): GeneratedCohort {
   );
   const lists = drawChoices(preset, people, supply, place, start, stream("choices"));
   const ranked = { order, lists, rules };
-  const past = rules.nationalRank ? pastYearColumns(ranked, supply.seats, stream("past year")) : [];
+  const past = rules.nationalRank ? pastYearColumns(ranked, supply, stream("past year")) : [];
   const ids = {
     applicants: numbered("A", size),
     programs: Array.from(supply.field, (field, j) => `${preset.fields[field].name}-${j + 1}`),

@@ -1,8 +1,9 @@
 import type { Column, Random } from "@adm/core";
 import { numberColumn } from "@adm/core/authoring";
-import { rounded } from "@adm/core/numeric";
+import { argsort, rounded, sum } from "@adm/core/numeric";
 import type { Lists } from "../lists/lists";
 import type { Rules } from "./preset";
+import type { Supply } from "./supply";
 
 /** A cohort in the making, with its applicants in `order` from the most points to the fewest. */
 export interface Ranked {
@@ -21,27 +22,30 @@ export function takeSeat({ lists, rules }: Ranked, i: number, free: Int32Array):
   return -1;
 }
 
+/** The rank, from 0 to 1, of each program's median admit if the best applicants took the most prestigious seats. */
+function selectivityOf({ prestige, seats }: Supply): Float64Array {
+  const selectivity = new Float64Array(seats.length);
+  const total = sum(seats);
+  let below = 0;
+  for (const j of argsort(prestige)) {
+    selectivity[j] = rounded((below + seats[j] / 2) / total, 4);
+    below += seats[j];
+  }
+  return selectivity;
+}
+
 /** What applicants know of last year, when a like cohort was placed: each of today's came 0, 1 or 2 times. */
-export function pastYearColumns(
-  cohort: Ranked,
-  seats: Int32Array,
-  random: Random,
-): [string, Column][] {
-  const free = seats.slice();
-  const admitted = Array.from(seats, (): number[] => []);
+export function pastYearColumns(cohort: Ranked, supply: Supply, random: Random): [string, Column][] {
+  const free = supply.seats.slice();
+  const cutoff = new Float64Array(free.length).fill(NaN);
   cohort.order.forEach((i, place) => {
     for (let copies = random.integer(3); copies > 0; copies--) {
-      const at = takeSeat(cohort, i, free);
-      if (at >= 0) admitted[cohort.lists.program[at]].push(place);
+      const j = cohort.lists.program[takeSeat(cohort, i, free)];
+      if (free[j] === 0) cutoff[j] = place + 1;
     }
   });
-  const size = cohort.order.length;
-  const selectivity = admitted.map((places) =>
-    rounded(1 - (places[places.length >> 1] ?? size) / size, 4),
-  );
-  const cutoff = admitted.map((places, j) => (free[j] > 0 ? NaN : places[places.length - 1] + 1));
   return [
-    ["selectivity", numberColumn(Float64Array.from(selectivity))],
-    ["pastCutoff", numberColumn(Float64Array.from(cutoff))],
+    ["selectivity", numberColumn(selectivityOf(supply))],
+    ["pastCutoff", numberColumn(cutoff)],
   ];
 }

@@ -1,7 +1,7 @@
 import type { Random } from "@adm/core";
-import { runningTotals } from "@adm/core/numeric";
+import { argsort, normalQuantile, runningTotals } from "@adm/core/numeric";
 import type { Cities } from "./cities";
-import type { Country } from "./country";
+import type { Bundles, Country } from "./country";
 
 /** The programs on offer. */
 export interface Supply {
@@ -19,7 +19,12 @@ export interface Supply {
   readonly y: Float64Array;
   /** How sought after each program is, roughly as a standard score. */
   readonly prestige: Float64Array;
+  /** The same for its institution alone. */
+  readonly campusPrestige: Float64Array;
 }
+
+/** The draws of a country whose programs are not bundles. Each field is then one major. */
+const UNBUNDLED: Bundles = { majors: 0, majorSpread: 0, institutionSpread: 0.5, fieldPrestige: 1, sizePrestige: 0, ownPrestige: 0.45, scarcity: 0 };
 
 interface Campus {
   readonly city: number;
@@ -33,72 +38,89 @@ function evenly(totals: Float64Array, i: number, count: number): number {
   return totals.findIndex((total) => total > point);
 }
 
-function drawCampuses(cities: Cities, count: number, random: Random): Campus[] {
+function drawCampuses(cities: Cities, count: number, spread: number, random: Random): Campus[] {
   return Array.from({ length: count }, (_, i) => {
     const city = evenly(cities.people, i, count);
     const prestige =
       0.5 * random.normal() + (cities.region[city] === 0 ? 0.3 : 0) - 0.15 * cities.size[city];
-    return { city, prestige, size: Math.exp(0.6 * prestige + 0.5 * random.normal()) };
+    return { city, prestige, size: Math.exp(0.6 * prestige + spread * random.normal()) };
   });
 }
 
+/**
+ * Picks `count` different pairs, each as major × institutions + institution, with chances that follow
+ * both sizes. Every major is offered somewhere, if there are enough programs.
+ */
+function drawBundles(logSizes: readonly number[], campuses: readonly Campus[], count: number, random: Random): Int32Array {
+  // The least of exponential waits at these rates are a weighted sample without replacement.
+  const waits = new Float64Array(logSizes.length * campuses.length);
+  logSizes.forEach((logSize, m) => {
+    const own = campuses.map(({ size }) => random.exponential() / (size * Math.exp(logSize)));
+    if (count >= 3 * logSizes.length) own[argsort(own)[0]] = 0;
+    waits.set(own, m * campuses.length);
+  });
+  const picked = argsort(waits);
+  return random.permutation(count).map((k) => picked[k]);
+}
+
 /** Splits `total` seats unevenly, with at least one to a program. */
-function drawSeats(count: number, total: number, random: Random): Int32Array {
-  const totals = runningTotals(
-    Array.from({ length: count }, () => Math.exp(0.6 * random.normal())),
-  );
+function drawSeats(logSizes: Float64Array, total: number, random: Random): Int32Array {
+  const count = logSizes.length;
+  const totals = runningTotals(logSizes.map((size) => Math.exp(size + 0.6 * random.normal())));
   const upTo = totals.map((sum) =>
     Math.round((Math.max(total - count, 0) * sum) / totals[count - 1]),
   );
   return Int32Array.from(upTo, (sum, j) => 1 + sum - (j > 0 ? upTo[j - 1] : 0));
 }
 
-/** Draws `count` programs with seats for a cohort of `size`. */
+/** The numbers of majors and of institutions that go with `programs` programs. */
+export function usualCounts(country: Country, programs: number): { majors: number; institutions: number } {
+  const { bundles, fields } = country;
+  const scale = programs / country.programs;
+  return {
+    majors: Math.max(fields.length, Math.round((bundles?.majors ?? 0) * Math.sqrt(Math.min(scale, 1)))),
+    institutions: Math.max(3, Math.round(country.institutions * (bundles ? scale : Math.sqrt(scale)))),
+  };
+}
+
+/** Draws the programs, with seats for a cohort of `size`. */
 export function drawSupply(
   country: Country,
   cities: Cities,
   size: number,
-  count: number,
+  { count, majors, institutions }: Pick<Supply, "count" | "majors" | "institutions">,
   random: Random,
 ): Supply {
-  const scale = count / country.programs;
+  const shape = country.bundles ?? UNBUNDLED;
   const inField = runningTotals(country.fields.map(({ share }) => share));
-  const majors = Math.max(
-    country.fields.length,
-    Math.round((country.majors ?? 0) * Math.sqrt(Math.min(scale, 1))),
-  );
   const majorField = Array.from({ length: majors }, (_, m) =>
-    country.majors ? evenly(inField, m, majors) : m,
+    country.bundles ? evenly(inField, m, majors) : m,
   );
-  const majorPrestige = majorField.map(
-    (field) => country.fields[field].prestige + 0.3 * random.normal(),
+  const standing = majorField.map((field) => country.fields[field].prestige + 0.3 * random.normal());
+  const logSize = country.bundles
+    ? Array.from(random.permutation(majors), (k) => normalQuantile((k + 0.5) / majors))
+    : majorField.map(() => random.normal());
+  const majorPrestige = standing.map(
+    (value, m) => shape.fieldPrestige * value + shape.sizePrestige * (logSize[m] - 1),
   );
-  const byMajor = runningTotals(majorField.map(() => Math.exp(1.1 * random.normal())));
-  const institutions = Math.max(
-    3,
-    Math.round(country.institutions * (country.majors ? scale : Math.sqrt(scale))),
-  );
-  const campuses = drawCampuses(cities, institutions, random);
+  const campuses = drawCampuses(cities, institutions, shape.institutionSpread, random);
+  const offered = country.bundles && drawBundles(logSize.map((z) => shape.majorSpread * z), campuses, count, random);
   const byCampus = runningTotals(campuses.map((campus) => campus.size));
 
   const [field, major, institution, city, region] = [0, 0, 0, 0, 0].map(
     () => new Int32Array(count),
   );
   const [x, y, prestige] = [0, 0, 0].map(() => new Float64Array(count));
-  const offered = new Set<number>();
   for (let j = 0; j < count; j++) {
-    do {
-      major[j] = country.majors ? random.fromCumulative(byMajor) : evenly(inField, j, count);
-      institution[j] = random.fromCumulative(byCampus);
-    } while (country.majors && offered.has(major[j] * institutions + institution[j]));
-    offered.add(major[j] * institutions + institution[j]);
+    major[j] = offered ? Math.floor(offered[j] / institutions) : evenly(inField, j, count);
+    institution[j] = offered ? offered[j] % institutions : random.fromCumulative(byCampus);
     const campus = campuses[institution[j]];
     field[j] = majorField[major[j]];
     city[j] = campus.city;
     [region[j], x[j], y[j]] = [cities.region[city[j]], cities.x[city[j]], cities.y[city[j]]];
-    prestige[j] = majorPrestige[major[j]] + campus.prestige + 0.45 * random.normal();
+    prestige[j] = majorPrestige[major[j]] + campus.prestige + shape.ownPrestige * random.normal();
   }
-  const seats = drawSeats(count, Math.round(size * country.seatsPerApplicant), random);
+  const seats = drawSeats(prestige.map((value) => -shape.scarcity * value), Math.round(size * country.seatsPerApplicant), random);
   return {
     count,
     seats,
@@ -112,5 +134,6 @@ export function drawSupply(
     x,
     y,
     prestige,
+    campusPrestige: Float64Array.from(institution, (k) => campuses[k].prestige),
   };
 }

@@ -1,51 +1,54 @@
 import { AdmError, type ColumnName, type Data, type Table, toTable } from "@adm/core";
 import {
   checked,
-  faultAt,
   Faults,
   finiteNumber,
   formatNumber,
-  groupRows,
-  levelsOf,
   numbersOf,
   oneOrMany,
   optionsSchema,
   plural,
   Printable,
   quote,
-  type RowGroups,
   suggest,
 } from "@adm/core/authoring";
-import { mean, runningTotals, sum, sumOfSquares } from "@adm/core/numeric";
 import * as v from "valibot";
 import { chanceReader, type Curves } from "./chances";
-
-/** How far a cutoff is thought to move in a year, where the history cannot say: about a fifth. */
-const USUAL_UNCERTAINTY = 0.2;
-/** More admitted ranks than this are summed up by as many quantiles, where they are blurred anyway. */
-const MOST_THRESHOLDS = 20;
+import { curvesOf, readHistory, refusal, scaleOf } from "./history";
 
 /** Options of {@link admissionBeliefs}. Give either `cutoff` or `admitted`. */
 export interface BeliefOptions<Name extends string = string> {
   /**
-   * The column with the national rank of the last applicant admitted, in a table with a row for each
+   * The column with the national rank or the score of the last applicant admitted, in a table with a row for each
    * program and year. A blank means that the program did not fill.
    */
   readonly cutoff?: Name;
   /**
-   * The column with the national rank, in a table with a row for each applicant admitted. A blank
+   * The column with the national rank or the score, in a table with a row for each applicant admitted. A blank
    * is a seat left empty, which anyone could have had.
    */
   readonly admitted?: Name;
   /**
-   * How far the earlier ranks may move, as the standard deviation of their logarithm. It is 0.2 by
-   * default, or with several years of cutoffs it is estimated from them.
+   * `"lowest"` for national ranks, where 1 is the best, or `"highest"` for scores. Whole numbers are
+   * taken as ranks, unless the column is named like a score or is a matching's `cutoff`; then you must say.
+   */
+  readonly first?: "lowest" | "highest";
+  /**
+   * For ranks, whether doubt grows in proportion to the rank (`"log"`, the default) or is the same number
+   * of ranks throughout (`"linear"`).
+   */
+  readonly scale?: "log" | "linear";
+  /**
+   * How far the earlier values may move, as a standard deviation: of the log rank, of the rank, or of the
+   * score. With several years of cutoffs it is estimated from them. Otherwise it is 0.2 for log ranks,
+   * and must be given for the others.
    */
   readonly uncertainty?: number;
 }
 
-/** The chance of admission by national rank and program. Rank 1 is the best. */
+/** The chance of admission at each program, by national rank or by score. */
 export class AdmissionBeliefs extends Printable {
+  /** @internal */
   constructor(
     readonly programs: readonly string[],
     /** The stored form, for algorithms. */
@@ -69,95 +72,62 @@ export class AdmissionBeliefs extends Printable {
     return positions;
   }
 
-  /** A row for each program and rank: `program`, `rank`, `chance`. All programs by default. */
-  chances(options: {
-    readonly ranks: number | readonly number[];
-    readonly programs?: string | readonly string[];
-  }): Table<{ program: string; rank: number; chance: number }> {
+  /** A row for each program and national rank. All programs by default. */
+  chances(options: { readonly ranks: number | readonly number[]; readonly programs?: string | readonly string[] }): Table<{ program: string; rank: number; chance: number }>;
+  /** The same for beliefs about scores. */
+  chances(options: { readonly scores: number | readonly number[]; readonly programs?: string | readonly string[] }): Table<{ program: string; score: number; chance: number }>;
+  chances(options: object): Table {
+    const isScore = this.curves.scale === "score";
+    const [key, other] = isScore ? ["scores", "ranks"] : ["ranks", "scores"];
+    if (other in Object(options)) {
+      const message = `chances: these beliefs are about ${key}, not ${other}. The option "first" of admissionBeliefs says which.`;
+      throw new AdmError("invalid-option", message);
+    }
     const schema = optionsSchema({
-      ranks: oneOrMany(v.pipe(finiteNumber(), v.gtValue(0))),
+      [key as "ranks"]: oneOrMany(v.pipe(finiteNumber(), v.gtValue(isScore ? -Infinity : 0))),
       programs: v.optional(oneOrMany(v.string()), this.programs),
     });
-    const { ranks, programs } = checked(schema, options, "chances");
+    const given = checked(schema, options, "chances") as Record<string, unknown>;
+    const [values, programs] = [given[key] as number[], given.programs as string[]];
     const positions = this.positionsOf(programs);
     const read = chanceReader(this.curves);
-    const chance = new Float64Array(ranks.length * programs.length);
-    ranks.forEach((rank, k) => read(rank, positions, chance.subarray(k * programs.length)));
+    const chance = new Float64Array(values.length * programs.length);
+    values.forEach((value, k) => read(value, positions, chance.subarray(k * programs.length)));
     return toTable({
-      program: ranks.flatMap(() => programs),
-      rank: ranks.flatMap((rank) => programs.map(() => rank)),
+      program: values.flatMap(() => programs),
+      [isScore ? "score" : "rank"]: values.flatMap((value) => programs.map(() => value)),
       chance,
     });
   }
 
   override toString(): string {
-    const { from, uncertainty } = this.curves;
-    const source = from === "cutoffs" ? "earlier cutoffs" : "the ranks admitted earlier";
-    return `Chances of admission at ${plural(this.programs.length, "program")}, from ${source}, uncertain by ${formatNumber(uncertainty, 3)} in log rank.`;
+    const { from, uncertainty, scale } = this.curves;
+    const source = from === "cutoffs" ? "earlier cutoffs" : "those admitted earlier";
+    return `Chances of admission at ${plural(this.programs.length, "program")}, from ${source}, uncertain by ${formatNumber(uncertainty, 3)} in ${scale}.`;
   }
 }
 
 /** The schema of a `beliefs` option. */
 export function beliefsOption(): v.GenericSchema<AdmissionBeliefs> {
   const isBeliefs = (value: unknown): boolean => typeof Object(value).positionsOf === "function";
-  return v.custom(isBeliefs, "expected the result of admissionBeliefs.");
-}
-
-/** Each program's known log ranks, ascending, and its share of blanks. */
-function pastOf(
-  { start, rows }: RowGroups,
-  ranks: Float64Array,
-): { logs: Float64Array; open: number }[] {
-  return Array.from({ length: start.length - 1 }, (_, j) => {
-    const own = Float64Array.from(rows.subarray(start[j], start[j + 1]), (row) => ranks[row]);
-    const logs = own
-      .filter((rank) => !Number.isNaN(rank))
-      .map(Math.log)
-      .sort();
-    return { logs, open: 1 - logs.length / own.length };
-  });
-}
-
-/** How far a new cutoff lies from the mean of the earlier ones, by its own noise and the mean's. */
-function yearlySpread(years: readonly Float64Array[]): number {
-  const repeated = years.filter((logs) => logs.length > 1);
-  const squares = repeated.map((logs) => sumOfSquares(logs, mean(logs)) * (1 + 1 / logs.length));
-  const freedom = sum(repeated.map((logs) => logs.length - 1));
-  return freedom > 0 ? Math.sqrt(sum(squares) / freedom) : USUAL_UNCERTAINTY;
-}
-
-function curvesOf(
-  from: Curves["from"],
-  groups: RowGroups,
-  ranks: Float64Array,
-  given?: number,
-): Curves {
-  const past = pastOf(groups, ranks);
-  const uncertainty =
-    given ?? (from === "cutoffs" ? yearlySpread(past.map(({ logs }) => logs)) : USUAL_UNCERTAINTY);
-  const thresholds = past.map(({ logs }) => {
-    if (from === "cutoffs") return logs.length > 0 ? [mean(logs)] : [];
-    if (logs.length <= MOST_THRESHOLDS || uncertainty === 0) return [...logs];
-    return Array.from(
-      { length: MOST_THRESHOLDS },
-      (_, k) => logs[Math.floor(((k + 0.5) * logs.length) / MOST_THRESHOLDS)],
-    );
-  });
-  const start = new Int32Array(past.length + 1);
-  start.set(runningTotals(thresholds.map(({ length }) => length)), 1);
-  const open = Float64Array.from(past, (each) => each.open);
-  return { from, start, logRanks: new Float64Array(thresholds.flat()), open, uncertainty };
+  return v.pipe(
+    v.custom<AdmissionBeliefs>(isBeliefs, "expected the result of admissionBeliefs."),
+    v.check(
+      (beliefs) => beliefs?.curves?.scale !== "score",
+      "applicants are placed by national rank here, so the beliefs must be about ranks, not scores.",
+    ),
+  );
 }
 
 /**
- * What applicants can expect from earlier years. From `admitted` ranks, the chance at a rank is the
- * share of a program's admits who ranked no better, as in Ekbatani's "Cost of Strategic Play in
- * Centralized School Choice Mechanisms", blurred by the uncertainty. From `cutoff` ranks, it is the chance that a log-normal
- * cutoff around the earlier ones falls at or past the rank. The table has a `program` column.
+ * What applicants can expect from earlier years. From those `admitted`, an applicant's chance is the
+ * share of a program's admits who did no better, as in Ekbatani's "Cost of Strategic Play in
+ * Centralized School Choice Mechanisms", blurred by the uncertainty. From each `cutoff`, it is the chance
+ * that a new cutoff around the earlier ones lets them in. The table has a `program` column.
  *
  * @example
- * const beliefs = admissionBeliefs(programs, { cutoff: "pastCutoff", uncertainty: 0.2 });
- * beliefs.chances({ ranks: [100, 5000], programs: "law" });
+ * admissionBeliefs(programs, { cutoff: "pastCutoff" }).chances({ ranks: [100, 5000], programs: "law" });
+ * admissionBeliefs(matching.cutoffs(), { cutoff: "cutoff", first: "highest", uncertainty: 0.3 }).chances({ scores: 8 });
  */
 export function admissionBeliefs<D extends Data>(
   history: D,
@@ -166,27 +136,18 @@ export function admissionBeliefs<D extends Data>(
   const schema = optionsSchema({
     cutoff: v.optional(v.string()),
     admitted: v.optional(v.string()),
+    first: v.optional(v.picklist(["lowest", "highest"])),
+    scale: v.optional(v.picklist(["log", "linear"])),
     uncertainty: v.optional(finiteNumber(0)),
   });
-  const { cutoff, admitted, uncertainty } = checked(schema, options, "admissionBeliefs");
+  const { cutoff, admitted, uncertainty, ...given } = checked(schema, options, "admissionBeliefs");
   const column = cutoff ?? admitted;
-  if (column === undefined || (admitted !== undefined && cutoff !== undefined)) {
-    const message = `admissionBeliefs: give either "cutoff" or "admitted".`;
-    throw new AdmError("invalid-option", message);
-  }
-  const table = toTable(history, { name: "history", only: ["program", column] });
-  const faults = new Faults();
-  const program = levelsOf(table, "program");
-  const ranks = numbersOf(table, column, faults);
-  ranks.forEach((rank, row) => {
-    if (program.codes[row] < 0) faults.add(faultAt(table, "program", row, "it is blank."));
-    if (rank <= 0 || rank === Infinity)
-      faults.add(faultAt(table, column, row, `a rank must be a number above 0, not ${rank}.`));
-  });
-  faults.throwIfAny();
-  const groups = groupRows(program.codes, program.labels.length);
-  return new AdmissionBeliefs(
-    program.labels,
-    curvesOf(cutoff === undefined ? "admitted" : "cutoffs", groups, ranks, uncertainty),
-  );
+  if (column === undefined || (admitted !== undefined && cutoff !== undefined))
+    throw refusal(`give either "cutoff" or "admitted".`);
+  const table = toTable(history, { name: "history" });
+  const values = numbersOf(table, column);
+  const scale = scaleOf(column, values, given);
+  const { programs, groups, positions } = readHistory(table, column, values, scale);
+  const from = cutoff === undefined ? "admitted" : "cutoffs";
+  return new AdmissionBeliefs(programs, curvesOf(from, scale, groups, positions, uncertainty));
 }

@@ -75,7 +75,7 @@ it("reads one table as it reads a cohort", async () => {
     ...quick,
     person: "applicant",
     program: "program",
-    rank: "nationalRank",
+    examRank: "nationalRank",
   });
   const whole = await preferenceBounds(lists.strategic, "rank ~ quality", quick);
   expect(long.test({ quality: -1 }).objective / whole.test({ quality: -1 }).objective).toBeCloseTo(

@@ -46,16 +46,20 @@ export interface BoundsOptions<Name extends string = string> extends LongCallOpt
    * The column of national ranks; in a cohort `nationalRank` by default, if it is there. People of like
    * rank list the same programs, so bands of rank make the bounds much tighter.
    */
-  readonly rank?: Name;
-  /** With one table, the columns that say whose option each row is, and which program. */
+  readonly examRank?: Name;
+  /** With one table, the column that says whose option each row is. */
   readonly person?: Name;
+  /** With one table, the column that says which program each row is. */
   readonly program?: Name;
-  /** As in `rankOrderedLogit`. */
+  /** For a cohort, the columns of an applicant and a program together. */
   readonly pairs?: PairColumns;
+  /** Each person's own choice set, as in `rankOrderedLogit`. */
   readonly available?: string | Data;
+  /** The confidence level; 0.95 by default. */
   readonly level?: number;
   /** The bootstrap draws behind each critical value; 300 by default. */
   readonly replicates?: number;
+  /** Fixes the bootstrap's draws. */
   readonly seed?: Seed;
 }
 
@@ -69,7 +73,7 @@ function read(
   formula: string,
   options: BoundsOptions & { pairs: PairColumns },
 ): Read {
-  const { tastes, rank, program } = options;
+  const { tastes, examRank: rank, program } = options;
   const given = { ...options, caller: CALLER };
   if (!isCohort(data)) {
     if (program === undefined || typeof tastes === "object")
@@ -126,7 +130,7 @@ export async function preferenceBounds<D extends Data | MarketData>(
       ),
     ),
     moments: v.optional(v.picklist(["inequalities", "equalities", "both"]), "inequalities"),
-    rank: v.optional(v.string()),
+    examRank: v.optional(v.string()),
     person: v.optional(v.string()),
     program: v.optional(v.string()),
     pairs: pairsOption(),

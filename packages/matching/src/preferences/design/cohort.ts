@@ -80,7 +80,7 @@ function commonScores({ market }: CohortLists, caller: string): Float64Array {
   const refuse = (cause: string): AdmError =>
     new AdmError(
       "invalid-data",
-      `${caller} needs one national rank for each applicant, but ${cause}. Name the applicants' column of ranks in "rank".`,
+      `${caller} needs one national rank for each applicant, but ${cause}. Name the applicants' column of ranks in "examRank".`,
     );
   if (market.lotteryOnly?.every(Boolean)) throw refuse("the applications have no scores");
   return Float64Array.from(applicantIds, (id, a) => {

@@ -20,7 +20,7 @@ interface LongOptions extends ChoicesOptions {
   readonly available?: string;
   /** Columns to read as well: each row's program, and each person's national rank. */
   readonly program?: string;
-  readonly rank?: string;
+  readonly examRank?: string;
 }
 
 /** Each row is an option of one person, and its features are the formula's own columns. */
@@ -115,7 +115,7 @@ export function longChoices(
   formula: string,
   options: LongOptions,
 ): Choices & { readonly programs?: FactorValues; readonly ranks?: Float64Array } {
-  const { caller, person, cluster, weights, available, program, rank, cap = Infinity } = options;
+  const { caller, person, cluster, weights, available, program, examRank: rank, cap = Infinity } = options;
   const whole = available === undefined ? undefined : toTable(data);
   const open = whole && parseExpression(available as string, whole.columnNames).on(whole);
   let ranks!: ReturnType<typeof readRanks>;

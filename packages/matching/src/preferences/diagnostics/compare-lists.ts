@@ -36,9 +36,10 @@ export interface CompareListsOptions<Name extends string = string> {
   /** Adds each choice's `chance` of admission to what is compared. */
   readonly beliefs?: AdmissionBeliefs;
   /** With `beliefs`, the applicants' column of national ranks, as in `strategicLists`. */
-  readonly rank?: Name;
+  readonly examRank?: Name;
   /** Columns of the programs or pairs to compare; by default `distance` and `selectivity`, where they exist. */
   readonly variables?: readonly string[];
+  /** Columns of an applicant and a program together, as in `rankOrderedLogit`. */
   readonly pairs?: PairColumns;
 }
 
@@ -113,11 +114,11 @@ export function compareLists<D extends MarketData>(
   const schema = optionsSchema({
     cap: v.optional(wholeNumber(1)),
     beliefs: v.optional(beliefsOption()),
-    rank: v.optional(v.string()),
+    examRank: v.optional(v.string()),
     variables: v.optional(v.array(v.string())),
     pairs: pairsOption(),
   });
-  const { beliefs, rank, pairs, ...given } = checked(schema, options, CALLER);
+  const { beliefs, examRank: rank, pairs, ...given } = checked(schema, options, CALLER);
   const actual = readCohort(cohort, pairs);
   if (actual.market.program.length === 0)
     throw new AdmError("invalid-data", `${CALLER}: the cohort has no applications.`);

@@ -43,7 +43,7 @@ export interface DescribeListsOptions<Name extends string = string> extends Dime
   /** The longest list allowed; by default the longest there is. */
   readonly cap?: number;
   /** The applicants' column of national ranks, as in `strategicLists`. */
-  readonly rank?: Name;
+  readonly examRank?: Name;
   /** The number of equal bands of rank; 10 by default. With 1, no rank is needed. */
   readonly bands?: number;
   /** Who was placed where: `applicant` and `program`. By default deferred acceptance runs on the lists. */
@@ -52,6 +52,7 @@ export interface DescribeListsOptions<Name extends string = string> extends Dime
   readonly characteristics?: readonly Name[];
   /** Columns of the programs, pairs or applications to follow along the lists; by default `distance` and `selectivity`, where they exist. */
   readonly variables?: readonly string[];
+  /** Columns of an applicant and a program together, as in `rankOrderedLogit`. */
   readonly pairs?: PairColumns;
 }
 
@@ -158,7 +159,7 @@ export function describeLists<D extends MarketData>(
   const names = v.array(v.string());
   const schema = optionsSchema({
     cap: v.optional(wholeNumber(1)),
-    rank: v.optional(v.string()),
+    examRank: v.optional(v.string()),
     bands: v.optional(wholeNumber(1, 1000), 10),
     placements: v.optional(dataOption()),
     characteristics: v.optional(names, []),
@@ -176,7 +177,7 @@ export function describeLists<D extends MarketData>(
   const counts = frequencies(lengths);
   const cap = given.cap ?? counts.length - 1;
   const isFull = lengths.map((length) => +(length >= cap));
-  const ranks = given.bands > 1 ? nationalRanks(lists, given.rank, CALLER) : undefined;
+  const ranks = given.bands > 1 ? nationalRanks(lists, given.examRank, CALLER) : undefined;
   const placed = placementsOf(lists, given.placements, ranks);
   const unplaced = lengths.map((_, a) => +(placed[a] < 0));
   const row = lengths.map(

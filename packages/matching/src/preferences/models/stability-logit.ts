@@ -30,9 +30,9 @@ export interface StabilityLogitOptions<
    * The applicants' column of national ranks, where 1 is the best. By default it is `nationalRank`,
    * or else the order of the applications' scores, if each applicant has only one.
    */
-  readonly rank?: Name;
+  readonly examRank?: Name;
   /**
-   * In place of `rank`, every applicant's score at every program, listed or not, as arithmetic such as
+   * In place of `examRank`, every applicant's score at every program, listed or not, as arithmetic such as
    * `"exam + 2 * sameCity"`. Higher has priority.
    */
   readonly score?: string;
@@ -65,7 +65,7 @@ function readScores(cohort: CohortLists, rank?: string, score?: string): Scores 
     return (applicant) => -ranks[applicant];
   }
   if (rank !== undefined)
-    throw new AdmError("invalid-option", `${CALLER}: give "rank" or "score", not both.`);
+    throw new AdmError("invalid-option", `${CALLER}: give "examRank" or "score", not both.`);
   const { inputs, at } = cohort.space.expression(score);
   cohort.space.refuseBlanks(inputs, "applicant");
   cohort.space.refuseBlanks(inputs, "program");
@@ -172,7 +172,7 @@ function bestOfFeasible(
  * not used, nor are the unplaced without `outside`; the result counts them.
  *
  * @example
- * stabilityLogit(cohort, "placed ~ distance + selectivity + major", { rank: "nationalRank" });
+ * stabilityLogit(cohort, "placed ~ distance + selectivity + major", { examRank: "nationalRank" });
  */
 export function stabilityLogit<D extends MarketData>(
   cohort: D,
@@ -180,7 +180,7 @@ export function stabilityLogit<D extends MarketData>(
   options: StabilityLogitOptions<PersonColumn<D>> = {},
 ): ChoiceFit {
   const schema = choiceModelSchema({
-    rank: v.optional(v.string()),
+    examRank: v.optional(v.string()),
     score: v.optional(v.string()),
     placements: v.optional(dataOption()),
     cutoff: v.optional(v.string()),
@@ -191,7 +191,7 @@ export function stabilityLogit<D extends MarketData>(
   const { outside } = given;
   const lists = readCohort(cohort, given.pairs);
   const choices = cohortChoices(lists, formula, { ...given, caller: CALLER });
-  const scores = readScores(lists, given.rank, given.score);
+  const scores = readScores(lists, given.examRank, given.score);
   const assumption = bestOfFeasible(choices, scores, findCutoffs(lists, scores, given), outside);
   const parts = fitChoices(CALLER, choices, assumption, given, {
     assumption: "stability",

@@ -87,3 +87,8 @@ it("names what is wrong with its input", () => {
   expect(call({ caps: 2 })).toThrow(/Did you mean "cap"/);
   expect(() => expectedUtility({ ...toy, choices: [1, 1] })).toThrow(/listed twice/);
 });
+
+it("prints as a sentence", () => {
+  const best = optimalPortfolio({ utilities: [10, 7, 4], probabilities: [0.1, 0.5, 0.9], cap: 2 });
+  expect(String(best)).toBe("List options 1, 2, in that order. Expected utility: 5.3.");
+});

@@ -1,5 +1,5 @@
 import { AdmError } from "@adm/core";
-import { checked, finiteNumber, optionsSchema, wholeNumber } from "@adm/core/authoring";
+import { checked, finiteNumber, formatNumber, optionsSchema, Printable, wholeNumber } from "@adm/core/authoring";
 import * as v from "valibot";
 import { solveCommonScore } from "./common-score";
 import { independentSolver } from "./independent";
@@ -26,11 +26,21 @@ export interface Prospects {
 }
 
 /** A list, and what it is worth. */
-export interface Portfolio {
-  /** Positions in `utilities`, in list order. Options that would add nothing are left off. */
-  readonly choices: number[];
-  /** Net of the applications' cost. */
-  readonly expectedUtility: number;
+export class Portfolio extends Printable {
+  /** @internal */
+  constructor(
+    /** Positions in `utilities`, in list order. Options that would add nothing are left off. */
+    readonly choices: number[],
+    /** Net of the applications' cost. */
+    readonly expectedUtility: number,
+  ) {
+    super();
+  }
+
+  override toString(): string {
+    const list = this.choices.length > 0 ? `List options ${this.choices.join(", ")}, in that order` : "List nothing";
+    return `${list}. Expected utility: ${formatNumber(this.expectedUtility)}.`;
+  }
 }
 
 type Checked = Required<Omit<Prospects, "utilities" | "probabilities">> &
@@ -86,10 +96,7 @@ function bestLists(prospects: Checked, caps: readonly number[]): Portfolio[] {
   );
   return caps.map((cap) => {
     const length = Math.min(cap, optima.longest);
-    return {
-      choices: [...optima.choices(length)],
-      expectedUtility: outside + optima.value(length) - cost * length,
-    };
+    return new Portfolio([...optima.choices(length)], outside + optima.value(length) - cost * length);
   });
 }
 

@@ -10,7 +10,7 @@ const cohort = smallCohort({ size: 280 });
 const ids = cohort.programs.map(({ program }) => program);
 const beliefs = admissionBeliefs(
   cohort.programs.map(({ program, quality }) => ({ program, last: 150 * Math.exp(-quality) })),
-  { cutoff: "last", uncertainty: 0.7 },
+  { cutoff: "last", first: "lowest", uncertainty: 0.7 },
 );
 const utilities = { formula: FORMULA, coefficients: TRUTH };
 const listOf = (lists, cap, applicant) =>

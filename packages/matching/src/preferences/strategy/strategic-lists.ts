@@ -44,7 +44,7 @@ export interface StrategyOptions<Name extends string = string> {
    * The applicants' column of national ranks, where 1 is the best. By default it is `nationalRank`,
    * or else the order of the applications' scores, if each applicant has only one.
    */
-  readonly rank?: Name;
+  readonly examRank?: Name;
   /**
    * The utility of getting in nowhere. By default it is 0 for a function and for a model that has an
    * outside option, and otherwise each applicant's average over all programs.
@@ -90,7 +90,7 @@ export function strategyEntries(): StrategyEntries {
       typeof given === "function" ? v.custom<UtilityFunction>(() => true) : utilityModelSchema(),
     ),
     beliefs: v.optional(beliefsOption()),
-    rank: v.optional(v.string()),
+    examRank: v.optional(v.string()),
     outside: v.optional(finiteNumber()),
     admissions: admissionsOption(),
     cost: v.optional(finiteNumber(0), 0),
@@ -220,7 +220,7 @@ export async function strategicLists<D extends MarketData>(
   const { utilities, outside, admissions, cost, caps, seed, available } = given;
   const pairs = typeof utilities === "function" ? {} : (utilities.pairs ?? {});
   const lists = readCohort(cohort, pairs);
-  const ranks = nationalRanks(lists, given.rank, CALLER);
+  const ranks = nationalRanks(lists, given.examRank, CALLER);
   const beliefs = given.beliefs ?? usualBeliefs(lists, ranks, CALLER);
   const input: BestListsInput = {
     ...{ utilities, outside, admissions, cost, caps, seed, pairs, ranks },

@@ -31,12 +31,7 @@ function rules(people: People, supply: Supply, random: Random): Rules {
     ],
     programColumns: [
       ["major", labelColumn(supply.major, numbered("major-", supply.majors))],
-      [
-        "twoYear",
-        numberColumn(
-          supply.prestige.map((prestige) => (prestige + 0.5 * random.normal() < -0.7 ? 1 : 0)),
-        ),
-      ],
+      ["twoYear", numberColumn(supply.campusPrestige.map((prestige) => +(prestige < -0.6)))],
       ["capital", numberColumn(supply.city.map((city) => (city === 0 ? 1 : 0)))],
     ],
     points: exam,
@@ -53,8 +48,17 @@ export function iran(): Preset {
     programs: 8000,
     institutions: 854,
     institutionColumn: "school",
-    majors: 241,
-    seatsPerApplicant: 0.93,
+    // Set so that the best lists under the paper's utilities resemble its Tables 1 and 2.
+    bundles: {
+      majors: 241,
+      majorSpread: 2.45,
+      institutionSpread: 1,
+      fieldPrestige: 0.2,
+      sizePrestige: 0.36,
+      ownPrestige: 0.03,
+      scarcity: 0.55,
+    },
+    seatsPerApplicant: 1.19,
     listCap: 100,
     femaleShare: 0.41,
     regions: provinces(),

@@ -22,8 +22,8 @@ const coefficients = {
   [`${female}:capital`]: -0.00887,
 };
 
-/** The paper's tastes, on the columns of the generated cohort. */
-export const paperTastes = {
+/** The paper's utility function, on the columns of the generated cohort. */
+export const paperUtilities = {
   formula: `rank ~ ${Object.keys(coefficients).join(" + ")}`,
   coefficients,
   pairs: {
