@@ -18,7 +18,7 @@ export type { Frame, FrameOptions } from "./frame";
 export { describeLeftOut, type LeftOut, leftOutCounts, leftOutSchema, Omissions } from "./left-out";
 export { evaluateOutcome } from "./outcome";
 export { type Formula, type FormulaVariable, parseFormula } from "./parse-formula";
-export { POOLED, type Pooling, poolOption, type PoolRule } from "./pooling";
+export { POOLED, type Pooling, poolLevels, poolOption, type PoolRule } from "./pooling";
 export { FEWEST_PEOPLE, type RareLevels } from "./rare-levels";
 export { roundOutward } from "./ranges";
 export type { Syntax } from "./syntax";

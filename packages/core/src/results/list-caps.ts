@@ -15,6 +15,9 @@ export type CapRow = {
   welfare: number;
   /** The mean change against the baseline, in the study's unit. */
   change: number;
+  /** Its interval, which a study saved without one lacks. */
+  lower?: number;
+  upper?: number;
   /** Shares of the applicants. */
   winners: number;
   losers: number;
@@ -31,7 +34,8 @@ export type CapRow = {
 export type CapGroupRow = Record<
   "cap" | "applicants" | "change" | "winners" | "losers" | "unplaced",
   number
->;
+> &
+  Pick<CapRow, "lower" | "upper">;
 
 /** The mean of a variable at one position of a group's lists. */
 export type ProfileRow = Record<"group" | "variable", string> &
@@ -61,10 +65,10 @@ export interface ListDescription {
   /** The cap, and the share of applicants whose list reaches it. */
   readonly cap: number;
   readonly capBinds: number;
-  /** A row for each length of list: `length`, the `share` of applicants, and of them the share `unplaced`. */
-  readonly lengths: Table<{ length: number; share: number; unplaced: number | null }>;
+  /** A row for each length of list: `length`, its `applicants` and their `share`, and of them the share `unplaced`. */
+  readonly lengths: Table<{ length: number; applicants: number; share: number; unplaced: number | null }>;
   /** A row for each place on a list: `position`, and the `share` of the placed who got that choice. */
-  readonly received: Table<{ position: number; share: number }>;
+  readonly received: Table<{ position: number; applicants: number; share: number }>;
   /** A row for each band of rank: `band` (1 is the best), `applicants`, `meanLength`, `capBinds`, `unplaced`. */
   readonly byRank: Table<
     Record<"band" | "applicants" | "meanLength" | "capBinds" | "unplaced", number>
@@ -100,7 +104,7 @@ export interface ListComparison {
   /** The share whose first choices agree. */
   readonly sameFirst: number;
   /** `lists` ("actual" or "predicted"), `length`, `share`. */
-  readonly lengths: Table<{ lists: string; length: number; share: number }>;
+  readonly lengths: Table<{ lists: string; length: number; applicants: number; share: number }>;
   /** `group` ("actual" or "predicted"), `variable`, `position`, `applicants`, `mean`. */
   readonly profiles: Table<ProfileRow>;
 }

@@ -41,6 +41,8 @@ export interface PerturbationResult {
   readonly byGroup: Table<NoiseSetting & ShiftFigures & { by: string; group: string }>;
   /** A row for each setting and each `quartile` of the true score, where 4 is the top. */
   readonly byQuartile: Table<NoiseSetting & ShiftFigures & { quartile: number }>;
+  /** What is plotted and saved of those two: groups of under ten are left out, with enough others to hide them. */
+  readonly shown: Pick<PerturbationResult, "byGroup" | "byQuartile">;
   /** What the predicted scores do, where they were given. */
   readonly prediction?: { readonly rankDeviation: number; readonly seatsChanged?: number };
 }

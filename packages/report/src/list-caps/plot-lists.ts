@@ -1,5 +1,6 @@
 import { AdmError, type ListComparison, type ListDescription, type Table } from "@adm/core";
 import { checked, oneOrMany, quote, suggest } from "@adm/core/authoring";
+import { FEWEST_PEOPLE } from "@adm/core/formula";
 import * as Plot from "@observablehq/plot";
 import * as v from "valibot";
 import { figure, type Figure } from "../figure";
@@ -32,6 +33,12 @@ export interface SecondChoicesOptions extends PlotTitles {
   readonly dimension?: "major" | "school";
 }
 
+/** The rows that rest on enough applicants, and a caption that says so if some do not. */
+function withoutFew(all: readonly Row[], caption?: string): { rows: Row[]; caption?: string } {
+  const rows = all.filter(({ applicants }) => !applicants || Number(applicants) >= FEWEST_PEOPLE);
+  return { rows, caption: rows.length < all.length ? `${caption ?? ""} Values that fewer than ${FEWEST_PEOPLE} applicants have are not drawn.`.trim() : caption };
+}
+
 function only(
   rows: readonly Row[],
   column: string,
@@ -53,14 +60,15 @@ export function plotListLengths(
   options: PlotTitles = {},
 ): Figure {
   const caller = "plotListLengths";
-  const { title = "Number of listings", caption } = checked(plotOptions({}), options, caller);
+  const { title = "Number of listings", ...given } = checked(plotOptions({}), options, caller);
   const read = (result: unknown): Row[] => rowsOf(Object(result).lengths, caller, LISTS);
-  const rows =
+  const all =
     "lengths" in Object(lists)
       ? read(lists)
       : Object.entries(Object(lists)).flatMap(([name, each]) =>
           read(each).map((row) => ({ ...row, lists: name })),
         );
+  const { rows, caption } = withoutFew(all, given.caption);
   const panels = distinct(rows, "lists");
   const isSplit = "lists" in (rows[0] ?? {});
   return figure({
@@ -120,16 +128,14 @@ export function plotListProfile(
 
 /** Which of their choices the placed applicants received. */
 export function plotChoiceReceived(lists: ListDescription, options: PlotTitles = {}): Figure {
-  const { title = "Choice received", caption } = checked(
+  const { title = "Choice received", ...given } = checked(
     plotOptions({}),
     options,
     "plotChoiceReceived",
   );
-  const marks = bars(
-    rowsOf(lists?.received, "plotChoiceReceived", "describeLists"),
-    "position",
-    "share",
-  );
+  const received = rowsOf(lists?.received, "plotChoiceReceived", "describeLists");
+  const { rows, caption } = withoutFew(received, given.caption);
+  const marks = bars(rows, "position", "share");
   return figure({
     title,
     caption,
@@ -219,13 +225,13 @@ export function plotSecondChoices(
   });
 }
 
-/** The chance of admission by rank, from the table that `admissionBeliefs(...).chances` gives. */
+/** The chance of admission by rank or score, from the table that `admissionBeliefs(...).chances` gives. */
 export function plotAdmissionChances(chances: Table, options: PlotTitles = {}): Figure {
   const caller = "plotAdmissionChances";
   const { title = "Chance of admission", caption } = checked(plotOptions({}), options, caller);
-  const rows = rowsOf(chances, caller, "chances() of admissionBeliefs").sort(
-    (a, b) => Number(a.rank) - Number(b.rank),
-  );
+  const all = rowsOf(chances, caller, "chances() of admissionBeliefs");
+  const x = chances.columns.has("score") ? "score" : "rank";
+  const rows = all.sort((a, b) => Number(a[x]) - Number(b[x]));
   if (distinct(rows, "program").length > 8)
     throw new AdmError(
       "limit-exceeded",
@@ -236,9 +242,9 @@ export function plotAdmissionChances(chances: Table, options: PlotTitles = {}): 
     caption,
     plot: {
       ...SIZE,
-      x: axis("National rank (1 is the best)"),
+      x: axis(x === "score" ? "Score" : "National rank (1 is the best)"),
       y: axis("Chance", { ...SHARE, domain: [0, 1] }),
-      ...lines(rows, "rank", "chance", { series: "program" }),
+      ...lines(rows, x, "chance", { series: "program" }),
     },
   });
 }

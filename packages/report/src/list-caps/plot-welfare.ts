@@ -37,7 +37,7 @@ function bandsUnder(study: ListCapResult, caller: string, caps?: readonly number
   return rows.filter(({ cap }) => (caps ? caps.includes(Number(cap)) : cap !== study.baseline));
 }
 
-/** The change in welfare under each cap, against the baseline. Having no cap is drawn as a dashed level. */
+/** The change in welfare under each cap, against the baseline, with its interval. Having no cap is drawn as a dashed level. */
 export function plotWelfareByCap(study: ListCapResult, options: PlotTitles = {}): Figure {
   const { title = "Welfare by list cap", caption } = checked(
     plotOptions({}),
@@ -63,6 +63,9 @@ export function plotWelfareByCap(study: ListCapResult, options: PlotTitles = {})
         Plot.ruleY([0]),
         Plot.ruleY(free, { y: "change", strokeDasharray: "4 4", stroke: PALETTE[0] }),
         Plot.text(free, { y: "change", text: () => "no cap", frameAnchor: "left", dx: 4, dy: -8 }),
+        study.welfare.columns.has("lower")
+          ? Plot.ruleX(rows, { x: "cap", y1: "lower", y2: "upper", stroke: PALETTE[0] })
+          : null,
         ...(lines(rows, "cap", "change", { dots: true }).marks ?? []),
       ],
     },

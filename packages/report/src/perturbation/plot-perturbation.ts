@@ -10,6 +10,7 @@ type Row = Record<string, Cell>;
 export interface PerturbationPlotOptions {
   /** What to draw: the rank deviation (the default), or with a market the seats that change hands. */
   readonly measure?: "rankDeviation" | "seatsChanged";
+  /** Replaces the usual title. */
   readonly title?: string;
 }
 
@@ -21,6 +22,7 @@ export interface RankShiftsOptions {
   readonly scenario?: string;
   /** With several bias scales, they run along the axis and this is the noise; the least by default. */
   readonly sigma?: number;
+  /** Replaces the usual title. */
   readonly title?: string;
 }
 
@@ -139,11 +141,11 @@ export function plotRankShifts(
     title: text,
   });
   const { by, scenario, sigma, title } = checked(schema, options, "plotRankShifts");
-  const quartiles = result.byQuartile
+  const quartiles = result.shown.byQuartile
     .toRows()
     .map((row) => ({ ...row, by: "quartile", group: `quartile ${row.quartile}` }));
   let rows = chosen(
-    chosen([...result.byGroup.toRows(), ...quartiles], "by", by),
+    chosen([...result.shown.byGroup.toRows(), ...quartiles], "by", by),
     "scenario",
     scenario,
   );

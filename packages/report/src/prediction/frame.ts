@@ -8,7 +8,9 @@ const MOST_GROUPS = 8;
 
 /** What every prediction plot takes. */
 export interface PlotTitles {
+  /** Replaces the usual title. */
   readonly title?: string;
+  /** A sentence below the title. */
   readonly caption?: string;
 }
 

@@ -10,7 +10,9 @@ const MOST_POINTS = 50_000;
 
 /** Options of {@link plotScatter}. */
 export interface ScatterPlotOptions<Name extends string = string> extends PlotTitles {
+  /** The column on the horizontal axis. */
   readonly x: Name;
+  /** The column on the vertical axis. */
   readonly y: Name;
 }
 

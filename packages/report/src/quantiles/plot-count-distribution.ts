@@ -1,5 +1,6 @@
 import { AdmError, type ColumnName, type Data, toTable } from "@adm/core";
 import { checked, numbersOf, optionsSchema, plural, quote } from "@adm/core/authoring";
+import { FEWEST_PEOPLE } from "@adm/core/formula";
 import * as Plot from "@observablehq/plot";
 import * as v from "valibot";
 import { figure, type Figure, PALETTE } from "../figure";
@@ -10,6 +11,7 @@ const MOST_BARS = 500;
 export interface CountDistributionOptions<Name extends string = string> {
   /** The column of counts. */
   readonly outcome: Name;
+  /** Replaces the usual title. */
   readonly title?: string;
 }
 
@@ -35,18 +37,20 @@ export function plotCountDistribution<D extends Data>(
       `${caller}: ${message}`,
     );
   }
-  const seen = [...counts.keys()].sort((a, b) => a - b);
+  const seen = [...counts.keys()].filter((value) => (counts.get(value) ?? 0) >= FEWEST_PEOPLE).sort((a, b) => a - b);
+  const few = seen.length < counts.size ? ` Values that fewer than ${FEWEST_PEOPLE} rows have are not drawn.` : "";
   const step = seen.length > 1 ? Math.min(...seen.slice(1).map((value, k) => value - seen[k])) : 1;
   const zeros = (100 * (counts.get(0) ?? 0)) / values.length;
   const missing =
     all.length > values.length
       ? ` ${plural(all.length - values.length, "row")} without a value left out.`
       : "";
-  const fewSteps = (seen[seen.length - 1] - seen[0]) / step <= 24;
+  const fewSteps = (seen[seen.length - 1] - seen[0]) / step <= 20;
   return figure({
     title: title ?? `Distribution of ${outcome}`,
-    caption: `${plural(values.length, "row")}, of which ${zeros.toFixed(0)}% are 0.${missing}`,
+    caption: `${plural(values.length, "row")}, of which ${zeros.toFixed(0)}% are 0.${missing}${few}`,
     plot: {
+      width: 480,
       height: 300,
       x: { label: outcome, ticks: fewSteps ? seen : undefined },
       y: { label: "Share of rows", tickFormat: "~%", grid: true },

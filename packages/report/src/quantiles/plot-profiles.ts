@@ -8,6 +8,7 @@ import { figure, type Figure } from "../figure";
 export interface QuantileProfilesOptions extends ProfileChoice {
   /** Draws the smooth quantiles of the jittered count, as the paper does, in place of the counts' steps. */
   readonly jittered?: boolean;
+  /** Replaces the usual title. */
   readonly title?: string;
 }
 
@@ -15,6 +16,7 @@ export interface QuantileProfilesOptions extends ProfileChoice {
 export interface HurdlePlotOptions extends Pick<ProfileChoice, "values" | "at"> {
   /** The input to vary, or several on one scale, which get a line each. */
   readonly vary: string | readonly string[];
+  /** Replaces the usual title. */
   readonly title?: string;
 }
 

@@ -13,6 +13,7 @@ export interface QuantileEffectsOptions {
   readonly show?: "coefficient" | "partial-effect";
   /** The confidence level of the band; 0.95 by default. */
   readonly level?: number;
+  /** Replaces the usual title. */
   readonly title?: string;
 }
 
@@ -31,6 +32,10 @@ export function plotQuantileEffects(fit: QuantileResult, options: QuantileEffect
   )?.toRows();
   if (!all)
     throw new AdmError("invalid-option", `${caller}: only a model of counts has partial effects.`);
+  if (fit.withheld?.includes(term)) {
+    const message = `${caller}: ${quote(term)} rests on fewer than 5 rows. Merge rare levels with "pool".`;
+    throw new AdmError("privacy", message);
+  }
   const rows = all.filter((row) => row.term === term);
   if (rows.length === 0) {
     const known = [...new Set(all.map((row) => String(row.term)))];

@@ -6,7 +6,7 @@ function describeTastes({ utilities }: StrategyOptions): string {
   const { formula, tastes = "independent" } = utilities;
   if (tastes === "none") return `Utilities follow ${formula}.`;
   const each = tastes === "independent" ? "program" : `${tastes.major} and each ${tastes.school}`;
-  return `Utilities follow ${formula}, plus a personal taste for each ${each}, drawn once.`;
+  return `Utilities follow ${formula}, plus a taste shock for each ${each}, the same under every cap.`;
 }
 
 function describeOutside({ utilities, outside }: StrategyOptions): string {

@@ -1,14 +1,5 @@
-import { type AnyRow, type ListCapResult, type Saved, Table, type WelfareUnit } from "@adm/core";
-import {
-  finiteNumber,
-  formatTable,
-  numbersOf,
-  plural,
-  Printable,
-  restore,
-  save,
-  wholeNumber,
-} from "@adm/core/authoring";
+import type { ListCapResult, Saved, Table, WelfareUnit } from "@adm/core";
+import { finiteNumber, formatTable, numbersOf, plural, Printable, restore, save, savedTable, wholeNumber } from "@adm/core/authoring";
 import * as v from "valibot";
 
 /** The kind under which a study of caps is saved. */
@@ -28,7 +19,7 @@ export class ListCapStudy extends Printable implements ListCapResult {
 
   constructor(
     private readonly result: ListCapResult,
-    /** `applicant`, then the program under each cap, as `cap10`. A saved study does not keep it. */
+    /** `applicant`, then the program under each cap in the first draw, as `cap10`. A saved study does not keep it. */
     readonly placements?: Table,
   ) {
     super();
@@ -53,28 +44,31 @@ export class ListCapStudy extends Printable implements ListCapResult {
   }
 }
 
-function tableWith<Row extends AnyRow>(
-  numbers: readonly string[],
-  labels: readonly string[] = [],
-): v.GenericSchema<Table<Row>> {
-  const fits = (table: unknown): boolean =>
-    table instanceof Table &&
-    numbers.every((name) => table.columns.get(name)?.kind === "number") &&
-    labels.every((name) => table.columns.has(name));
-  return v.custom<Table<Row>>(fits, `expected a table with ${[...labels, ...numbers].join(", ")}.`);
+/** Whether the tables cover the same caps, and have each optional set of columns whole or not at all. */
+function isWhole({ welfare, byRank, byGroup, baseline }: ListCapResult): boolean {
+  const tables: Table[] = [welfare, byRank, byGroup];
+  const isEven = (among: Table[], names: string[]): boolean =>
+    new Set(among.flatMap(({ columns }) => names.map((name) => columns.has(name)))).size === 1;
+  return (
+    isEven(tables, ["lower", "upper"]) &&
+    isEven([welfare], ["rounds", "gap", "settled"]) &&
+    welfare.toRows().some(({ cap }) => cap === baseline) &&
+    tables.every(({ rowCount }) => rowCount % welfare.rowCount === 0)
+  );
 }
 
 /** Opens a study of caps that `toJSON()` saved, from the object or its JSON text. */
 export function loadListCapStudy(saved: unknown): ListCapStudy {
-  const figures = ["cap", "change", "winners", "losers", "unplaced"];
+  const figures = ["cap", "change", "winners", "losers", "unplaced"] as const;
   const schema = v.object<{ [Key in keyof ListCapResult]: v.GenericSchema<ListCapResult[Key]> }>({
     applicants: wholeNumber(),
     baseline: v.number(),
     unit: v.object({ name: v.string(), utility: finiteNumber(0) }),
     assumptions: v.array(v.string()),
-    welfare: tableWith([...figures, "welfare", "fullLists", "meanLength"]),
-    byRank: tableWith([...figures, "band", "applicants"]),
-    byGroup: tableWith([...figures, "applicants"], ["grouping", "group"]),
+    welfare: savedTable([...figures, "welfare", "fullLists", "meanLength"]),
+    byRank: savedTable([...figures, "band", "applicants"]),
+    byGroup: savedTable([...figures, "applicants", "grouping", "group"]),
   });
-  return new ListCapStudy(restore(saved, LIST_CAP_KIND, 1, schema));
+  const whole = v.pipe(schema, v.check((result) => isWhole(result), "its tables do not fit together."));
+  return new ListCapStudy(restore(saved, LIST_CAP_KIND, 1, whole));
 }

@@ -1,12 +1,4 @@
-import {
-  AdmError,
-  type Column,
-  type Mechanism,
-  type RunOptions,
-  Table,
-  toTable,
-  type WelfareUnit,
-} from "@adm/core";
+import { AdmError, type Column, type Mechanism, type Progress, type RunOptions, Table, toTable, type WelfareUnit } from "@adm/core";
 import {
   checked,
   formatNumber,
@@ -30,12 +22,14 @@ import {
   type UtilityModel,
   welfareUnit,
 } from "@adm/matching";
+import { levelOption } from "@adm/core/numeric";
+import { POOLED } from "@adm/core/formula";
 import * as v from "valibot";
 import { readProfiles } from "../figures/populations";
 import { studyEntries } from "../cohort/options";
 import { describeStrategy } from "./assumptions";
 import { type CapOutcome, placeLists } from "./cap-outcome";
-import { capTables } from "./cap-tables";
+import { type CapDraw, capTables, measure, subsetsOf } from "./cap-tables";
 import { equilibriumOption, type EquilibriumOptions, settle } from "./equilibrium";
 import { ListCapStudy } from "./list-cap-result";
 
@@ -61,6 +55,14 @@ export interface ListCapOptions<Name extends string = string>
   readonly groups?: readonly (Name | readonly Name[])[];
   /** The number of equal bands of rank to give figures by; 10 by default. */
   readonly bands?: number;
+  /**
+   * How many times the taste shocks are drawn; 1 by default. With several, the figures are their means
+   * and the intervals come from their spread. With one, the intervals come from the spread of the
+   * applicants' changes, and are on the wide side, since one applicant's gain is often another's loss.
+   */
+  readonly replicates?: number;
+  /** The confidence level of the intervals; 0.95 by default. */
+  readonly level?: number;
   /** `deferredAcceptance` by default. */
   readonly mechanism?: Mechanism;
 }
@@ -115,11 +117,11 @@ function unitOf(
 
 function describeBeliefs(
   beliefs: AdmissionBeliefs,
-  outcomes: readonly CapOutcome[],
+  draws: readonly CapDraw[],
   equilibrium?: Required<EquilibriumOptions>,
 ): string[] {
   if (!equilibrium) return [`Beliefs are the same under every cap. ${beliefs}`];
-  const unsettled = outcomes.filter(({ updates }) => !updates?.settled).map(({ cap }) => cap);
+  const unsettled = [...new Set(draws.filter(({ updates }) => !updates?.settled).map(({ cap }) => cap))];
   const kept = `Beliefs update under each cap, and stay uncertain by ${formatNumber(equilibrium.uncertainty)} in log rank.`;
   if (unsettled.length === 0) return [kept];
   return [
@@ -142,7 +144,7 @@ function placementTable(outcomes: readonly CapOutcome[]): Table {
 /**
  * What a cap on the length of lists costs, by the method of Ekbatani's "Cost of Strategic Play in
  * Centralized School Choice Mechanisms". Under each cap, every applicant submits the list with the
- * highest expected utility and the mechanism places them by national rank. Tastes are drawn once.
+ * highest expected utility and the mechanism places them by national rank. Every cap sees the same taste shocks.
  *
  * @example
  * const study = await listCapStudy(cohort, { caps: [10, 100, 150], utilities: fit, groups: ["gender"] });
@@ -163,6 +165,8 @@ export async function listCapStudy<D extends MarketData>(
     equilibrium: equilibriumOption(),
     groups: studyEntries().groups,
     bands: v.optional(wholeNumber(1, 1000), 10),
+    replicates: v.optional(wholeNumber(1, 1000), 1),
+    level: levelOption(),
     mechanism: v.optional(
       v.custom<Mechanism>((value) => typeof value === "function", "expected a mechanism."),
     ),
@@ -173,6 +177,8 @@ export async function listCapStudy<D extends MarketData>(
     equilibrium,
     groups,
     bands,
+    replicates,
+    level,
     mechanism = deferredAcceptance,
     ...given
   } = checked(schema, options, CALLER);
@@ -184,35 +190,41 @@ export async function listCapStudy<D extends MarketData>(
     utilities: given.utilities ?? usualModel(cohort, { examRank, available }),
   };
   const unit = unitOf(cohort, strategy.utilities, column);
-  const listsUnder = (some: number[], beliefs = given.beliefs): Promise<StrategicLists> =>
-    strategicLists<MarketData>(cohort, { ...strategy, caps: some, beliefs });
   const people = cohort.applicants ? toTable(cohort.applicants, { name: "applicants" }) : undefined;
   const known = people && readProfiles(people, groups);
 
-  const lists = await listsUnder(caps);
-  const outcomes: CapOutcome[] = [];
-  for (const cap of caps) {
-    const first = placeLists(lists, cap, mechanism, seed);
-    const replay = async (beliefs: AdmissionBeliefs): Promise<CapOutcome> =>
-      placeLists(await listsUnder([cap], beliefs), cap, mechanism, seed);
-    outcomes.push(equilibrium ? await settle(first, lists.ranks, equilibrium, replay) : first);
-  }
-  const comparison = {
-    outcomes,
-    baseline: outcomes[caps.indexOf(baseline)],
-    perUnit: unit.utility,
+  const play = async (draw: number, beliefs = given.beliefs): Promise<{ lists: StrategicLists; outcomes: CapOutcome[] }> => {
+    const own = draw === 0 ? seed : `${seed}, draw ${draw}`;
+    const onProgress = ({ stage, done, total }: Progress): void =>
+      given.onProgress?.({ stage, done: draw * total + done, total: replicates * total });
+    const listsUnder = (some: number[], held?: AdmissionBeliefs): Promise<StrategicLists> =>
+      strategicLists<MarketData>(cohort, { ...strategy, caps: some, beliefs: held, seed: own, onProgress });
+    const lists = await listsUnder(caps, beliefs);
+    const outcomes: CapOutcome[] = [];
+    for (const cap of caps) {
+      const first = placeLists(lists, cap, mechanism, own);
+      const replay = async (held: AdmissionBeliefs): Promise<CapOutcome> =>
+        placeLists(await listsUnder([cap], held), cap, mechanism, own);
+      outcomes.push(equilibrium ? await settle(first, lists.ranks, equilibrium, replay) : first);
+    }
+    return { lists, outcomes };
   };
-  const profiles = known ?? readProfiles(lists.at(caps[0]).applicants, groups);
-  const { smallGroups, ...tables } = capTables(comparison, lists.ranks, bands, profiles);
+  const { lists, outcomes: first } = await play(0);
+  const subsets = subsetsOf(lists.ranks, bands, known ?? readProfiles(lists.at(caps[0]).applicants, groups));
+  const byCap = caps.map((): CapDraw[] => []);
+  for (let draw = 0; draw < replicates; draw++) {
+    const outcomes = draw === 0 ? first : (await play(draw, lists.beliefs)).outcomes;
+    outcomes.forEach((outcome, k) => byCap[k].push(measure(outcome, outcomes[caps.indexOf(baseline)], unit.utility, subsets)));
+  }
+  const source = replicates > 1 ? `${replicates} draws of the taste shocks` : "the spread of the applicants' changes in one draw";
   const assumptions = [
     ...describeStrategy(strategy),
-    ...describeBeliefs(lists.beliefs, outcomes, equilibrium),
-    ...(smallGroups > 0
-      ? [`Not shown: ${plural(smallGroups, "group")} of fewer than 5 applicants.`]
-      : []),
+    ...describeBeliefs(lists.beliefs, byCap.flat(), equilibrium),
+    `The ${formatNumber(100 * level)}% intervals come from ${source}. They take the utilities, beliefs and programs as known.`,
+    ...(subsets.some(({ group }) => group === POOLED) ? [`Groups of fewer than 5 applicants are pooled in ${POOLED}.`] : []),
   ];
   return new ListCapStudy(
-    { applicants: lists.ranks.length, baseline, unit, assumptions, ...tables },
-    placementTable(outcomes),
+    { applicants: lists.ranks.length, baseline, unit, assumptions, ...capTables(byCap, subsets, level) },
+    placementTable(first),
   );
 }

@@ -1,13 +1,5 @@
-import { filter, type PerturbationResult, type Saved, type ShiftFigures, Table } from "@adm/core";
-import {
-  formatNumber,
-  formatTable,
-  plural,
-  Printable,
-  restore,
-  save,
-  wholeNumber,
-} from "@adm/core/authoring";
+import { type AnyRow, filter, type PerturbationResult, type Saved, type ShiftFigures, type Table } from "@adm/core";
+import { formatNumber, formatTable, plural, Printable, restore, save, savedTable, wholeNumber } from "@adm/core/authoring";
 import { levelOption } from "@adm/core/numeric";
 import * as v from "valibot";
 import type { BreakEvenRow } from "./tables";
@@ -23,7 +15,7 @@ export interface PredictionEffects {
   readonly byQuartile?: Table<ShiftFigures & { quartile: number }>;
 }
 
-interface PerturbationParts extends PerturbationResult {
+interface PerturbationParts extends Omit<PerturbationResult, "shown"> {
   readonly rowCount: number;
   readonly leftOut: number;
   readonly replicates: number;
@@ -35,7 +27,7 @@ interface PerturbationParts extends PerturbationResult {
  * A table without its groups of under ten. The groups of a column add up to everyone, so the next
  * smallest go too until ten are hidden.
  */
-function withoutSmallGroups(table: Table): Table {
+function withoutSmallGroups<Row extends AnyRow>(table: Table<Row>): Table<Row> {
   const keyOf = (row: Readonly<Record<string, unknown>>): string =>
     JSON.stringify([row.by, row.group, row.quartile]);
   const groups = [...new Map(table.toRows().map((row) => [keyOf(row), row])).values()];
@@ -70,6 +62,9 @@ export class Perturbation extends Printable implements PerturbationResult {
    */
   readonly breakEven: Table<BreakEvenRow>;
 
+  readonly shown: PerturbationResult["shown"];
+
+  /** @internal */
   constructor(parts: PerturbationParts) {
     super();
     this.score = parts.score;
@@ -83,6 +78,7 @@ export class Perturbation extends Printable implements PerturbationResult {
     this.byQuartile = parts.byQuartile;
     this.prediction = parts.prediction;
     this.breakEven = parts.breakEven;
+    this.shown = { byGroup: withoutSmallGroups(parts.byGroup), byQuartile: withoutSmallGroups(parts.byQuartile) };
   }
 
   /** The result as plain JSON for `loadPerturbation`, without the groups that could single out a person. */
@@ -94,7 +90,8 @@ export class Perturbation extends Printable implements PerturbationResult {
     const { prediction } = this;
     return save(KIND, 1, {
       ...this,
-      ...safe(this),
+      ...this.shown,
+      shown: undefined,
       prediction: prediction && { ...prediction, ...safe(prediction) },
     });
   }
@@ -119,17 +116,35 @@ export class Perturbation extends Printable implements PerturbationResult {
   }
 }
 
+/** Whether every table has all its columns, and the same number of rows for each setting. */
+function isWhole({ table, byGroup, byQuartile, breakEven, prediction }: PerturbationParts): boolean {
+  const hasSeats = [table, byGroup, byQuartile].some(({ columns }) => columns.has("seatsChanged"));
+  const figures = ["rankDeviation", ...(hasSeats ? ["seatsChanged", "winners", "losers"] : [])];
+  const banded = [...figures, "sigma", "scenario", "biasScale", "lower", "upper", ...(hasSeats ? ["seatsLower", "seatsUpper"] : [])];
+  const shifts = ["size", "rankShift"];
+  const bands = [...banded, ...shifts, "shiftLower", "shiftUpper"];
+  const needs: [Table | undefined, string[]][] = [
+    [table, banded],
+    [byGroup, [...bands, "by", "group"]],
+    [byQuartile, [...bands, "quartile"]],
+    [prediction?.byGroup, [...figures, ...shifts, "by", "group"]],
+    [prediction?.byQuartile, [...figures, ...shifts, "quartile"]],
+    [breakEven, ["scenario", "biasScale", "measure", "sigma", "lower", "upper", "note"]],
+  ];
+  return (
+    needs.every(([each, names]) => !each?.rowCount || names.every((name) => each.columns.has(name))) &&
+    [byGroup, byQuartile].every(({ rowCount }) => rowCount % table.rowCount === 0)
+  );
+}
+
 /** Opens what a `Perturbation`'s `toJSON()` gave, or its JSON text. */
 export function loadPerturbation(saved: unknown): Perturbation {
-  const table = v.custom<Table>((value) => value instanceof Table, "expected a table.");
   const prediction = v.object({
     rankDeviation: v.number(),
     seatsChanged: v.optional(v.number()),
-    byGroup: v.optional(table),
-    byQuartile: v.optional(table),
+    byGroup: v.optional(savedTable([])),
+    byQuartile: v.optional(savedTable([])),
   });
-  const hasCurve = ({ columns }: Table): boolean =>
-    ["sigma", "rankDeviation"].every((name) => columns.get(name)?.kind === "number");
   const schema = v.object({
     score: v.string(),
     level: levelOption(),
@@ -137,11 +152,12 @@ export function loadPerturbation(saved: unknown): Perturbation {
     rowCount: wholeNumber(),
     leftOut: wholeNumber(),
     replicates: wholeNumber(1),
-    table: v.pipe(table, v.check(hasCurve, "it lacks sigma or rankDeviation.")),
-    byGroup: table,
-    byQuartile: table,
+    table: savedTable(["sigma", "rankDeviation"]),
+    byGroup: savedTable([]),
+    byQuartile: savedTable([]),
     prediction: v.optional(prediction),
-    breakEven: table,
-  });
-  return new Perturbation(restore(saved, KIND, 1, schema) as PerturbationParts);
+    breakEven: savedTable([]),
+  }) as v.GenericSchema as v.GenericSchema<PerturbationParts>;
+  const whole = v.pipe(schema, v.check(isWhole, "its tables do not fit together."));
+  return new Perturbation(restore(saved, KIND, 1, whole));
 }

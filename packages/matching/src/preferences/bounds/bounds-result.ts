@@ -3,11 +3,11 @@ import {
   checked,
   finiteNumber,
   formatNumber,
-  formatTable,
   plural,
   Printable,
 } from "@adm/core/authoring";
 import { describeLeftOut, type LeftOut } from "@adm/core/formula";
+import { formatEstimates } from "@adm/core/model";
 import * as v from "valibot";
 import { coefficientVector } from "../models/utility-model";
 import { type Moments, NO_VIOLATION } from "./moments";
@@ -29,6 +29,8 @@ interface Parts {
   readonly critical: number;
   readonly isEmpty: boolean;
   readonly leftOut: LeftOut;
+  /** The terms that rest on fewer than 5 people, which are not printed. */
+  readonly withheld: readonly string[];
 }
 
 /** A confidence set for the coefficients of utility, from moment inequalities. */
@@ -100,7 +102,7 @@ export class PreferenceBounds extends Printable {
       empty: `The set is empty: the least objective, ${formatNumber(this.objective)}, is above the critical ${formatNumber(this.criticalValue)}. The data rejects the model or its assumptions.`,
     }[this.status];
     const heading = `${formatNumber(100 * this.level)}% confidence set from ${plural(this.momentCount, "moment")}`;
-    return [heading, formatTable(this.tidy()), verdict, describeLeftOut(this.leftOut)]
+    return [heading, formatEstimates(this.tidy(), this.parts.withheld), verdict, describeLeftOut(this.leftOut)]
       .filter(Boolean)
       .join("\n");
   }

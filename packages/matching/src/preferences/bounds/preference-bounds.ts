@@ -184,6 +184,7 @@ export async function preferenceBounds<D extends Data | MarketData>(
       critical: moments.critical(x),
       isEmpty,
       leftOut,
+      withheld: choices.encoding.rare?.terms ?? [],
     },
     moments,
   );

@@ -1,4 +1,4 @@
-import type { Encoding, LeftOut } from "@adm/core/formula";
+import type { Encoding, LeftOut, Pooling } from "@adm/core/formula";
 import type { ChoiceDesign } from "./design";
 
 /** People, what each could list and what each did list, from either form of input. */
@@ -27,6 +27,7 @@ export interface ChoicesOptions {
   readonly cap?: number;
   readonly weights?: string;
   readonly cluster?: string;
+  readonly pool?: Pooling;
   /** For one table, the weights of a refit. */
   readonly rowWeights?: Float64Array;
 }

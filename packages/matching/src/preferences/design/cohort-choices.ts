@@ -1,18 +1,13 @@
 import { AdmError, type Data } from "@adm/core";
 import { faultAt, Faults, levelsOf, numbersOf, quote } from "@adm/core/authoring";
-import {
-  buildDesign,
-  type Design,
-  describeLeftOut,
-  Omissions,
-  parseFormula,
-} from "@adm/core/formula";
+import { buildDesign, columnsIn, describeLeftOut, type Design, Omissions, parseFormula, type Pooling } from "@adm/core/formula";
 import type { Choices, ChoicesOptions } from "./choices";
 import type { CohortLists } from "./cohort";
 import { cohortDesign, coveringTable } from "./cohort-design";
 import { refuseTooManyTerms } from "./design";
 import { type Menus, readMenus } from "./menus";
 import type { PairSpace } from "./pair-space";
+import { poolByPeople, rareAmongPeople } from "./few-people";
 
 /** Lays a formula out on a cohort, and learns its levels from the applicants that are `usable`. */
 export function layOutOnCohort(
@@ -20,6 +15,7 @@ export function layOutOnCohort(
   formula: string,
   caller: string,
   usable?: (applicant: number) => boolean,
+  pool?: Pooling,
 ): Design {
   const parsed = parseFormula(formula);
   if (parsed.dotted)
@@ -30,6 +26,7 @@ export function layOutOnCohort(
   space.refuseBlanks(parsed.inputs, "program");
   const design = buildDesign(coveringTable(space, parsed, usable), formula, {
     caller,
+    pool,
     keepMissingOutcome: true,
   });
   const [fault] = design.leftOut.causes;
@@ -92,7 +89,14 @@ export function cohortChoices(
       "invalid-data",
       `${caller}: no applicant is left to fit. ${describeLeftOut(leftOut)}`,
     );
-  const laidOut = layOutOnCohort(space, formula, caller, (a) => omissions.marks[a] === 0);
+  const pool = poolByPeople(options.pool, (column) => {
+    if (space.applicants.columns.has(column)) return { table: space.applicants, skipped: omissions.marks };
+    const skipped = new Uint16Array(space.programs.rowCount);
+    return space.programs.columns.has(column) ? { table: space.programs, skipped } : undefined;
+  });
+  const laidOut = layOutOnCohort(space, formula, caller, (a) => omissions.marks[a] === 0, pool);
+  const isPersonal = (j: number): boolean =>
+    space.sideOf(columnsIn(laidOut.formula.variables[j].expression)) === "applicant";
   refuseTooManyTerms(laidOut);
   const menus = readMenus(cohort, available);
   if (available !== undefined) refuseUnavailable(cohort, menus);
@@ -100,7 +104,7 @@ export function cohortChoices(
   return {
     ...menus,
     design: cohortDesign(space, laidOut, laidOut.encoding, true),
-    encoding: { ...laidOut.encoding, rare: undefined },
+    encoding: { ...laidOut.encoding, rare: rareAmongPeople(laidOut, rows, isPersonal) },
     leftOut,
     weights: given.map((weight, a) => (omissions.marks[a] ? 0 : weight)),
     cluster: groups && { codes: groups.codes, count: groups.labels.length },

@@ -160,7 +160,7 @@ export function compareLists<D extends MarketData>(
   });
   const shares = NAMES.flatMap((lists, k) =>
     counts[k].flatMap((count, length) =>
-      count > 0 ? { lists, length, share: count / lengths[k].length } : [],
+      count > 0 ? { lists, length, applicants: count, share: count / lengths[k].length } : [],
     ),
   );
   const profiles = variables.flatMap(({ name, values }) =>
@@ -173,7 +173,7 @@ export function compareLists<D extends MarketData>(
     tableOfRows(["measure", "actual", "predicted"], summary),
     overlap,
     sameFirst,
-    tableOfRows(["lists", "length", "share"], shares),
+    tableOfRows(["lists", "length", "applicants", "share"], shares),
     profileTable(profiles),
   );
 }

@@ -13,7 +13,7 @@ import {
   wholeNumber,
 } from "@adm/core/authoring";
 import { mean, quantileBands, standardDeviation } from "@adm/core/numeric";
-import { FEWEST_PEOPLE } from "@adm/core/formula";
+import { FEWEST_PEOPLE, poolSmallGroups, roundOutward } from "@adm/core/formula";
 import * as v from "valibot";
 import type { MarketData } from "../../allocation/market/create-market";
 import { gather } from "../../allocation/market/market-tables";
@@ -67,7 +67,12 @@ export class DescribedLists extends Printable implements ListDescription {
   declare readonly profiles: ListDescription["profiles"];
   declare readonly nesting?: Nesting;
 
-  constructor(description: ListDescription) {
+  /** @internal */
+  constructor(
+    description: ListDescription,
+    /** The summary as it prints: small groups are pooled, and each range is rounded outward. */
+    readonly shownSummary: ListDescription["summary"],
+  ) {
     super();
     Object.assign(this, description);
   }
@@ -75,7 +80,7 @@ export class DescribedLists extends Printable implements ListDescription {
   override toString(): string {
     const percent = (share: number): string => `${formatNumber(100 * share, 3)}%`;
     const parts = [
-      formatTable(this.summary),
+      formatTable(this.shownSummary),
       `The cap of ${this.cap} binds for ${percent(this.capBinds)}.`,
       formatTable(this.byRank),
     ];
@@ -92,24 +97,22 @@ export class DescribedLists extends Printable implements ListDescription {
   }
 }
 
-function summarize(variables: readonly [string, Float64Array][]): ListDescription["summary"] {
+function summarize(variables: readonly [string, Float64Array][], isShown: boolean): ListDescription["summary"] {
   const rows = variables.map(([variable, all]) => {
-    const values = all.filter((value) => !Number.isNaN(value)).sort();
-    return {
-      variable,
-      mean: mean(values),
-      standardDeviation: standardDeviation(values),
-      min: values[0] ?? null,
-      max: values.at(-1) ?? null,
-    };
+    const known = all.filter((value) => !Number.isNaN(value)).sort();
+    const values = isShown && known.length < FEWEST_PEOPLE ? known.subarray(0, 0) : known;
+    const exact = { min: values[0] ?? NaN, max: values.at(-1) ?? NaN };
+    const range = isShown && values.length > 0 ? roundOutward(values) : exact;
+    return { variable, mean: mean(values), standardDeviation: standardDeviation(values), ...range };
   });
   return tableOfRows(["variable", "mean", "standardDeviation", "min", "max"], rows);
 }
 
 /** A column of numbers as it is, and one of text as an indicator for each level. */
-function characteristic(applicants: Table, name: string): [string, Float64Array][] {
+function characteristic(applicants: Table, name: string, isShown: boolean): [string, Float64Array][] {
   if (columnOf(applicants, name).kind === "number") return [[name, numbersOf(applicants, name)]];
-  const { codes, labels } = levelsOf(applicants, name);
+  const levels = levelsOf(applicants, name);
+  const { codes, labels } = isShown ? poolSmallGroups(levels) : levels;
   if (labels.length > 100)
     throw new AdmError(
       "limit-exceeded",
@@ -213,9 +216,8 @@ export function describeLists<D extends MarketData>(
     const values = valuesOfChoices(lists, name);
     return groups.flatMap((group) => profileRows(lists, name, values, group));
   });
-  return new DescribedLists({
-    summary: summarize([
-      ...given.characteristics.flatMap((name) => characteristic(space.applicants, name)),
+  const summary = (isShown: boolean): ListDescription["summary"] => summarize([
+      ...given.characteristics.flatMap((name) => characteristic(space.applicants, name, isShown)),
       ["listings", lengths],
       ...(majors && schools
         ? Object.entries({ "majors listed": majors.distinct, "schools listed": schools.distinct })
@@ -224,25 +226,27 @@ export function describeLists<D extends MarketData>(
       ["choice received", row],
       ["received one of the first 10", row.map((at) => +(at <= 10))],
       ["received one of the cap's last 10", row.map((at) => +(at > cap - 10))],
-    ]),
+    ], isShown);
+  return new DescribedLists({
+    summary: summary(false),
     cap,
     capBinds: mean(isFull),
     lengths: tableOfRows(
-      ["length", "share", "unplaced"],
+      ["length", "applicants", "share", "unplaced"],
       counts.flatMap((count, length) =>
         count === 0
           ? []
           : {
               length,
-              share: count / lengths.length,
+              applicants: count, share: count / lengths.length,
               unplaced: count < FEWEST_PEOPLE ? NaN : (unplacedAt[length] ?? 0) / count,
             },
       ),
     ),
     received: tableOfRows(
-      ["position", "share"],
+      ["position", "applicants", "share"],
       frequencies(rowsReceived)
-        .map((count, position) => ({ position, share: count / rowsReceived.length }))
+        .map((count, position) => ({ position, applicants: count, share: count / rowsReceived.length }))
         .slice(1),
     ),
     byRank: tableOfRows(
@@ -251,5 +255,5 @@ export function describeLists<D extends MarketData>(
     ),
     profiles: profileTable(profiles),
     nesting: bundles && majors && schools && nestingOf(market, bundles, majors, schools),
-  });
+  }, summary(true));
 }

@@ -1,6 +1,7 @@
 import { AdmError, type Data, type PlacementValues, toTable, type WelfareUnit } from "@adm/core";
-import { checked, formatTable, optionsSchema, Printable, quote } from "@adm/core/authoring";
+import { checked, formatTable, optionsSchema, Printable, quote, tableOfRows } from "@adm/core/authoring";
 import { levelOption, mean, normalQuantile, quantiles, standardDeviation } from "@adm/core/numeric";
+import { FEWEST_PEOPLE } from "@adm/core/formula";
 import * as v from "valibot";
 import type { MarketData } from "../../allocation/market/create-market";
 import { gather } from "../../allocation/market/market-tables";
@@ -103,21 +104,16 @@ export function valuePlacements(
       upper,
     };
   });
-  // The outer bins take the tails, so that no one person's value shows.
-  const [least, most] = quantiles(
-    valued.flatMap(({ values }) => [...values]),
-    [0.005, 0.995],
-  );
+  // The outer bins take the tails, and a bin of under 5 is left out, so that no one person's value shows.
+  const all = Float64Array.from(valued.flatMap(({ values }) => [...values]));
+  const tail = Math.min(0.5, Math.max(0.005, FEWEST_PEOPLE / all.length));
+  const [least, most] = quantiles(all, [tail, 1 - tail]);
   const width = (most - least) / BINS || 1;
   const distribution = valued.flatMap(({ year, values }) => {
     const counts = frequencies(
       values.map((value) => Math.min(Math.max(Math.floor((value - least) / width), 0), BINS - 1)),
     );
-    return counts.map((count, bin) => ({
-      year,
-      utility: least + (bin + 0.5) * width,
-      share: count / values.length,
-    }));
+    return counts.flatMap((count, bin) => count > 0 && count < FEWEST_PEOPLE ? [] : { year, utility: least + (bin + 0.5) * width, share: count / values.length });
   });
-  return new ValuedPlacements(unit, toTable(rows), toTable(distribution));
+  return new ValuedPlacements(unit, toTable(rows), tableOfRows(["year", "utility", "share"], distribution));
 }

@@ -1,5 +1,5 @@
 import { optionsSchema, wholeNumber } from "@adm/core/authoring";
-import { INTERCEPT } from "@adm/core/formula";
+import { INTERCEPT, type Pooling, poolOption } from "@adm/core/formula";
 import { type Vcov, vcovOption } from "@adm/core/model";
 import * as v from "valibot";
 import type { ChoiceFitParts } from "./choice-fit";
@@ -24,7 +24,9 @@ export interface ChoiceModelOptions<Name extends string = string> {
   readonly cluster?: Name;
   /** A column with each person's weight. The errors are then robust by default. */
   readonly weights?: Name;
-  /** 100 by default. */
+  /** Merges the rare levels of factors. A `minimum` counts people, or for a cohort's programs, programs. */
+  readonly pool?: Pooling;
+  /** The most steps of Newton's method; 100 by default. */
   readonly maxIterations?: number;
 }
 
@@ -42,6 +44,7 @@ export function choiceModelSchema<const Own extends v.ObjectEntries>(
     vcov: vcovOption(),
     cluster: v.optional(v.string()),
     weights: v.optional(v.string()),
+    pool: poolOption(),
     maxIterations: v.optional(wholeNumber(1), 100),
     ...own,
   }) as never;
