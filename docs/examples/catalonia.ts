@@ -11,17 +11,15 @@ import {
   type OlsFit,
   randomForest,
 } from "@adm/regression";
-import { printAudits, printModels } from "./catalonia/beside";
-import { writeFigures } from "./catalonia/figures";
+import { regressionTable, type RegressionTable } from "@adm/report";
+import { auditsBeside, modelsBeside } from "./catalonia/beside";
+import { disruption } from "./catalonia/disruption";
+import { drawFigures } from "./catalonia/figures";
 import * as paper from "./catalonia/paper";
 import { cohort, everyone, linkage, schoolsWith, students, subjects } from "./catalonia/prepare";
+import { type Headline, writePaperPage } from "./papers/page";
 
-console.log(`All data are generated.\n\nRecord linkage\n${linkage}`);
 const groups = ["gender", "parentEducation"];
-console.log(
-  `\nTable 1\n${describeGroups(students, ["gpa", "exam"], { groups: ["track", ...groups] })}`,
-);
-console.log(`\nTable 5\n${describeGroups(cohort.students, "gpa", { groups: "year" })}`);
 
 // Train on 2010 and 2011, and predict 2012. Small schools share one effect.
 const split = (data: Table): { training: Table; test: Table } => ({
@@ -44,7 +42,6 @@ const track = 'gpa + factor(track, ref = "humanities")';
 const grades = `${track} + ${subjects.join(" + ")}`;
 const columns = ["gpa", `${track} + peerGpa`, `${track} | school`, grades, `${grades} | school`];
 const models = columns.map((terms) => fit(`exam ~ ${terms}`));
-console.log(`\nTable 2\n${compare(models)}`);
 
 // Who gains from a predicted exam? Each of 1,000 replicates draws schools and refits.
 const parents = ["mother", "father"]
@@ -60,9 +57,6 @@ const audits = await auditBoth(models, {
   training,
   background: `exam ~ ${parents}`,
 });
-printAudits("Table 3", paper.TABLE_3, audits, "gender");
-printAudits("Table 4", paper.TABLE_4, audits, "parentEducation");
-console.log(`\nModel 5, with Table 13 as expectedScore\n${audits[1]}`);
 
 // Robustness: incomplete records, one training year, large schools, exact links.
 const whole = split(everyone);
@@ -76,7 +70,6 @@ const checks = [
   ...[0, 4].map((k) => on(large, models[k].formula)),
   on(exact, models[4].formula),
 ];
-printModels("Table 6", paper.TABLE_6, compare(checks));
 
 // What would the students' background add?
 const female = 'factor(gender, ref = "male")';
@@ -88,19 +81,12 @@ const added = [
   "| school + postalCode",
   `+ ${female} + ${parents} | school + postalCode`,
 ];
-printModels(
-  "Table 7",
-  paper.TABLE_7,
-  compare(added.map((terms) => fit(`exam ~ ${grades} ${terms}`))),
-);
+const withBackground = compare(added.map((terms) => fit(`exam ~ ${grades} ${terms}`)));
 
 // The score with the optional papers.
 const best = `${grades} + bestGrade + secondGrade`;
 const totals = [...columns, best, `${best} | school`].map((terms) => fit(`examTotal ~ ${terms}`));
-printModels("Table 10", paper.TABLE_10, compare(totals));
 const totalAudits = await auditBoth(totals, { replicates: 0 });
-printAudits("Table 11", paper.TABLE_11, totalAudits, "gender");
-printAudits("Table 12", paper.TABLE_12, totalAudits, "parentEducation");
 
 // Does machine learning do better?
 const learners = [];
@@ -111,8 +97,91 @@ for (const terms of [grades, `${grades} + ${female} + ${parents}`]) {
     forest: await randomForest(training, `exam ~ ${terms} + school`, { pool, trees: 100 }),
   };
   learners.push(compareModels(rivals, test));
-  console.log(`\nFigure ${learners.length === 1 ? 6 : 14}\n${learners.at(-1)?.table}`);
 }
 
-writeFigures("out/catalonia", { fit: models[4], audits, totalAudits, learners });
-console.log("\nThe figures and Table 8 are in out/catalonia/figures.html.");
+const disrupted = await disruption(test, models[4]);
+const scores = compare(models).table.toRows().filter(({ sample }) => sample === "test");
+const typeset = ([one, five]: GroupAudit[], variable: string): RegressionTable =>
+  regressionTable({ "Model 1": one, "Model 5": five }, { variable });
+
+/** A gap of model 5's audit, beside the same cell of a published table. */
+function gap(label: string, audit: GroupAudit, published: paper.Published, group: string, column: 1 | 3 | 5): Headline {
+  const measure = { 1: "error", 3: "absoluteError", 5: "rankShift" }[column];
+  const [row] = audit.gaps.toRows().filter((each) => each.variable !== "expectedScore" && each.group === group && each.measure === measure);
+  return {
+    label,
+    paper: published[`${group} gap`][column],
+    ours: Number(row.estimate),
+    interval: [Number(row.lower), Number(row.upper)],
+    role: column === 5 ? "test" : "calibrated",
+    digits: 3,
+  };
+}
+
+const fitOf = (label: string, published: number, ours: unknown, role: Headline["role"]): Headline => ({ label, paper: published, ours: Number(ours), role, digits: 3 });
+
+writePaperPage({
+  name: "catalonia",
+  title: "Catalonia: predicting a cancelled exam",
+  text: [
+    'This follows Arenas, Calsamiglia and Loviglio, "What Is at Stake Without High-Stakes Exams?". Models are trained on 2010 and 2011, and predict 2012. Model 1 uses the GPA alone, and model 5 adds the track, the subjects and the school.',
+    "The students are generated, with effects and spreads that were set from the paper's tables. Errors are in standard deviations of the exam, and ranks run from 0 to 1. Gaps are those of model 5.",
+  ],
+  headlines: [
+    fitOf("R² of model 1, out of sample", 0.424, scores[0].r2, "calibrated"),
+    fitOf("R² of model 5, out of sample", 0.51, scores[4].r2, "calibrated"),
+    fitOf("Rank deviation of model 5", 0.167, scores[4].rankDeviation, "calibrated"),
+    gap("Error, female less male", audits[1], paper.TABLE_3, "female", 1),
+    gap("Error, high less low parental education", audits[1], paper.TABLE_4, "high", 1),
+    gap("Absolute error, high less low", audits[1], paper.TABLE_4, "high", 3),
+    gap("Absolute error, average less low", audits[1], paper.TABLE_4, "average", 3),
+    gap("Absolute error of the total, female less male", totalAudits[1], paper.TABLE_11, "female", 3),
+    gap("Rank shift, female less male", audits[1], paper.TABLE_3, "female", 5),
+    gap("Rank shift, high less low", audits[1], paper.TABLE_4, "high", 5),
+    ...disrupted.headlines,
+  ],
+  sections: [
+    {
+      title: "Tables 1 and 5: the students",
+      text: [`${linkage.links.rowCount} of the ${linkage.table.rowCount} exam records link to the schools' register.`],
+      tables: [
+        describeGroups(students, ["gpa", "exam"], { groups: ["track", ...groups] }),
+        describeGroups(cohort.students, "gpa", { groups: "year" }),
+      ],
+    },
+    {
+      title: "Table 2: the five models",
+      tables: [
+        regressionTable(models, {
+          labels: Object.fromEntries(["arts", "sciences"].map((level) => [`factor(track, ref = "humanities")[${level}]`, level])),
+          rows: {
+            "R², 2012": scores.map(({ r2 }) => r2),
+            "Rank deviation, 2012": scores.map(({ rankDeviation }) => rankDeviation),
+          },
+        }),
+      ],
+    },
+    ...(
+      [
+        ["Table 3: errors by gender", audits, "gender", paper.TABLE_3],
+        ["Table 4: errors by parental education", audits, "parentEducation", paper.TABLE_4],
+        ["Table 11: errors of the total, by gender", totalAudits, "gender", paper.TABLE_11],
+        ["Table 12: errors of the total, by parental education", totalAudits, "parentEducation", paper.TABLE_12],
+      ] as const
+    ).map(([title, pair, variable, published]) => ({
+      title,
+      tables: [typeset(pair, variable), auditsBeside(published, pair, variable)],
+    })),
+    { title: "Table 13: errors by expected score", tables: [typeset(audits, "expectedScore")] },
+    { title: "Table 6: robustness", tables: [modelsBeside(paper.TABLE_6, compare(checks))] },
+    { title: "Table 7: individual background", tables: [modelsBeside(paper.TABLE_7, withBackground)] },
+    { title: "Table 10: the total score", tables: [modelsBeside(paper.TABLE_10, compare(totals))] },
+    {
+      title: "Section 5: the lasso and the forest",
+      text: ["The second table adds the students' background."],
+      tables: learners.map(({ table }) => table),
+    },
+    disrupted.section,
+    { title: "The other figures, and Table 8", figures: drawFigures({ fit: models[4], audits, totalAudits, learners }) },
+  ],
+});

@@ -1,6 +1,5 @@
-// Prints our figures beside the paper's.
-import { type Estimates, toTable } from "@adm/core";
-import { formatTable } from "@adm/core/authoring";
+// Sets our figures beside the paper's.
+import { type Estimates, type Table, toTable } from "@adm/core";
 import type { GroupAudit, ModelComparison } from "@adm/regression";
 import type { Published } from "./paper";
 
@@ -18,14 +17,13 @@ function short(value: number): string {
   return Math.abs(value) < 0.0005 ? value.toExponential(0) : value.toFixed(3);
 }
 
-function print(
-  title: string,
+function beside(
   headers: string[],
   paper: Published,
   ours: (row: string, column: number) => unknown,
-): void {
+): Table {
   const lines = Object.entries(paper).flatMap(([row, values]) =>
-    ["paper", "ours"].map((source) => {
+    ["paper", "adm"].map((source) => {
       const cells = values.map((value, column) => [
         headers[column],
         value === null ? "" : short(source === "paper" ? value : Number(ours(row, column))),
@@ -33,23 +31,21 @@ function print(
       return { figure: source === "paper" ? row : "", source, ...Object.fromEntries(cells) };
     }),
   );
-  console.log(`\n${title}\n${formatTable(toTable(lines), Infinity)}`);
+  return toTable(lines);
 }
 
 /** A table of models. Its rows are terms, or a sample and a measure of fit. */
-export function printModels(
-  title: string,
+export function modelsBeside(
   paper: Published,
   { models, table }: ModelComparison,
-): void {
-  print(
-    title,
+): Table {
+  return beside(
     models.map(({ name }) => name),
     paper,
     (row, column) => {
       const [sample, measure] = row.split(" ");
       const scores = table.toRows().filter((each) => each.sample === sample)[column];
-      if (scores) return scores[measure as keyof typeof scores];
+      if (scores) return (scores as Record<string, unknown>)[measure];
       // Our terms spell out their baseline, as in factor(track, ref = "humanities")[arts].
       const terms = Object.entries((models[column].model as Partial<Estimates>).coefficients ?? {});
       return terms.find(([term]) => term.replace(/^factor\((\w+).*\)/, "$1") === row)?.[1];
@@ -58,26 +54,25 @@ export function printModels(
 }
 
 /** A table of the audits of models 1 and 5. Its rows are a group and a statistic. */
-export function printAudits(
-  title: string,
+export function auditsBeside(
   paper: Published,
   audits: readonly GroupAudit[],
   variable: string,
-): void {
+): Table {
   const headers = ["error", "|error|", "rank", "|rank|"].flatMap((name) => [
     `${name} (1)`,
     `${name} (5)`,
   ]);
-  print(title, headers, paper, (row, column) => {
+  return beside(headers, paper, (row, column) => {
     const [group, ...statistic] = row.split(" ");
     const { gaps, means } = audits[column % 2];
     // The baseline has no gap, so its row comes from the means, as a regression's constant does.
-    const found = [...gaps.toRows(), ...means.toRows()].find(
+    const found: Record<string, unknown> | undefined = [...gaps.toRows(), ...means.toRows()].find(
       (each) =>
         each.variable === variable &&
         each.group === group &&
         each.measure === MEASURES[column >> 1],
     );
-    return found?.[FIELDS.get(statistic.join(" ")) as keyof typeof found];
+    return found?.[FIELDS.get(statistic.join(" ")) ?? ""];
   });
 }

@@ -1,5 +1,4 @@
-// The paper's figures, as one page.
-import { mkdirSync, writeFileSync } from "node:fs";
+// The paper's figures.
 import { derive, filter, join, rename, summarize, type Table } from "@adm/core";
 import { type GroupAudit, kernelDensity, type ModelComparison, type OlsFit } from "@adm/regression";
 import {
@@ -71,11 +70,8 @@ function schoolTable(fit: OlsFit): Table {
   return others.reduce((table, other) => join(table, other, { by: "school" }), now);
 }
 
-/** Writes the figures to a file. */
-export function writeFigures(
-  folder: string,
-  { fit, audits, totalAudits, learners }: Results,
-): void {
+/** The figures in the order of their numbers. */
+export function drawFigures({ fit, audits, totalAudits, learners }: Results): Figure[] {
   const schools = schoolTable(fit);
   const density = (number: number, data: Table, column: string): Figure =>
     plotDensity(kernelDensity(data, column), { caption: `Figure ${number}` });
@@ -94,7 +90,7 @@ export function writeFigures(
         caption: `Figure ${number}, model ${k ? 5 : 1}`,
       }),
     );
-  const figures = [
+  return [
     ...["gpa", "exam"].map((column) => density(1, students, column)),
     scatter(2, "pastGpa", "gpa"),
     scatter(2, "pastExam", "exam"),
@@ -115,9 +111,4 @@ export function writeFigures(
       plotTransitions(audits[1], { group, caption: "Table 8" }),
     ),
   ];
-  const head =
-    '<!doctype html><html lang="en"><meta charset="utf-8"><title>Catalonia, generated</title>';
-  const body = `<body style="display:grid;grid-template-columns:repeat(auto-fill,minmax(min(36rem,100%),1fr))">${figures.map((figure) => figure.html).join("")}`;
-  mkdirSync(folder, { recursive: true });
-  writeFileSync(`${folder}/figures.html`, head + body);
 }

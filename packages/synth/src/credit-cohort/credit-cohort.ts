@@ -9,6 +9,7 @@ export interface CreditCohortOptions {
   readonly size?: number;
   /** The share who earn no credit; 0.23 by default. */
   readonly zeroShare?: number;
+  /** The same seed gives the same cohort. */
   readonly seed?: Seed;
 }
 

@@ -62,8 +62,16 @@ export const PARENTS = {
   gpa: 0.095,
   exam: 0.043,
   total: 0.036,
-  noise: -0.025,
   unknown: 0.002,
+} as const;
+
+/**
+ * What multiplies the luck of the day on each score. Errors are wider for the children of less
+ * educated parents (Tables 4 and 12), and on the total score for men (Table 11).
+ */
+export const LUCK = {
+  exam: { low: 1.085, average: 0.995, high: 0.95, female: 1.01, male: 0.985 },
+  total: { low: 1.04, average: 1.015, high: 0.955, female: 0.965, male: 1.05 },
 } as const;
 
 /** A school's lasting effect on exams, its shock in each year, and the part due to its intake. */

@@ -80,6 +80,24 @@ it("gives the paper's out-of-sample fit and gender gap", async () => {
   }
 });
 
+it("has the paper's wider errors for low parental education, and for men on the total", async () => {
+  const { students } = generateExamCohort({ scale: 2 });
+  const scores = standardize(students, ["exam", "examTotal", "gpa"], { within: "year" });
+  for (const [score, variable, baseline, published] of [
+    ["exam", "parentEducation", "low", { average: -0.0389, high: -0.0471 }],
+    ["examTotal", "gender", "male", { female: -0.0442 }],
+  ]) {
+    const options = { groups: variable, baseline: { [variable]: baseline }, replicates: 0 };
+    const { gaps } = await auditGroups(ols(scores, `${score} ~ gpa`), scores, options);
+    const rows = gaps.toRows().filter(({ measure }) => measure === "absoluteError");
+    expect(rows.map(({ group }) => group)).toEqual(Object.keys(published));
+    for (const { group, estimate, upper } of rows) {
+      expect(upper).toBeLessThan(0);
+      near(estimate, published[group], 0.015);
+    }
+  }
+});
+
 it("links to its register with no wrong link", () => {
   const keys = ["school", "year", "birthDate", "gender"];
   const { table, links } = linkRecords(cohort.students, cohort.register, {

@@ -9,6 +9,7 @@ import { drawPostalCode, drawStudent, ELECTIVES, type Student } from "./students
 
 /** Options of {@link generateExamCohort}. */
 export interface ExamCohortOptions {
+  /** The same seed gives the same cohort. */
   readonly seed?: Seed;
   /** Adds the 1,075 students who lack a subject's grade, most of them in 2010. */
   readonly incomplete?: boolean;
@@ -63,9 +64,9 @@ function sitExams(students: readonly Student[], subjectWeights: Table, random: R
   const scores = standardize(ranked, names, { within: "year" });
   const columns = names.map((name) => numbersOf(scores, name));
   students.forEach(({ record, exam, total, noise }, row) => {
-    const luck = noise * random.normal();
-    exam += EXAM.noise * luck;
-    total += TOTAL.noise * (0.7 * luck + Math.sqrt(0.51) * random.normal());
+    const luck = random.normal();
+    exam += EXAM.noise * noise.exam * luck;
+    total += TOTAL.noise * noise.total * (0.7 * luck + Math.sqrt(0.51) * random.normal());
     for (let j = 0; j < terms.length; j++) {
       exam += terms[j][1] * columns[j][row];
       total += terms[j][2] * columns[j][row];

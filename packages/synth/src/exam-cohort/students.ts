@@ -1,6 +1,6 @@
 import type { Cell, Random } from "@adm/core";
 import { logistic, rounded } from "@adm/core/numeric";
-import { FEMALE, PARENTS, PROGRAMS, SUBJECTS, TRACKS, YEARS } from "./calibration";
+import { FEMALE, LUCK, PARENTS, PROGRAMS, SUBJECTS, TRACKS, YEARS } from "./calibration";
 import type { School } from "./schools";
 
 const EDUCATION = ["middle school", "high school", "college"];
@@ -15,8 +15,8 @@ export interface Student {
   /** The effects of gender, track, parents and school on the two exam scores. */
   readonly exam: number;
   readonly total: number;
-  /** Multiplies the luck of the day. */
-  readonly noise: number;
+  /** Multiplies the luck of the day on each score. */
+  readonly noise: { readonly exam: number; readonly total: number };
 }
 
 /** A whole grade from 5 to 10, from a standard score. */
@@ -27,7 +27,7 @@ function gradeOf(score: number): number {
 function drawParents(
   school: School,
   random: Random,
-): { steps: number; record: Record<string, Cell> } {
+): { steps: number; level: "low" | "average" | "high"; record: Record<string, Cell> } {
   const family = 0.4 * school.intake + 0.74 * random.normal();
   const [mother, father] = [0, 1].map(() => {
     const standing = family + 0.54 * random.normal();
@@ -39,14 +39,15 @@ function drawParents(
   });
   const steps = mother.education + father.education;
   const known = random.uniform() > PARENTS.unknown;
+  const level = steps === 0 ? "low" : steps >= 3 ? "high" : "average";
   const record = {
-    parentEducation: !known ? null : steps === 0 ? "low" : steps >= 3 ? "high" : "average",
+    parentEducation: known ? level : null,
     motherEducation: known ? EDUCATION[mother.education] : "unknown",
     fatherEducation: known ? EDUCATION[father.education] : "unknown",
     motherOccupation: mother.occupation,
     fatherOccupation: father.occupation,
   };
-  return { steps: steps - 1.9, record };
+  return { steps: steps - 1.9, level, record };
 }
 
 /** A postal code near a school. Neighboring schools share codes. */
@@ -103,6 +104,8 @@ export function drawStudent(
     track[score] +
     PARENTS[score] * parents.steps +
     school.coaching[period];
-  const noise = 1 + PARENTS.noise * parents.steps;
+  const luckOn = (score: "exam" | "total"): number =>
+    LUCK[score][parents.level] * LUCK[score][female ? "female" : "male"];
+  const noise = { exam: luckOn("exam"), total: luckOn("total") };
   return { record, exam: effectOn("exam"), total: effectOn("total"), noise };
 }
