@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { defineConfig, type Options } from "tsup";
 import { cliBuilds } from "./scripts/build/cli";
 import { notices } from "./scripts/build/notices";
@@ -17,6 +17,7 @@ const library: Options = {
     index: "src/index.ts",
     ...Object.fromEntries(subpaths.map((name) => [name, `src/${name}/index.ts`])),
     ...(subpaths.includes("threads") && { "thread-worker": "src/threads/worker.ts" }),
+    ...(existsSync("src/plots.ts") && { plots: "src/plots.ts" }),
   },
   format: ["esm", "cjs"],
   target: "es2022",

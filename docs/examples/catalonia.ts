@@ -100,14 +100,27 @@ for (const terms of [grades, `${grades} + ${female} + ${parents}`]) {
 }
 
 const disrupted = await disruption(test, models[4]);
-const scores = compare(models).table.toRows().filter(({ sample }) => sample === "test");
+const scores = compare(models)
+  .table.toRows()
+  .filter(({ sample }) => sample === "test");
 const typeset = ([one, five]: GroupAudit[], variable: string): RegressionTable =>
   regressionTable({ "Model 1": one, "Model 5": five }, { variable });
 
 /** A gap of model 5's audit, beside the same cell of a published table. */
-function gap(label: string, audit: GroupAudit, published: paper.Published, group: string, column: 1 | 3 | 5): Headline {
+function gap(
+  label: string,
+  audit: GroupAudit,
+  published: paper.Published,
+  group: string,
+  column: 1 | 3 | 5,
+): Headline {
   const measure = { 1: "error", 3: "absoluteError", 5: "rankShift" }[column];
-  const [row] = audit.gaps.toRows().filter((each) => each.variable !== "expectedScore" && each.group === group && each.measure === measure);
+  const [row] = audit.gaps
+    .toRows()
+    .filter(
+      (each) =>
+        each.variable !== "expectedScore" && each.group === group && each.measure === measure,
+    );
   return {
     label,
     paper: published[`${group} gap`][column],
@@ -118,7 +131,12 @@ function gap(label: string, audit: GroupAudit, published: paper.Published, group
   };
 }
 
-const fitOf = (label: string, published: number, ours: unknown, role: Headline["role"]): Headline => ({ label, paper: published, ours: Number(ours), role, digits: 3 });
+const fitOf = (
+  label: string,
+  published: number,
+  ours: unknown,
+  role: Headline["role"],
+): Headline => ({ label, paper: published, ours: Number(ours), role, digits: 3 });
 
 writePaperPage({
   name: "catalonia",
@@ -135,7 +153,13 @@ writePaperPage({
     gap("Error, high less low parental education", audits[1], paper.TABLE_4, "high", 1),
     gap("Absolute error, high less low", audits[1], paper.TABLE_4, "high", 3),
     gap("Absolute error, average less low", audits[1], paper.TABLE_4, "average", 3),
-    gap("Absolute error of the total, female less male", totalAudits[1], paper.TABLE_11, "female", 3),
+    gap(
+      "Absolute error of the total, female less male",
+      totalAudits[1],
+      paper.TABLE_11,
+      "female",
+      3,
+    ),
     gap("Rank shift, female less male", audits[1], paper.TABLE_3, "female", 5),
     gap("Rank shift, high less low", audits[1], paper.TABLE_4, "high", 5),
     ...disrupted.headlines,
@@ -143,7 +167,9 @@ writePaperPage({
   sections: [
     {
       title: "Tables 1 and 5: the students",
-      text: [`${linkage.links.rowCount} of the ${linkage.table.rowCount} exam records link to the schools' register.`],
+      text: [
+        `${linkage.links.rowCount} of the ${linkage.table.rowCount} exam records link to the schools' register.`,
+      ],
       tables: [
         describeGroups(students, ["gpa", "exam"], { groups: ["track", ...groups] }),
         describeGroups(cohort.students, "gpa", { groups: "year" }),
@@ -153,7 +179,12 @@ writePaperPage({
       title: "Table 2: the five models",
       tables: [
         regressionTable(models, {
-          labels: Object.fromEntries(["arts", "sciences"].map((level) => [`factor(track, ref = "humanities")[${level}]`, level])),
+          labels: Object.fromEntries(
+            ["arts", "sciences"].map((level) => [
+              `factor(track, ref = "humanities")[${level}]`,
+              level,
+            ]),
+          ),
           rows: {
             "R², 2012": scores.map(({ r2 }) => r2),
             "Rank deviation, 2012": scores.map(({ rankDeviation }) => rankDeviation),
@@ -166,7 +197,12 @@ writePaperPage({
         ["Table 3: errors by gender", audits, "gender", paper.TABLE_3],
         ["Table 4: errors by parental education", audits, "parentEducation", paper.TABLE_4],
         ["Table 11: errors of the total, by gender", totalAudits, "gender", paper.TABLE_11],
-        ["Table 12: errors of the total, by parental education", totalAudits, "parentEducation", paper.TABLE_12],
+        [
+          "Table 12: errors of the total, by parental education",
+          totalAudits,
+          "parentEducation",
+          paper.TABLE_12,
+        ],
       ] as const
     ).map(([title, pair, variable, published]) => ({
       title,
@@ -174,7 +210,10 @@ writePaperPage({
     })),
     { title: "Table 13: errors by expected score", tables: [typeset(audits, "expectedScore")] },
     { title: "Table 6: robustness", tables: [modelsBeside(paper.TABLE_6, compare(checks))] },
-    { title: "Table 7: individual background", tables: [modelsBeside(paper.TABLE_7, withBackground)] },
+    {
+      title: "Table 7: individual background",
+      tables: [modelsBeside(paper.TABLE_7, withBackground)],
+    },
     { title: "Table 10: the total score", tables: [modelsBeside(paper.TABLE_10, compare(totals))] },
     {
       title: "Section 5: the lasso and the forest",
@@ -182,6 +221,9 @@ writePaperPage({
       tables: learners.map(({ table }) => table),
     },
     disrupted.section,
-    { title: "The other figures, and Table 8", figures: drawFigures({ fit: models[4], audits, totalAudits, learners }) },
+    {
+      title: "The other figures, and Table 8",
+      figures: drawFigures({ fit: models[4], audits, totalAudits, learners }),
+    },
   ],
 });

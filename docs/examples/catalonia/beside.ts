@@ -35,10 +35,7 @@ function beside(
 }
 
 /** A table of models. Its rows are terms, or a sample and a measure of fit. */
-export function modelsBeside(
-  paper: Published,
-  { models, table }: ModelComparison,
-): Table {
+export function modelsBeside(paper: Published, { models, table }: ModelComparison): Table {
   return beside(
     models.map(({ name }) => name),
     paper,

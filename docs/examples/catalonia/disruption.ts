@@ -13,7 +13,10 @@ const PUBLISHED = new Map([
 ]);
 
 /** The noise that makes the exam as wrong as the model's prediction, and who pays for unequal losses. */
-export async function disruption(test: Table, model: Model): Promise<{ headlines: Headline[]; section: Section }> {
+export async function disruption(
+  test: Table,
+  model: Model,
+): Promise<{ headlines: Headline[]; section: Section }> {
   const students = derive(test, { predicted: model.predict(test) });
   const common = { score: "exam", groups: "parentEducation", replicates: 30 };
   const noise = await perturbScores(students, {
@@ -46,7 +49,12 @@ export async function disruption(test: Table, model: Model): Promise<{ headlines
   return {
     headlines: [
       ...deviations,
-      { label: "Noise at which the prediction wins, in s.d.", paper: 0.95, ours: breakEven, role: "test" },
+      {
+        label: "Noise at which the prediction wins, in s.d.",
+        paper: 0.95,
+        ours: breakEven,
+        role: "test",
+      },
     ],
     section: {
       title: "Table 9, Figures 7 and 8: a disrupted exam",

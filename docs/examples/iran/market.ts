@@ -54,7 +54,9 @@ export async function iranMarket(seed = 1): Promise<{
     coefficients: { ...paperUtilities.coefficients, majorEffect: 1 },
   };
   const program = cohort.programs.column("program");
-  let expected = Array.from(cohort.programs.column("selectivity"), (top) => size * (1.05 - Number(top)));
+  let expected = cohort.programs
+    .toRows()
+    .map(({ selectivity }) => size * (1.05 - Number(selectivity)));
   const beliefs = (): AdmissionBeliefs =>
     admissionBeliefs(
       { program, rank: expected.map((rank) => Math.max(1, rank - BELIEFS.caution * size)) },
@@ -63,7 +65,9 @@ export async function iranMarket(seed = 1): Promise<{
   for (const [year, step] of EARLIER_YEARS) {
     const options = { ...CHOICE, utilities, beliefs: beliefs(), caps: 100, seed: year };
     const lists = await strategicLists(cohort, options);
-    const scores = deferredAcceptance(createMarket(lists.at(100))).cutoffs().column("cutoff");
+    const scores = deferredAcceptance(createMarket(lists.at(100)))
+      .cutoffs()
+      .column("cutoff");
     // A score is minus the rank. A program with seats left looks open well past the last applicant.
     expected = expected.map((rank, j) => rank + step * ((-Number(scores[j]) || 1.5 * size) - rank));
   }

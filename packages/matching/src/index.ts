@@ -46,8 +46,6 @@ export {
   strategicLists,
   type StrategicLists,
   type StrategicListsOptions,
-  capsOption,
-  strategyEntries,
   type StrategyOptions,
 } from "./preferences/strategy/strategic-lists";
 export { type AllocationAudit, auditAllocation } from "./allocation/audit/audit-allocation";

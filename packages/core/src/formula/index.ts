@@ -25,3 +25,4 @@ export type { Syntax } from "./syntax";
 export { columnsIn } from "./syntax";
 export { evaluate } from "./expression";
 export { applyPolynomial } from "./polynomial";
+export { poolSmallGroups } from "./small-groups";

@@ -66,7 +66,12 @@ export interface ListDescription {
   readonly cap: number;
   readonly capBinds: number;
   /** A row for each length of list: `length`, its `applicants` and their `share`, and of them the share `unplaced`. */
-  readonly lengths: Table<{ length: number; applicants: number; share: number; unplaced: number | null }>;
+  readonly lengths: Table<{
+    length: number;
+    applicants: number;
+    share: number;
+    unplaced: number | null;
+  }>;
   /** A row for each place on a list: `position`, and the `share` of the placed who got that choice. */
   readonly received: Table<{ position: number; applicants: number; share: number }>;
   /** A row for each band of rank: `band` (1 is the best), `applicants`, `meanLength`, `capBinds`, `unplaced`. */

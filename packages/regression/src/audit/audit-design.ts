@@ -1,13 +1,12 @@
 // Who is in which group, and what a replicate draws.
 import { AdmError, type Data, type Model, select, type Table, take, toTable } from "@adm/core";
 import { codesIn, gather, labelsOf, quote, suggest } from "@adm/core/authoring";
-import { parseFormula } from "@adm/core/formula";
+import { parseFormula, poolSmallGroups } from "@adm/core/formula";
 import { eachRow } from "../evaluation/folds";
 import { ranksWithin } from "../evaluation/group-ranks";
 import { checkModel, predictionsOf, type ScoredRows, tableFor } from "../evaluation/scored-rows";
 import { ols } from "../linear/ols";
 import { learnerOf, refitTable } from "../evaluation/learner-of";
-import { poolSmallGroups } from "../preparation/small-groups";
 import { limitGroups, type Strata, strataOf, takeStrata } from "../preparation/strata";
 import type { AuditInput } from "./audit-replicate";
 import { classesOf } from "./audit-tables";

@@ -19,11 +19,11 @@ import {
   tableOfRows,
   wholeNumber,
 } from "@adm/core/authoring";
-import { POOLED } from "@adm/core/formula";
+import { POOLED, poolSmallGroups } from "@adm/core/formula";
 import { sum } from "@adm/core/numeric";
 import * as v from "valibot";
 import { measurementsOf } from "../preparation/measurements";
-import { hideExtremes, POOLING_NOTE, poolSmallGroups } from "../preparation/small-groups";
+import { hideExtremes, POOLING_NOTE } from "../preparation/small-groups";
 import { limitGroups, splitValues, type Strata, strataOf } from "../preparation/strata";
 import { densityCurve, type Kernel, rangeOf, shownCurve } from "./density";
 

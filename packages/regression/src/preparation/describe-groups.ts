@@ -1,10 +1,10 @@
 import { type ColumnName, type Data, Table, toTable } from "@adm/core";
 import { checked, formatTable, oneOrMany, optionsSchema, tableOfRows } from "@adm/core/authoring";
-import { FEWEST_PEOPLE, POOLED } from "@adm/core/formula";
+import { FEWEST_PEOPLE, POOLED, poolSmallGroups } from "@adm/core/formula";
 import { mean, sortedQuantile, standardDeviation, tally } from "@adm/core/numeric";
 import * as v from "valibot";
 import { measurementsOf } from "./measurements";
-import { POOLING_NOTE, poolSmallGroups } from "./small-groups";
+import { POOLING_NOTE } from "./small-groups";
 import { splitValues, type Strata, strataOf } from "./strata";
 
 /** Columns that define groups, each on its own; an inner array crosses its columns. */

@@ -1,7 +1,8 @@
+import { poolSmallGroups } from "@adm/core/formula";
 import { describe, expect, it } from "vitest";
 import { auditGroups, describeGroups, kernelDensity, ols } from "../index";
 import { pupils } from "../linear/pupils.fixture";
-import { hideExtremes, poolSmallGroups } from "./small-groups";
+import { hideExtremes } from "./small-groups";
 
 const pooledSizes = (sizes, blanks = 0) => {
   const codes = [

@@ -52,8 +52,9 @@ it("draws the diagnostics of lists", async () => {
     cohort,
     (await strategicLists(cohort, { caps: 8, utilities })).at(8).applications,
   );
-  expect(count(plotListLengths(described), "rect")).toBe(described.lengths.rowCount);
-  expect(count(plotChoiceReceived(described), "rect")).toBe(described.received.rowCount);
+  const common = (table) => table.column("applicants").filter((size) => size >= 5).length;
+  expect(count(plotListLengths(described), "rect")).toBe(common(described.lengths));
+  expect(count(plotChoiceReceived(described), "rect")).toBe(common(described.received));
   expect(plotListLengths({ 2012: described, 2013: described }).svg).toMatch(/2012[^]*2013/);
   expect(plotListLengths(compared).svg).toMatch(/actual[^]*predicted/);
   expect(plotListProfile(described, { variable: "selectivity" }).svg).toMatch(

@@ -36,7 +36,13 @@ export interface SecondChoicesOptions extends PlotTitles {
 /** The rows that rest on enough applicants, and a caption that says so if some do not. */
 function withoutFew(all: readonly Row[], caption?: string): { rows: Row[]; caption?: string } {
   const rows = all.filter(({ applicants }) => !applicants || Number(applicants) >= FEWEST_PEOPLE);
-  return { rows, caption: rows.length < all.length ? `${caption ?? ""} Values that fewer than ${FEWEST_PEOPLE} applicants have are not drawn.`.trim() : caption };
+  return {
+    rows,
+    caption:
+      rows.length < all.length
+        ? `${caption ?? ""} Values that fewer than ${FEWEST_PEOPLE} applicants have are not drawn.`.trim()
+        : caption,
+  };
 }
 
 function only(

@@ -37,8 +37,13 @@ export function plotCountDistribution<D extends Data>(
       `${caller}: ${message}`,
     );
   }
-  const seen = [...counts.keys()].filter((value) => (counts.get(value) ?? 0) >= FEWEST_PEOPLE).sort((a, b) => a - b);
-  const few = seen.length < counts.size ? ` Values that fewer than ${FEWEST_PEOPLE} rows have are not drawn.` : "";
+  const seen = [...counts.keys()]
+    .filter((value) => (counts.get(value) ?? 0) >= FEWEST_PEOPLE)
+    .sort((a, b) => a - b);
+  const few =
+    seen.length < counts.size
+      ? ` Values that fewer than ${FEWEST_PEOPLE} rows have are not drawn.`
+      : "";
   const step = seen.length > 1 ? Math.min(...seen.slice(1).map((value, k) => value - seen[k])) : 1;
   const zeros = (100 * (counts.get(0) ?? 0)) / values.length;
   const missing =

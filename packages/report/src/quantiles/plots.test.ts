@@ -16,9 +16,10 @@ beforeAll(
 );
 
 it("draws a bar for each value, and states the zeros and blanks", () => {
-  const { svg, html } = plotCountDistribution({ y: [0, 3, 3, 9, null] }, { outcome: "y" });
+  const y = [0, 3, 3, 9, null].flatMap((value) => Array(5).fill(value));
+  const { svg, html } = plotCountDistribution({ y }, { outcome: "y" });
   expect(count(svg, "rect", "rect")).toBe(3);
-  expect(html).toContain("4 rows, of which 25% are 0. 1 row without a value");
+  expect(html).toContain("20 rows, of which 25% are 0. 5 rows without a value");
 });
 
 it("draws a term at each level, and names a term that is not there", () => {

@@ -13,7 +13,15 @@ interface Subset {
   readonly group?: string;
 }
 
-const MEANS = ["welfare", "change", "winners", "losers", "unplaced", "fullLists", "meanLength"] as const;
+const MEANS = [
+  "welfare",
+  "change",
+  "winners",
+  "losers",
+  "unplaced",
+  "fullLists",
+  "meanLength",
+] as const;
 const FIGURES = ["change", "lower", "upper", "winners", "losers", "unplaced"] as const;
 
 type Means = Record<(typeof MEANS)[number], number>;
@@ -31,10 +39,20 @@ function membersByCode(codes: Int32Array, count: number): Int32Array[] {
 /** Everyone first, then the bands of rank, then the groups, of which the small ones are pooled. */
 export function subsetsOf(ranks: Float64Array, bands: number, profiles: Profiles): Subset[] {
   const bandCount = Math.max(1, Math.min(bands, Math.floor(ranks.length / FEWEST_PEOPLE)));
-  const byRank = membersByCode(quantileBands(ranks, bandCount), bandCount).map((members, k) => ({ members, band: k + 1 }));
+  const byRank = membersByCode(quantileBands(ranks, bandCount), bandCount).map((members, k) => ({
+    members,
+    band: k + 1,
+  }));
   const byGroup = profiles.groupings.flatMap(({ name, levels, levelOf }) => {
-    const { codes, labels } = poolSmallGroups({ codes: profiles.codes.map((profile) => levelOf[profile]), labels: levels });
-    return membersByCode(codes, labels.length).map((members, k) => ({ members, grouping: name, group: labels[k] }));
+    const { codes, labels } = poolSmallGroups({
+      codes: profiles.codes.map((profile) => levelOf[profile]),
+      labels: levels,
+    });
+    return membersByCode(codes, labels.length).map((members, k) => ({
+      members,
+      grouping: name,
+      group: labels[k],
+    }));
   });
   return [
     { members: Int32Array.from(ranks.keys()) },
@@ -43,7 +61,12 @@ export function subsetsOf(ranks: Float64Array, bands: number, profiles: Profiles
 }
 
 /** Sums up an outcome against the baseline's. `perUnit` is the utility of one unit of welfare. */
-export function measure(outcome: CapOutcome, baseline: CapOutcome, perUnit: number, subsets: readonly Subset[]): CapDraw {
+export function measure(
+  outcome: CapOutcome,
+  baseline: CapOutcome,
+  perUnit: number,
+  subsets: readonly Subset[],
+): CapDraw {
   const { cap, updates, utility, program, lengths } = outcome;
   const change = utility.map((value, a) => (value - baseline.utility[a]) / perUnit);
   const byApplicant = {
@@ -70,10 +93,18 @@ function meansOf(valuesOf: (name: keyof Means) => Float64Array): Means {
 }
 
 /** A subset's means over the draws. The interval comes from the draws' spread, or with one draw from its members'. */
-function averaged(draws: readonly CapDraw[], subset: number, applicants: number, level: number): Means & Record<"lower" | "upper", number> {
-  const valuesOf = (name: keyof Means): Float64Array => Float64Array.from(draws, ({ subsets }) => subsets[subset][name]);
+function averaged(
+  draws: readonly CapDraw[],
+  subset: number,
+  applicants: number,
+  level: number,
+): Means & Record<"lower" | "upper", number> {
+  const valuesOf = (name: keyof Means): Float64Array =>
+    Float64Array.from(draws, ({ subsets }) => subsets[subset][name]);
   const [spread, count] =
-    draws.length > 1 ? [standardDeviation(valuesOf("change")), draws.length] : [draws[0].subsets[subset].spread, applicants];
+    draws.length > 1
+      ? [standardDeviation(valuesOf("change")), draws.length]
+      : [draws[0].subsets[subset].spread, applicants];
   const margin = (tQuantile((1 + level) / 2, Math.max(1, count - 1)) * spread) / Math.sqrt(count);
   const means = meansOf(valuesOf);
   return { ...means, lower: means.change - margin, upper: means.change + margin };
@@ -91,7 +122,11 @@ function worstUpdates(draws: readonly CapDraw[]): Pick<CapRow, "rounds" | "gap" 
 }
 
 /** The tables of a study, from the draws of each cap. */
-export function capTables(byCap: readonly (readonly CapDraw[])[], subsets: readonly Subset[], level: number): Pick<ListCapResult, "welfare" | "byRank" | "byGroup"> {
+export function capTables(
+  byCap: readonly (readonly CapDraw[])[],
+  subsets: readonly Subset[],
+  level: number,
+): Pick<ListCapResult, "welfare" | "byRank" | "byGroup"> {
   const rows = byCap.map((draws) =>
     subsets.map(({ members: { length }, ...labels }, k) => ({
       ...labels,
@@ -112,7 +147,11 @@ export function capTables(byCap: readonly (readonly CapDraw[])[], subsets: reado
     ),
     byGroup: tableOfRows(
       ["cap", "grouping", "group", "applicants", ...FIGURES],
-      rows.flat().flatMap(({ grouping, group = "", ...row }) => (grouping === undefined ? [] : { ...row, grouping, group })),
+      rows
+        .flat()
+        .flatMap(({ grouping, group = "", ...row }) =>
+          grouping === undefined ? [] : { ...row, grouping, group },
+        ),
     ),
   };
 }

@@ -70,7 +70,9 @@ export async function settle(
   let believed = logCutoffs(first, ranks, open);
   for (let rounds = 2; ; rounds++) {
     const history = { program: programIds, cutoff: believed.map(Math.exp) };
-    const outcome = await play(admissionBeliefs(history, { cutoff: "cutoff", first: "lowest", uncertainty }));
+    const outcome = await play(
+      admissionBeliefs(history, { cutoff: "cutoff", first: "lowest", uncertainty }),
+    );
     const found = logCutoffs(outcome, ranks, open);
     const gaps = believed.map(
       (cutoff, j) => seats[j] * Math.abs(Math.min(cutoff, worst) - Math.min(found[j], worst)),

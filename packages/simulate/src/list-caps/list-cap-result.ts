@@ -1,5 +1,15 @@
 import type { ListCapResult, Saved, Table, WelfareUnit } from "@adm/core";
-import { finiteNumber, formatTable, numbersOf, plural, Printable, restore, save, savedTable, wholeNumber } from "@adm/core/authoring";
+import {
+  finiteNumber,
+  formatTable,
+  numbersOf,
+  plural,
+  Printable,
+  restore,
+  save,
+  savedTable,
+  wholeNumber,
+} from "@adm/core/authoring";
 import * as v from "valibot";
 
 /** The kind under which a study of caps is saved. */
@@ -69,6 +79,9 @@ export function loadListCapStudy(saved: unknown): ListCapStudy {
     byRank: savedTable([...figures, "band", "applicants"]),
     byGroup: savedTable([...figures, "applicants", "grouping", "group"]),
   });
-  const whole = v.pipe(schema, v.check((result) => isWhole(result), "its tables do not fit together."));
+  const whole = v.pipe(
+    schema,
+    v.check((result) => isWhole(result), "its tables do not fit together."),
+  );
   return new ListCapStudy(restore(saved, LIST_CAP_KIND, 1, whole));
 }

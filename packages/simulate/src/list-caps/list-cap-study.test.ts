@@ -2,7 +2,10 @@ import { readFileSync } from "node:fs";
 import { admissionBeliefs } from "@adm/matching";
 import { generateCohort } from "@adm/synth";
 import { describe, expect, it } from "vitest";
-import { expectOnlyAdmErrors } from "../../../../scripts/testing/damage.fixture";
+import {
+  expectOnlyAdmErrors,
+  expectShortenedRefused,
+} from "../../../../scripts/testing/damage.fixture";
 import { comparePolicies } from "../study/compare-policies";
 import { loadListCapStudy } from "./list-cap-result";
 import { listCapStudy } from "./list-cap-study";
@@ -61,9 +64,14 @@ describe("a market that can be solved by hand", () => {
     ).toEqual([
       ["bottom", 1],
       ["top", 0],
-      ["0", 5 / 9],
+      // The one who is odd would be everyone less the other nine.
+      ["(other)", 0.5],
     ]);
-    expect(String(study)).toContain("Not shown: 1 group");
+    expect(String(study)).toContain("pooled in (other)");
+    expect(one.upper - one.change).toBeCloseTo(
+      (2.262157 * Math.sqrt(25_000 / 9)) / Math.sqrt(10),
+      3,
+    );
     expect(study.placements.toRows()[9]).toEqual({ applicant: "i9", cap1: null, cap2: "far" });
   });
 
@@ -104,6 +112,9 @@ describe("a market that can be solved by hand", () => {
     expect(text).not.toContain("i9");
     expect(String(loadListCapStudy(text))).toBe(String(study));
     expectOnlyAdmErrors(study.toJSON(), (saved) => String(loadListCapStudy(saved)));
+    const tablesOf = (saved) => JSON.stringify(loadListCapStudy(saved));
+    for (const each of [study, await run({ equilibrium: true })])
+      expectShortenedRefused(each.toJSON(), tablesOf, ["assumptions"]);
     const stored = loadListCapStudy(
       readFileSync(new URL("fixtures/list-cap-study-1.json", import.meta.url), "utf8"),
     );
@@ -139,6 +150,24 @@ describe("the generated Iran cohort", () => {
     expect(Math.abs(more)).toBeLessThan(-ten / 5);
     const bands = [...study.byRank.column("change")].slice(0, 5);
     expect(Math.min(...bands.slice(1, 4))).toBeLessThan(Math.min(bands[0], bands[4]));
+  });
+
+  it("averages over draws, with intervals that hold the long-run change", async () => {
+    const small = generateCohort({ preset: "iran", size: 150, programs: 30 });
+    const model = { formula: "u ~ selectivity", coefficients: { selectivity: 5 } };
+    const at = async (options) =>
+      (
+        await listCapStudy(small, { caps: [2, 30], utilities: model, ...options })
+      ).welfare.toRows()[0];
+    const { change } = await at({ replicates: 60, seed: "long run" });
+    for (const replicates of [1, 3]) {
+      let held = 0;
+      for (let seed = 0; seed < 30; seed++) {
+        const { lower, upper } = await at({ seed, replicates });
+        held += lower < change && change < upper;
+      }
+      expect(held).toBeGreaterThanOrEqual(26);
+    }
   });
 
   it("fits its own model by default, and says when cutoffs do not settle", async () => {

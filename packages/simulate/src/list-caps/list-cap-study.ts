@@ -1,4 +1,13 @@
-import { AdmError, type Column, type Mechanism, type Progress, type RunOptions, Table, toTable, type WelfareUnit } from "@adm/core";
+import {
+  AdmError,
+  type Column,
+  type Mechanism,
+  type Progress,
+  type RunOptions,
+  Table,
+  toTable,
+  type WelfareUnit,
+} from "@adm/core";
 import {
   checked,
   formatNumber,
@@ -9,7 +18,6 @@ import {
 } from "@adm/core/authoring";
 import {
   type AdmissionBeliefs,
-  capsOption,
   createMarket,
   deferredAcceptance,
   type MarketData,
@@ -17,13 +25,13 @@ import {
   stabilityLogit,
   type StrategicLists,
   strategicLists,
-  strategyEntries,
   type StrategyOptions,
   type UtilityModel,
   welfareUnit,
 } from "@adm/matching";
 import { levelOption } from "@adm/core/numeric";
 import { POOLED } from "@adm/core/formula";
+import { capsOption, strategyEntries } from "@adm/matching/schemas";
 import * as v from "valibot";
 import { readProfiles } from "../figures/populations";
 import { studyEntries } from "../cohort/options";
@@ -121,7 +129,9 @@ function describeBeliefs(
   equilibrium?: Required<EquilibriumOptions>,
 ): string[] {
   if (!equilibrium) return [`Beliefs are the same under every cap. ${beliefs}`];
-  const unsettled = [...new Set(draws.filter(({ updates }) => !updates?.settled).map(({ cap }) => cap))];
+  const unsettled = [
+    ...new Set(draws.filter(({ updates }) => !updates?.settled).map(({ cap }) => cap)),
+  ];
   const kept = `Beliefs update under each cap, and stay uncertain by ${formatNumber(equilibrium.uncertainty)} in log rank.`;
   if (unsettled.length === 0) return [kept];
   return [
@@ -193,12 +203,21 @@ export async function listCapStudy<D extends MarketData>(
   const people = cohort.applicants ? toTable(cohort.applicants, { name: "applicants" }) : undefined;
   const known = people && readProfiles(people, groups);
 
-  const play = async (draw: number, beliefs = given.beliefs): Promise<{ lists: StrategicLists; outcomes: CapOutcome[] }> => {
+  const play = async (
+    draw: number,
+    beliefs = given.beliefs,
+  ): Promise<{ lists: StrategicLists; outcomes: CapOutcome[] }> => {
     const own = draw === 0 ? seed : `${seed}, draw ${draw}`;
     const onProgress = ({ stage, done, total }: Progress): void =>
       given.onProgress?.({ stage, done: draw * total + done, total: replicates * total });
     const listsUnder = (some: number[], held?: AdmissionBeliefs): Promise<StrategicLists> =>
-      strategicLists<MarketData>(cohort, { ...strategy, caps: some, beliefs: held, seed: own, onProgress });
+      strategicLists<MarketData>(cohort, {
+        ...strategy,
+        caps: some,
+        beliefs: held,
+        seed: own,
+        onProgress,
+      });
     const lists = await listsUnder(caps, beliefs);
     const outcomes: CapOutcome[] = [];
     for (const cap of caps) {
@@ -210,21 +229,38 @@ export async function listCapStudy<D extends MarketData>(
     return { lists, outcomes };
   };
   const { lists, outcomes: first } = await play(0);
-  const subsets = subsetsOf(lists.ranks, bands, known ?? readProfiles(lists.at(caps[0]).applicants, groups));
+  const subsets = subsetsOf(
+    lists.ranks,
+    bands,
+    known ?? readProfiles(lists.at(caps[0]).applicants, groups),
+  );
   const byCap = caps.map((): CapDraw[] => []);
   for (let draw = 0; draw < replicates; draw++) {
     const outcomes = draw === 0 ? first : (await play(draw, lists.beliefs)).outcomes;
-    outcomes.forEach((outcome, k) => byCap[k].push(measure(outcome, outcomes[caps.indexOf(baseline)], unit.utility, subsets)));
+    outcomes.forEach((outcome, k) =>
+      byCap[k].push(measure(outcome, outcomes[caps.indexOf(baseline)], unit.utility, subsets)),
+    );
   }
-  const source = replicates > 1 ? `${replicates} draws of the taste shocks` : "the spread of the applicants' changes in one draw";
+  const source =
+    replicates > 1
+      ? `${replicates} draws of the taste shocks`
+      : "the spread of the applicants' changes in one draw";
   const assumptions = [
     ...describeStrategy(strategy),
     ...describeBeliefs(lists.beliefs, byCap.flat(), equilibrium),
     `The ${formatNumber(100 * level)}% intervals come from ${source}. They take the utilities, beliefs and programs as known.`,
-    ...(subsets.some(({ group }) => group === POOLED) ? [`Groups of fewer than 5 applicants are pooled in ${POOLED}.`] : []),
+    ...(subsets.some(({ group }) => group === POOLED)
+      ? [`Groups of fewer than 5 applicants are pooled in ${POOLED}.`]
+      : []),
   ];
   return new ListCapStudy(
-    { applicants: lists.ranks.length, baseline, unit, assumptions, ...capTables(byCap, subsets, level) },
+    {
+      applicants: lists.ranks.length,
+      baseline,
+      unit,
+      assumptions,
+      ...capTables(byCap, subsets, level),
+    },
     placementTable(first),
   );
 }

@@ -1,11 +1,7 @@
 import { AdmError } from "@adm/core";
 import { checked, optionsSchema } from "@adm/core/authoring";
-import {
-  type StrategicLists,
-  strategicLists,
-  strategyEntries,
-  type StrategyOptions,
-} from "@adm/matching";
+import { type StrategicLists, strategicLists, type StrategyOptions } from "@adm/matching";
+import { strategyEntries } from "@adm/matching/schemas";
 import type { ListStrategy } from "../policy/policy";
 import { describeStrategy } from "./assumptions";
 

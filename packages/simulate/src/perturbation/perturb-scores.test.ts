@@ -3,7 +3,10 @@ import { createRandom } from "@adm/core";
 import { mean, normalCdf, normalQuantile } from "@adm/core/numeric";
 import { applyRules, createMarket, deferredAcceptance } from "@adm/matching";
 import { describe, expect, it } from "vitest";
-import { expectOnlyAdmErrors } from "../../../../scripts/testing/damage.fixture";
+import {
+  expectOnlyAdmErrors,
+  expectShortenedRefused,
+} from "../../../../scripts/testing/damage.fixture";
 import { normalScores } from "./paper.fixture";
 import { perturbScores } from "./perturb-scores";
 import { loadPerturbation } from "./perturbation";
@@ -237,8 +240,9 @@ describe("saving", () => {
     });
     const loaded = loadPerturbation(JSON.stringify(result));
     expect(String(loaded)).toBe(String(result));
+    expectShortenedRefused(result.toJSON(), (each) => JSON.stringify(loadPerturbation(each)));
     expect(loaded.byQuartile.toRows()).toEqual(result.byQuartile.toRows());
-    for (const { byGroup } of [loaded, loaded.prediction])
+    for (const { byGroup } of [loaded, loaded.prediction, result.shown])
       expect(new Set(byGroup.column("group"))).toEqual(new Set(["average", "high"]));
   });
 

@@ -1,5 +1,21 @@
-import { type AnyRow, filter, type PerturbationResult, type Saved, type ShiftFigures, type Table } from "@adm/core";
-import { formatNumber, formatTable, plural, Printable, restore, save, savedTable, wholeNumber } from "@adm/core/authoring";
+import {
+  type AnyRow,
+  filter,
+  type PerturbationResult,
+  type Saved,
+  type ShiftFigures,
+  type Table,
+} from "@adm/core";
+import {
+  formatNumber,
+  formatTable,
+  plural,
+  Printable,
+  restore,
+  save,
+  savedTable,
+  wholeNumber,
+} from "@adm/core/authoring";
 import { levelOption } from "@adm/core/numeric";
 import * as v from "valibot";
 import type { BreakEvenRow } from "./tables";
@@ -40,7 +56,9 @@ function withoutSmallGroups<Row extends AnyRow>(table: Table<Row>): Table<Row> {
     hiddenIn.set(group.by, already + Number(group.size));
     hidden.add(keyOf(group));
   }
-  return hidden.size > 0 ? filter(table, (row) => !hidden.has(keyOf(row))) : table;
+  return hidden.size > 0
+    ? (filter(table, (row) => !hidden.has(keyOf(row))) as Table as Table<Row>)
+    : table;
 }
 
 /** The result of `perturbScores`. */
@@ -78,7 +96,10 @@ export class Perturbation extends Printable implements PerturbationResult {
     this.byQuartile = parts.byQuartile;
     this.prediction = parts.prediction;
     this.breakEven = parts.breakEven;
-    this.shown = { byGroup: withoutSmallGroups(parts.byGroup), byQuartile: withoutSmallGroups(parts.byQuartile) };
+    this.shown = {
+      byGroup: withoutSmallGroups(parts.byGroup),
+      byQuartile: withoutSmallGroups(parts.byQuartile),
+    };
   }
 
   /** The result as plain JSON for `loadPerturbation`, without the groups that could single out a person. */
@@ -117,10 +138,24 @@ export class Perturbation extends Printable implements PerturbationResult {
 }
 
 /** Whether every table has all its columns, and the same number of rows for each setting. */
-function isWhole({ table, byGroup, byQuartile, breakEven, prediction }: PerturbationParts): boolean {
+function isWhole({
+  table,
+  byGroup,
+  byQuartile,
+  breakEven,
+  prediction,
+}: PerturbationParts): boolean {
   const hasSeats = [table, byGroup, byQuartile].some(({ columns }) => columns.has("seatsChanged"));
   const figures = ["rankDeviation", ...(hasSeats ? ["seatsChanged", "winners", "losers"] : [])];
-  const banded = [...figures, "sigma", "scenario", "biasScale", "lower", "upper", ...(hasSeats ? ["seatsLower", "seatsUpper"] : [])];
+  const banded = [
+    ...figures,
+    "sigma",
+    "scenario",
+    "biasScale",
+    "lower",
+    "upper",
+    ...(hasSeats ? ["seatsLower", "seatsUpper"] : []),
+  ];
   const shifts = ["size", "rankShift"];
   const bands = [...banded, ...shifts, "shiftLower", "shiftUpper"];
   const needs: [Table | undefined, string[]][] = [
@@ -132,8 +167,9 @@ function isWhole({ table, byGroup, byQuartile, breakEven, prediction }: Perturba
     [breakEven, ["scenario", "biasScale", "measure", "sigma", "lower", "upper", "note"]],
   ];
   return (
-    needs.every(([each, names]) => !each?.rowCount || names.every((name) => each.columns.has(name))) &&
-    [byGroup, byQuartile].every(({ rowCount }) => rowCount % table.rowCount === 0)
+    needs.every(
+      ([each, names]) => !each?.rowCount || names.every((name) => each.columns.has(name)),
+    ) && [byGroup, byQuartile].every(({ rowCount }) => rowCount % table.rowCount === 0)
   );
 }
 

@@ -215,7 +215,13 @@ export function generateCohort(options: CohortOptions = {}): GeneratedCohort {
 
   const cities = drawCities(preset, stream("cities"));
   const people = drawPeople(preset, cities, size, stream("people"));
-  const supply = drawSupply(preset, cities, size, { count, majors, institutions }, stream("programs"));
+  const supply = drawSupply(
+    preset,
+    cities,
+    size,
+    { count, majors, institutions },
+    stream("programs"),
+  );
   const rules = preset.rules(people, supply, stream("rules"));
   const { order, place } = byPoints(rules.points);
   const start = listStarts(

@@ -35,7 +35,11 @@ function selectivityOf({ prestige, seats }: Supply): Float64Array {
 }
 
 /** What applicants know of last year, when a like cohort was placed: each of today's came 0, 1 or 2 times. */
-export function pastYearColumns(cohort: Ranked, supply: Supply, random: Random): [string, Column][] {
+export function pastYearColumns(
+  cohort: Ranked,
+  supply: Supply,
+  random: Random,
+): [string, Column][] {
   const free = supply.seats.slice();
   const cutoff = new Float64Array(free.length).fill(NaN);
   cohort.order.forEach((i, place) => {

@@ -24,7 +24,15 @@ export interface Supply {
 }
 
 /** The draws of a country whose programs are not bundles. Each field is then one major. */
-const UNBUNDLED: Bundles = { majors: 0, majorSpread: 0, institutionSpread: 0.5, fieldPrestige: 1, sizePrestige: 0, ownPrestige: 0.45, scarcity: 0 };
+const UNBUNDLED: Bundles = {
+  majors: 0,
+  majorSpread: 0,
+  institutionSpread: 0.5,
+  fieldPrestige: 1,
+  sizePrestige: 0,
+  ownPrestige: 0.45,
+  scarcity: 0,
+};
 
 interface Campus {
   readonly city: number;
@@ -51,7 +59,12 @@ function drawCampuses(cities: Cities, count: number, spread: number, random: Ran
  * Picks `count` different pairs, each as major × institutions + institution, with chances that follow
  * both sizes. Every major is offered somewhere, if there are enough programs.
  */
-function drawBundles(logSizes: readonly number[], campuses: readonly Campus[], count: number, random: Random): Int32Array {
+function drawBundles(
+  logSizes: readonly number[],
+  campuses: readonly Campus[],
+  count: number,
+  random: Random,
+): Int32Array {
   // The least of exponential waits at these rates are a weighted sample without replacement.
   const waits = new Float64Array(logSizes.length * campuses.length);
   logSizes.forEach((logSize, m) => {
@@ -74,12 +87,21 @@ function drawSeats(logSizes: Float64Array, total: number, random: Random): Int32
 }
 
 /** The numbers of majors and of institutions that go with `programs` programs. */
-export function usualCounts(country: Country, programs: number): { majors: number; institutions: number } {
+export function usualCounts(
+  country: Country,
+  programs: number,
+): { majors: number; institutions: number } {
   const { bundles, fields } = country;
   const scale = programs / country.programs;
   return {
-    majors: Math.max(fields.length, Math.round((bundles?.majors ?? 0) * Math.sqrt(Math.min(scale, 1)))),
-    institutions: Math.max(3, Math.round(country.institutions * (bundles ? scale : Math.sqrt(scale)))),
+    majors: Math.max(
+      fields.length,
+      Math.round((bundles?.majors ?? 0) * Math.sqrt(Math.min(scale, 1))),
+    ),
+    institutions: Math.max(
+      3,
+      Math.round(country.institutions * (bundles ? scale : Math.sqrt(scale))),
+    ),
   };
 }
 
@@ -96,7 +118,9 @@ export function drawSupply(
   const majorField = Array.from({ length: majors }, (_, m) =>
     country.bundles ? evenly(inField, m, majors) : m,
   );
-  const standing = majorField.map((field) => country.fields[field].prestige + 0.3 * random.normal());
+  const standing = majorField.map(
+    (field) => country.fields[field].prestige + 0.3 * random.normal(),
+  );
   const logSize = country.bundles
     ? Array.from(random.permutation(majors), (k) => normalQuantile((k + 0.5) / majors))
     : majorField.map(() => random.normal());
@@ -104,7 +128,14 @@ export function drawSupply(
     (value, m) => shape.fieldPrestige * value + shape.sizePrestige * (logSize[m] - 1),
   );
   const campuses = drawCampuses(cities, institutions, shape.institutionSpread, random);
-  const offered = country.bundles && drawBundles(logSize.map((z) => shape.majorSpread * z), campuses, count, random);
+  const offered =
+    country.bundles &&
+    drawBundles(
+      logSize.map((z) => shape.majorSpread * z),
+      campuses,
+      count,
+      random,
+    );
   const byCampus = runningTotals(campuses.map((campus) => campus.size));
 
   const [field, major, institution, city, region] = [0, 0, 0, 0, 0].map(
@@ -120,7 +151,11 @@ export function drawSupply(
     [region[j], x[j], y[j]] = [cities.region[city[j]], cities.x[city[j]], cities.y[city[j]]];
     prestige[j] = majorPrestige[major[j]] + campus.prestige + shape.ownPrestige * random.normal();
   }
-  const seats = drawSeats(prestige.map((value) => -shape.scarcity * value), Math.round(size * country.seatsPerApplicant), random);
+  const seats = drawSeats(
+    prestige.map((value) => -shape.scarcity * value),
+    Math.round(size * country.seatsPerApplicant),
+    random,
+  );
   return {
     count,
     seats,

@@ -84,8 +84,8 @@ it("has the paper's wider errors for low parental education, and for men on the 
   const { students } = generateExamCohort({ scale: 2 });
   const scores = standardize(students, ["exam", "examTotal", "gpa"], { within: "year" });
   for (const [score, variable, baseline, published] of [
-    ["exam", "parentEducation", "low", { average: -0.0389, high: -0.0471 }],
-    ["examTotal", "gender", "male", { female: -0.0442 }],
+    ["exam", "parentEducation", "low", { average: [-0.0389, 0.0118], high: [-0.0471, 0.0154] }],
+    ["examTotal", "gender", "male", { female: [-0.0442, 0.0088] }],
   ]) {
     const options = { groups: variable, baseline: { [variable]: baseline }, replicates: 0 };
     const { gaps } = await auditGroups(ols(scores, `${score} ~ gpa`), scores, options);
@@ -93,7 +93,8 @@ it("has the paper's wider errors for low parental education, and for men on the 
     expect(rows.map(({ group }) => group)).toEqual(Object.keys(published));
     for (const { group, estimate, upper } of rows) {
       expect(upper).toBeLessThan(0);
-      near(estimate, published[group], 0.015);
+      const [gap, standardError] = published[group];
+      near(estimate, gap, 1.96 * standardError);
     }
   }
 });

@@ -60,16 +60,27 @@ it("reads a matching's cutoffs as scores, and only when told to", async () => {
   const beliefs = admissionBeliefs(cutoffs, { ...options, uncertainty: 2 });
   const at = (programs) => [...beliefs.chances({ scores: [5, 9, 10], programs }).column("chance")];
   at("law").forEach((chance, k) => expect(chance).toBeCloseTo(normalCdf([-2, 0, 0.5][k]), 5));
-  expect([at("shut"), at("art")]).toEqual([[0, 0, 0], [1, 1, 1]]);
+  expect([at("shut"), at("art")]).toEqual([
+    [0, 0, 0],
+    [1, 1, 1],
+  ]);
   expect(() => beliefs.chances({ ranks: 5 })).toThrow(/about scores, not ranks/);
-  await expect(strategicLists(cohort, { caps: 1, utilities: () => 1, beliefs })).rejects.toThrow(/about ranks, not scores/);
+  await expect(strategicLists(cohort, { caps: 1, utilities: () => 1, beliefs })).rejects.toThrow(
+    /about ranks, not scores/,
+  );
 });
 
 it("refuses other columns that look like scores, and cutoffs of several quotas", () => {
   const program = ["a", "a"];
-  for (const [name, values] of [["last", [8.25, 7]], ["minScore", [650, 700]], ["Points", [50, 51]]])
+  for (const [name, values] of [
+    ["last", [8.25, 7]],
+    ["minScore", [650, 700]],
+    ["Points", [50, 51]],
+  ])
     for (const kind of ["cutoff", "admitted"])
-      expect(() => admissionBeliefs({ program, [name]: values }, { [kind]: name })).toThrow(/"highest"/);
+      expect(() => admissionBeliefs({ program, [name]: values }, { [kind]: name })).toThrow(
+        /"highest"/,
+      );
   const history = { program, quota: ["open", "rural"], rank: [5, 90] };
   expect(() => admissionBeliefs(history, { cutoff: "rank" })).toThrow(/several quotas/);
 });

@@ -73,9 +73,15 @@ export class AdmissionBeliefs extends Printable {
   }
 
   /** A row for each program and national rank. All programs by default. */
-  chances(options: { readonly ranks: number | readonly number[]; readonly programs?: string | readonly string[] }): Table<{ program: string; rank: number; chance: number }>;
+  chances(options: {
+    readonly ranks: number | readonly number[];
+    readonly programs?: string | readonly string[];
+  }): Table<{ program: string; rank: number; chance: number }>;
   /** The same for beliefs about scores. */
-  chances(options: { readonly scores: number | readonly number[]; readonly programs?: string | readonly string[] }): Table<{ program: string; score: number; chance: number }>;
+  chances(options: {
+    readonly scores: number | readonly number[];
+    readonly programs?: string | readonly string[];
+  }): Table<{ program: string; score: number; chance: number }>;
   chances(options: object): Table {
     const isScore = this.curves.scale === "score";
     const [key, other] = isScore ? ["scores", "ranks"] : ["ranks", "scores"];

@@ -33,7 +33,13 @@ const REACH = 5;
 const KNOTS_PER_UNIT = 256;
 const LAST = 2 * REACH * KNOTS_PER_UNIT;
 
-export function chanceReader({ start, thresholds, open, uncertainty, scale }: Curves): ChanceReader {
+export function chanceReader({
+  start,
+  thresholds,
+  open,
+  uncertainty,
+  scale,
+}: Curves): ChanceReader {
   // A national study asks for billions of normal probabilities; this table gives them to 1e-6.
   const table = Float64Array.from({ length: LAST + 1 }, (_, knot) =>
     normalCdf(knot / KNOTS_PER_UNIT - REACH),

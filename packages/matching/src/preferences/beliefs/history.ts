@@ -1,6 +1,14 @@
 // Reads earlier years' cutoffs or admits, and sums them up as each program's thresholds.
 import { AdmError, type Table } from "@adm/core";
-import { faultAt, Faults, groupRows, levelsOf, numbersOf, quote, type RowGroups } from "@adm/core/authoring";
+import {
+  faultAt,
+  Faults,
+  groupRows,
+  levelsOf,
+  numbersOf,
+  quote,
+  type RowGroups,
+} from "@adm/core/authoring";
 import { mean, runningTotals, sum, sumOfSquares } from "@adm/core/numeric";
 import { type BeliefScale, type Curves, positionOn } from "./chances";
 
@@ -45,7 +53,8 @@ export function readHistory(
     throw refusal("the history has several quotas, whose cutoffs differ. Filter it to one.");
   const { codes, labels } = levelsOf(table, "program");
   const seats = table.columns.has("seats") ? numbersOf(table, "seats") : undefined;
-  const [least, kind] = scale === "score" ? [-Infinity, "score must be finite"] : [0, "rank must be a number above 0"];
+  const [least, kind] =
+    scale === "score" ? [-Infinity, "score must be finite"] : [0, "rank must be a number above 0"];
   const faults = new Faults();
   const positions = values.map((value, row) => {
     if (codes[row] < 0) faults.add(faultAt(table, "program", row, "it is blank."));
@@ -58,7 +67,10 @@ export function readHistory(
 }
 
 /** Each program's known positions, ascending, and its share of blanks. A year without seats counts only alone. */
-function pastOf({ start, rows }: RowGroups, positions: Float64Array): { known: Float64Array; open: number }[] {
+function pastOf(
+  { start, rows }: RowGroups,
+  positions: Float64Array,
+): { known: Float64Array; open: number }[] {
   return Array.from({ length: start.length - 1 }, (_, j) => {
     const all = Float64Array.from(rows.subarray(start[j], start[j + 1]), (row) => positions[row]);
     const own = all.filter((position) => position !== -Infinity);
@@ -88,7 +100,9 @@ export function curvesOf(
     (from === "cutoffs" ? yearlySpread(past.map(({ known }) => known)) : undefined) ??
     (scale === "log rank" ? USUAL_UNCERTAINTY : undefined);
   if (uncertainty === undefined)
-    throw refusal(`give the "uncertainty" of a ${scale}, or several years of cutoffs to estimate it from.`);
+    throw refusal(
+      `give the "uncertainty" of a ${scale}, or several years of cutoffs to estimate it from.`,
+    );
   const thresholds = past.map(({ known }) => {
     if (from === "cutoffs") return known.length > 0 ? [mean(known)] : [];
     if (known.length <= MOST_THRESHOLDS || uncertainty === 0) return [...known];

@@ -1,11 +1,5 @@
 import { type Table, toTable } from "@adm/core";
-import {
-  checked,
-  finiteNumber,
-  formatNumber,
-  plural,
-  Printable,
-} from "@adm/core/authoring";
+import { checked, finiteNumber, formatNumber, plural, Printable } from "@adm/core/authoring";
 import { describeLeftOut, type LeftOut } from "@adm/core/formula";
 import { formatEstimates } from "@adm/core/model";
 import * as v from "valibot";
@@ -102,7 +96,12 @@ export class PreferenceBounds extends Printable {
       empty: `The set is empty: the least objective, ${formatNumber(this.objective)}, is above the critical ${formatNumber(this.criticalValue)}. The data rejects the model or its assumptions.`,
     }[this.status];
     const heading = `${formatNumber(100 * this.level)}% confidence set from ${plural(this.momentCount, "moment")}`;
-    return [heading, formatEstimates(this.tidy(), this.parts.withheld), verdict, describeLeftOut(this.leftOut)]
+    return [
+      heading,
+      formatEstimates(this.tidy(), this.parts.withheld),
+      verdict,
+      describeLeftOut(this.leftOut),
+    ]
       .filter(Boolean)
       .join("\n");
   }

@@ -1,6 +1,14 @@
 import { AdmError, type Data } from "@adm/core";
 import { faultAt, Faults, levelsOf, numbersOf, quote } from "@adm/core/authoring";
-import { buildDesign, columnsIn, describeLeftOut, type Design, Omissions, parseFormula, type Pooling } from "@adm/core/formula";
+import {
+  buildDesign,
+  columnsIn,
+  describeLeftOut,
+  type Design,
+  Omissions,
+  parseFormula,
+  type Pooling,
+} from "@adm/core/formula";
 import type { Choices, ChoicesOptions } from "./choices";
 import type { CohortLists } from "./cohort";
 import { cohortDesign, coveringTable } from "./cohort-design";
@@ -90,7 +98,8 @@ export function cohortChoices(
       `${caller}: no applicant is left to fit. ${describeLeftOut(leftOut)}`,
     );
   const pool = poolByPeople(options.pool, (column) => {
-    if (space.applicants.columns.has(column)) return { table: space.applicants, skipped: omissions.marks };
+    if (space.applicants.columns.has(column))
+      return { table: space.applicants, skipped: omissions.marks };
     const skipped = new Uint16Array(space.programs.rowCount);
     return space.programs.columns.has(column) ? { table: space.programs, skipped } : undefined;
   });

@@ -1,7 +1,14 @@
 // A design counts rows, and a choice model has many rows for each person. Here people are counted.
 import type { Table } from "@adm/core";
 import { crossLevels, labelColumn, levelsOf } from "@adm/core/authoring";
-import { type Design, FEWEST_PEOPLE, type Pooling, poolLevels, type RareLevels, type Variable } from "@adm/core/formula";
+import {
+  type Design,
+  FEWEST_PEOPLE,
+  type Pooling,
+  poolLevels,
+  type RareLevels,
+  type Variable,
+} from "@adm/core/formula";
 import { tally } from "@adm/core/numeric";
 
 /**
@@ -27,7 +34,9 @@ export function poolByPeople(
 function levelsAt(variable: Variable, rows: Int32Array): Int32Array | undefined {
   if (variable.kind === "factor") return rows.map((row) => variable.codes[row]);
   const values = Array.from(rows, (row) => variable.values[row]);
-  return new Set(values).size === 2 ? Int32Array.from(values, (value) => +(value !== values[0])) : undefined;
+  return new Set(values).size === 2
+    ? Int32Array.from(values, (value) => +(value !== values[0]))
+    : undefined;
 }
 
 /**
@@ -39,18 +48,22 @@ export function rareAmongPeople(
   rows: Int32Array,
   isPersonal: (variable: number) => boolean,
 ): RareLevels | undefined {
-  const levels = variables.map((variable, j) => (isPersonal(j) ? levelsAt(variable, rows) : undefined));
+  const levels = variables.map((variable, j) =>
+    isPersonal(j) ? levelsAt(variable, rows) : undefined,
+  );
   const labels = new Array<string>(Math.max(rows.length, 2));
   const hasFew = (members: readonly number[]): boolean => {
     const columns = members.flatMap((j) => (levels[j] ? labelColumn(levels[j], labels) : []));
     const { codes, firstRows } = crossLevels(columns, rows.length);
-    return columns.length > 0 && tally(codes, firstRows.length).some((size) => size < FEWEST_PEOPLE);
+    return (
+      columns.length > 0 && tally(codes, firstRows.length).some((size) => size < FEWEST_PEOPLE)
+    );
   };
   const rare = formula.terms.filter(hasFew);
   if (rare.length === 0) return undefined;
   // Where the few are the baseline, the terms that an interaction contains are their estimates too.
-  const hidden = (formula.intercept ? [[], ...formula.terms] : formula.terms).flatMap((members, t) =>
-    rare.some((few) => members.every((j) => few.includes(j))) ? blocks[t] : [],
+  const hidden = (formula.intercept ? [[], ...formula.terms] : formula.terms).flatMap(
+    (members, t) => (rare.some((few) => members.every((j) => few.includes(j))) ? blocks[t] : []),
   );
   return {
     names: [...new Set(rare.flat())].filter((j) => levels[j]).map((j) => variables[j].name),

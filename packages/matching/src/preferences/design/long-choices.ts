@@ -1,5 +1,14 @@
 import { type Data, toTable } from "@adm/core";
-import { crossLevels, faultAt, Faults, groupRows, labelsOf, numbersOf, quote, rowNumber } from "@adm/core/authoring";
+import {
+  crossLevels,
+  faultAt,
+  Faults,
+  groupRows,
+  labelsOf,
+  numbersOf,
+  quote,
+  rowNumber,
+} from "@adm/core/authoring";
 import {
   buildDesign,
   columnsIn,
@@ -116,13 +125,31 @@ export function longChoices(
   formula: string,
   options: LongOptions,
 ): Choices & { readonly programs?: FactorValues; readonly ranks?: Float64Array } {
-  const { caller, person, cluster, weights, available, program, examRank: rank, cap = Infinity } = options;
+  const {
+    caller,
+    person,
+    cluster,
+    weights,
+    available,
+    program,
+    examRank: rank,
+    cap = Infinity,
+  } = options;
   const whole = available === undefined && !options.pool ? undefined : toTable(data);
-  const open = whole && available !== undefined ? parseExpression(available, whole.columnNames).on(whole) : undefined;
+  const open =
+    whole && available !== undefined
+      ? parseExpression(available, whole.columnNames).on(whole)
+      : undefined;
   const pool = poolByPeople(options.pool, (column) => {
     if (!whole?.columns.has(column)) return undefined;
-    const { codes, firstRows } = crossLevels([person, column].map((name) => labelsOf(whole, name)), whole.rowCount);
-    return { table: whole, skipped: Uint16Array.from(codes, (code, row) => +(firstRows[code] !== row)) };
+    const { codes, firstRows } = crossLevels(
+      [person, column].map((name) => labelsOf(whole, name)),
+      whole.rowCount,
+    );
+    return {
+      table: whole,
+      skipped: Uint16Array.from(codes, (code, row) => +(firstRows[code] !== row)),
+    };
   });
   let ranks!: ReturnType<typeof readRanks>;
   const design = buildDesign(whole ?? data, formula, {

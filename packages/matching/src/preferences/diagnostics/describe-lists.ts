@@ -97,7 +97,10 @@ export class DescribedLists extends Printable implements ListDescription {
   }
 }
 
-function summarize(variables: readonly [string, Float64Array][], isShown: boolean): ListDescription["summary"] {
+function summarize(
+  variables: readonly [string, Float64Array][],
+  isShown: boolean,
+): ListDescription["summary"] {
   const rows = variables.map(([variable, all]) => {
     const known = all.filter((value) => !Number.isNaN(value)).sort();
     const values = isShown && known.length < FEWEST_PEOPLE ? known.subarray(0, 0) : known;
@@ -109,7 +112,11 @@ function summarize(variables: readonly [string, Float64Array][], isShown: boolea
 }
 
 /** A column of numbers as it is, and one of text as an indicator for each level. */
-function characteristic(applicants: Table, name: string, isShown: boolean): [string, Float64Array][] {
+function characteristic(
+  applicants: Table,
+  name: string,
+  isShown: boolean,
+): [string, Float64Array][] {
   if (columnOf(applicants, name).kind === "number") return [[name, numbersOf(applicants, name)]];
   const levels = levelsOf(applicants, name);
   const { codes, labels } = isShown ? poolSmallGroups(levels) : levels;
@@ -216,44 +223,56 @@ export function describeLists<D extends MarketData>(
     const values = valuesOfChoices(lists, name);
     return groups.flatMap((group) => profileRows(lists, name, values, group));
   });
-  const summary = (isShown: boolean): ListDescription["summary"] => summarize([
-      ...given.characteristics.flatMap((name) => characteristic(space.applicants, name, isShown)),
-      ["listings", lengths],
-      ...(majors && schools
-        ? Object.entries({ "majors listed": majors.distinct, "schools listed": schools.distinct })
-        : []),
-      ["unplaced", unplaced],
-      ["choice received", row],
-      ["received one of the first 10", row.map((at) => +(at <= 10))],
-      ["received one of the cap's last 10", row.map((at) => +(at > cap - 10))],
-    ], isShown);
-  return new DescribedLists({
-    summary: summary(false),
-    cap,
-    capBinds: mean(isFull),
-    lengths: tableOfRows(
-      ["length", "applicants", "share", "unplaced"],
-      counts.flatMap((count, length) =>
-        count === 0
-          ? []
-          : {
-              length,
-              applicants: count, share: count / lengths.length,
-              unplaced: count < FEWEST_PEOPLE ? NaN : (unplacedAt[length] ?? 0) / count,
-            },
+  const summary = (isShown: boolean): ListDescription["summary"] =>
+    summarize(
+      [
+        ...given.characteristics.flatMap((name) => characteristic(space.applicants, name, isShown)),
+        ["listings", lengths],
+        ...(majors && schools
+          ? Object.entries({ "majors listed": majors.distinct, "schools listed": schools.distinct })
+          : []),
+        ["unplaced", unplaced],
+        ["choice received", row],
+        ["received one of the first 10", row.map((at) => +(at <= 10))],
+        ["received one of the cap's last 10", row.map((at) => +(at > cap - 10))],
+      ],
+      isShown,
+    );
+  return new DescribedLists(
+    {
+      summary: summary(false),
+      cap,
+      capBinds: mean(isFull),
+      lengths: tableOfRows(
+        ["length", "applicants", "share", "unplaced"],
+        counts.flatMap((count, length) =>
+          count === 0
+            ? []
+            : {
+                length,
+                applicants: count,
+                share: count / lengths.length,
+                unplaced: count < FEWEST_PEOPLE ? NaN : (unplacedAt[length] ?? 0) / count,
+              },
+        ),
       ),
-    ),
-    received: tableOfRows(
-      ["position", "applicants", "share"],
-      frequencies(rowsReceived)
-        .map((count, position) => ({ position, applicants: count, share: count / rowsReceived.length }))
-        .slice(1),
-    ),
-    byRank: tableOfRows(
-      ["band", "applicants", "meanLength", "capBinds", "unplaced"],
-      byRank.filter(({ applicants }) => applicants > 0),
-    ),
-    profiles: profileTable(profiles),
-    nesting: bundles && majors && schools && nestingOf(market, bundles, majors, schools),
-  }, summary(true));
+      received: tableOfRows(
+        ["position", "applicants", "share"],
+        frequencies(rowsReceived)
+          .map((count, position) => ({
+            position,
+            applicants: count,
+            share: count / rowsReceived.length,
+          }))
+          .slice(1),
+      ),
+      byRank: tableOfRows(
+        ["band", "applicants", "meanLength", "capBinds", "unplaced"],
+        byRank.filter(({ applicants }) => applicants > 0),
+      ),
+      profiles: profileTable(profiles),
+      nesting: bundles && majors && schools && nestingOf(market, bundles, majors, schools),
+    },
+    summary(true),
+  );
 }

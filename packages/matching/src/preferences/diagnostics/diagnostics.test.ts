@@ -46,8 +46,8 @@ it("describes lists that can be counted by hand", () => {
   });
   expect([found.cap, found.capBinds]).toEqual([3, 0.5]);
   expect(found.lengths.toRows()).toEqual([
-    { length: 2, share: 0.5, unplaced: 0.6 },
-    { length: 3, share: 0.5, unplaced: 0 },
+    { length: 2, applicants: 5, share: 0.5, unplaced: 0.6 },
+    { length: 3, applicants: 5, share: 0.5, unplaced: 0 },
   ]);
   expect([...found.byRank.column("meanLength")]).toEqual([3, 2]);
   expect([...found.received.column("share")]).toEqual([4 / 7, 2 / 7, 1 / 7]);

@@ -1,5 +1,12 @@
 import { AdmError, type Data, type PlacementValues, toTable, type WelfareUnit } from "@adm/core";
-import { checked, formatTable, optionsSchema, Printable, quote, tableOfRows } from "@adm/core/authoring";
+import {
+  checked,
+  formatTable,
+  optionsSchema,
+  Printable,
+  quote,
+  tableOfRows,
+} from "@adm/core/authoring";
 import { levelOption, mean, normalQuantile, quantiles, standardDeviation } from "@adm/core/numeric";
 import { FEWEST_PEOPLE } from "@adm/core/formula";
 import * as v from "valibot";
@@ -113,7 +120,15 @@ export function valuePlacements(
     const counts = frequencies(
       values.map((value) => Math.min(Math.max(Math.floor((value - least) / width), 0), BINS - 1)),
     );
-    return counts.flatMap((count, bin) => count > 0 && count < FEWEST_PEOPLE ? [] : { year, utility: least + (bin + 0.5) * width, share: count / values.length });
+    return counts.flatMap((count, bin) =>
+      count > 0 && count < FEWEST_PEOPLE
+        ? []
+        : { year, utility: least + (bin + 0.5) * width, share: count / values.length },
+    );
   });
-  return new ValuedPlacements(unit, toTable(rows), tableOfRows(["year", "utility", "share"], distribution));
+  return new ValuedPlacements(
+    unit,
+    toTable(rows),
+    tableOfRows(["year", "utility", "share"], distribution),
+  );
 }

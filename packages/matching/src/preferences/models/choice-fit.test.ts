@@ -2,7 +2,10 @@ import { readFileSync } from "node:fs";
 import { derive, join } from "@adm/core";
 import { bootstrap } from "@adm/regression";
 import { expect, it } from "vitest";
-import { expectOnlyAdmErrors } from "../../../../../scripts/testing/damage.fixture";
+import {
+  expectOnlyAdmErrors,
+  expectShortenedRefused,
+} from "../../../../../scripts/testing/damage.fixture";
 import { strategicCohort } from "./planted.fixture";
 import { loadChoiceModel, rankOrderedLogit } from "./rank-ordered-logit";
 
@@ -13,7 +16,9 @@ const rows = [
 ];
 const { truthful } = await strategicCohort({ size: 100 });
 const long = derive(
-  join(join(truthful.applications, truthful.applicants, { by: "applicant" }), truthful.programs, { by: "program" }),
+  join(join(truthful.applications, truthful.applicants, { by: "applicant" }), truthful.programs, {
+    by: "program",
+  }),
   { distance: (row) => Math.hypot(row.homeX - row.campusX, row.homeY - row.campusY) },
 );
 
@@ -47,33 +52,39 @@ it("gives only AdmErrors for damaged files", () => {
 it("refuses a file in which any array is shorter", () => {
   const fit = rankOrderedLogit(long, "rank ~ distance + gender + major", { person: "applicant" });
   for (const saved of [JSON.parse(stored), fit.toJSON()])
-    for (const array of ["terms", "estimates", "covariance", "collinear"]) {
-      const { content } = structuredClone(saved);
-      if ((content[array].value ?? content[array]).pop() === undefined) continue;
-      expect(() => loadChoiceModel({ ...saved, content })).toThrow(expect.objectContaining({ code: "invalid-saved" }));
-    }
+    expectShortenedRefused(saved, (each) => JSON.stringify(loadChoiceModel(each)));
 });
 
-it.each(["a cohort", "one table"])("keeps a person who is alone in her group private, in %s", (form) => {
-  const alone = { club: (row) => (row.applicant === "A7" ? "Zebra" : row.income > 0.5 ? "a" : "b") };
-  const [data, options] =
-    form === "a cohort"
-      ? [{ ...truthful, applicants: derive(truthful.applicants, alone) }, {}]
-      : [derive(long, alone), { person: "applicant" }];
-  const formula = "rank ~ distance + distance:club + major";
-  const fit = rankOrderedLogit(data, formula, options);
-  expect(fit.terms.join()).toContain("Zebra");
-  expect(String(fit)).not.toContain("Zebra");
-  expect(() => JSON.stringify(fit)).toThrow(/"pool"|pool:/);
-  const pooled = rankOrderedLogit(data, formula, { ...options, pool: { club: { minimum: 5 } } });
-  expect(JSON.stringify(pooled) + pooled).not.toContain("Zebra");
-});
+it.each(["a cohort", "one table"])(
+  "keeps a person who is alone in her group private, in %s",
+  (form) => {
+    const alone = {
+      club: (row) => (row.applicant === "A7" ? "zebra" : row.income > 0.5 ? "a" : "b"),
+    };
+    const [data, options] =
+      form === "a cohort"
+        ? [{ ...truthful, applicants: derive(truthful.applicants, alone) }, {}]
+        : [derive(long, alone), { person: "applicant" }];
+    const formula = "rank ~ distance + distance:club + major";
+    const fit = rankOrderedLogit(data, formula, options);
+    expect(fit.terms.join()).toContain("zebra");
+    expect(String(fit)).not.toContain("zebra");
+    expect(() => JSON.stringify(fit)).toThrow(/"pool"|pool:/);
+    const pooled = rankOrderedLogit(data, formula, { ...options, pool: { club: { minimum: 5 } } });
+    expect(JSON.stringify(pooled) + pooled).not.toContain("zebra");
+  },
+);
 
 it("is bootstrapped by person, and has the small-sample sandwich", async () => {
-  const fitWith = (vcov) => rankOrderedLogit(long, "rank ~ distance", { person: "applicant", vcov });
+  const fitWith = (vcov) =>
+    rankOrderedLogit(long, "rank ~ distance", { person: "applicant", vcov });
   const { distance } = fitWith("robust").standardErrors;
   expect(fitWith("hc1").standardErrors.distance).toBeCloseTo(distance * Math.sqrt(100 / 99), 12);
-  const drawn = await bootstrap(loadChoiceModel(fitWith("iid").toJSON()), long, { replicates: 150 });
+  const drawn = await bootstrap(loadChoiceModel(fitWith("iid").toJSON()), long, {
+    replicates: 150,
+  });
   expect(drawn.standardErrors.distance / distance).toBeCloseTo(1, 0.5);
-  expect(() => rankOrderedLogit(truthful, "rank ~ distance").learner.fit(long)).toThrow(/one table/);
+  expect(() => rankOrderedLogit(truthful, "rank ~ distance").learner.fit(long)).toThrow(
+    /one table/,
+  );
 });

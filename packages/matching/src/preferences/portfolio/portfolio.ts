@@ -1,5 +1,12 @@
 import { AdmError } from "@adm/core";
-import { checked, finiteNumber, formatNumber, optionsSchema, Printable, wholeNumber } from "@adm/core/authoring";
+import {
+  checked,
+  finiteNumber,
+  formatNumber,
+  optionsSchema,
+  Printable,
+  wholeNumber,
+} from "@adm/core/authoring";
 import * as v from "valibot";
 import { solveCommonScore } from "./common-score";
 import { independentSolver } from "./independent";
@@ -38,7 +45,10 @@ export class Portfolio extends Printable {
   }
 
   override toString(): string {
-    const list = this.choices.length > 0 ? `List options ${this.choices.join(", ")}, in that order` : "List nothing";
+    const list =
+      this.choices.length > 0
+        ? `List options ${this.choices.join(", ")}, in that order`
+        : "List nothing";
     return `${list}. Expected utility: ${formatNumber(this.expectedUtility)}.`;
   }
 }
@@ -96,7 +106,10 @@ function bestLists(prospects: Checked, caps: readonly number[]): Portfolio[] {
   );
   return caps.map((cap) => {
     const length = Math.min(cap, optima.longest);
-    return new Portfolio([...optima.choices(length)], outside + optima.value(length) - cost * length);
+    return new Portfolio(
+      [...optima.choices(length)],
+      outside + optima.value(length) - cost * length,
+    );
   });
 }
 

@@ -67,9 +67,9 @@ export interface StrategicListsOptions<Name extends string = string>
   readonly caps: number | readonly number[];
 }
 
-type Defaulted = "admissions" | "cost" | "seed" | "utilities";
-type StrategyEntries = {
-  [Key in keyof StrategyOptions]-?: Key extends Defaulted
+/** What {@link strategyEntries} gives. */
+export type StrategyEntries = {
+  [Key in keyof StrategyOptions]-?: Key extends "admissions" | "cost" | "seed" | "utilities"
     ? v.GenericSchema<unknown, NonNullable<StrategyOptions[Key]>>
     : v.OptionalSchema<v.GenericSchema<unknown, StrategyOptions[Key]>, undefined>;
 };
@@ -115,6 +115,7 @@ export class StrategicLists extends Printable {
   };
   private last?: { applicant: number; utilities: Float64Array };
 
+  /** @internal */
   constructor(
     private readonly cohort: CohortLists,
     private readonly input: BestListsInput,

@@ -1,0 +1,10 @@
+/**
+ * The option schemas that other packages reuse, where they pass options on to this one.
+ *
+ * @module
+ */
+export {
+  capsOption,
+  type StrategyEntries,
+  strategyEntries,
+} from "../preferences/strategy/strategic-lists";
