@@ -144,7 +144,7 @@ const PAGE = {
   plotWinnersByPolicy: "Winners and losers under each policy",
   plotWinnersCaption: "Shares of each row’s applicants, against {baseline}.",
   plotSomeGroups:
-    "These are the {count} of {all} groups that gain or lose most people; the rest are under “{fold}”.",
+    "This plot has {count} of the {all} groups, chosen by how clearly they gain or lose; all are under “{fold}”.",
   plotLargestGroups: "These are the {count} largest of {all} groups; the rest are under “{fold}”.",
   plotPlacedByPolicy: "Who gets a place, and their first choice",
   plotPlacedByGroup: "Who gets a place, and their first choice, under {policy}",
@@ -156,8 +156,9 @@ const PAGE = {
   plotEffectsCaption:
     "Those who do better less those who do worse, as a share of the group. A band that crosses zero could go either way. Groups of fewer than {count} are in the table alone.",
   plotMargins: "A thin line shows how far the blur can have moved a figure.",
+  plotUnsure: "A pale bar could be the blur alone.",
   plotRanges: "A pale stretch is a range: the figure lies somewhere in it.",
-  rowSize: { one: "{count} person", other: "{count} people" },
+  rowSize: { one: "({count} person)", other: "({count} people)" },
 
   policy: "Policy",
   groupHeading: "Group",
@@ -261,7 +262,6 @@ const PAGE = {
   cutoffRoundedNote:
     "Cutoffs are rounded down to a multiple of {step}, and shown only where enough people are admitted. A new score can change their scale.",
   programsShownNote: "{count} of {all} programs are large enough to show.",
-  intakeBlurNote: "The blur alone can put an intake above its seats.",
   programsChangedNote: "Programs whose figures are the baseline’s are left out.",
   tableFlows: "Largest movements",
   flowsNote: "At most {count} are shown.",

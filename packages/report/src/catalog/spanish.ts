@@ -257,7 +257,7 @@ const SPANISH: Catalog = {
   plotWinnersByPolicy: "Quién gana y quién pierde con cada política",
   plotWinnersCaption: "Porcentajes de los solicitantes de cada fila, frente a {baseline}.",
   plotSomeGroups:
-    "Son los {count} grupos, de {all}, que más personas ganan o pierden; el resto está en «{fold}».",
+    "El gráfico tiene {count} de los {all} grupos, elegidos según la claridad con que ganan o pierden; todos están en «{fold}».",
   plotLargestGroups: "Son los {count} grupos más grandes, de {all}; el resto está en «{fold}».",
   plotPlacedByPolicy: "Quién obtiene plaza, y su primera opción",
   plotPlacedByGroup: "Quién obtiene plaza, y su primera opción, con {policy}",
@@ -269,8 +269,9 @@ const SPANISH: Catalog = {
   plotEffectsCaption:
     "Quienes mejoran menos quienes empeoran, como porcentaje del grupo. Una banda que cruza el cero podría ir en cualquier sentido. Los grupos de menos de {count} solo figuran en la tabla.",
   plotMargins: "Una línea fina muestra cuánto puede haber movido el difuminado una cifra.",
+  plotUnsure: "Una barra pálida podría deberse solo al difuminado.",
   plotRanges: "Un tramo pálido es un rango: la cifra está en algún punto de él.",
-  rowSize: { one: "{count} persona", other: "{count} personas" },
+  rowSize: { one: "({count} persona)", other: "({count} personas)" },
 
   policy: "Política",
   groupHeading: "Grupo",
@@ -377,7 +378,6 @@ const SPANISH: Catalog = {
   cutoffRoundedNote:
     "Los cortes se redondean hacia abajo a un múltiplo de {step}, y solo se muestran si hay suficientes admitidos. Una nueva puntuación puede cambiar su escala.",
   programsShownNote: "{count} de los {all} programas son lo bastante grandes para mostrarlos.",
-  intakeBlurNote: "El difuminado puede por sí solo situar los admitidos por encima de las plazas.",
   programsChangedNote: "Se omiten los programas cuyas cifras son las de la referencia.",
   tableFlows: "Mayores movimientos",
   flowsNote: "Se muestran {count} como máximo.",

@@ -87,7 +87,7 @@ export class Voice {
     const scale = 10 ** (decimals + (unit === "number" ? 0 : 2));
     const rounding = Math.abs(amount.least * scale - Math.round(amount.least * scale));
     const margin = Math.ceil(amount.margin * scale + rounding - 1e-9) / scale;
-    return `${value}\u00a0±${this.fixed(margin, unit === "number" ? unit : "points", decimals)}`;
+    return `${value} ±${this.fixed(margin, unit === "number" ? unit : "points", decimals)}`;
   }
 }
 

@@ -31,7 +31,7 @@ export interface RowPlot {
   readonly title: string;
   readonly notes: readonly (string | false)[];
   /** What the caption adds where a margin or a range is drawn. */
-  readonly keys: { readonly margins: string; readonly ranges?: string };
+  readonly keys: { readonly margins: string; readonly unsure?: string; readonly ranges?: string };
   readonly series: readonly Series[];
   readonly rows: readonly PlotRow[];
   /** The values that each series cannot pass, at which margins stop. */
@@ -85,6 +85,8 @@ export function rowPlot({
   const x = (value: number): string => percent(value - ticks[0]);
   const hasMargin = ([low, least, most, high]: number[]): boolean =>
     Math.max(least - low, high - most) > FINEST_MARGIN * span;
+  const isUnsure = ([low, least, most, high]: number[], s: number): boolean =>
+    series[s].shape === "bar" && (least > 0 ? low <= 0 : most < 0 && high >= 0);
   const dots = series.filter(({ shape }) => shape === "dot");
 
   function mark(extent: number[], s: number): Markup {
@@ -95,15 +97,15 @@ export function rowPlot({
       ? 50
       : Math.round((100 * (dots.indexOf(series[s]) + 1)) / (dots.length + 1));
     const half = isBar ? 30 : 15;
-    const stretch = (from: number, to: number, pale: boolean): Markup =>
-      html`<rect${pale && html` class="range"`} x="${x(from)}" width="${percent(to - from)}" y="${middle - half}%" height="${2 * half}%"/>`;
+    const stretch = (from: number, to: number, kind?: "range" | "unsure"): Markup =>
+      html`<rect${kind && html` class="${kind}"`} x="${x(from)}" width="${percent(to - from)}" y="${middle - half}%" height="${2 * half}%"/>`;
     const sure = isBar
-      ? stretch(Math.min(0, most), Math.max(0, least), false)
+      ? stretch(Math.min(0, most), Math.max(0, least), isUnsure(extent, s) ? "unsure" : undefined)
       : least === most && html`<circle cx="${x(least)}" cy="${middle}%" r="4"/>`;
     const margin =
       hasMargin(extent) &&
       html`<line x1="${x(low)}" x2="${x(high)}" y1="${middle}%" y2="${middle}%"/>`;
-    return html`<g class="${tone}">${isBar ? [sure, margin] : [margin, sure]}${least < most && stretch(least, most, true)}</g>`;
+    return html`<g class="${tone}">${isBar ? [sure, margin] : [margin, sure]}${least < most && stretch(least, most, "range")}</g>`;
   }
 
   const zero =
@@ -117,6 +119,7 @@ export function rowPlot({
   const caption = [
     ...notes,
     drawn.some(hasMargin) && keys.margins,
+    extents.some((row) => row.some((extent, s) => extent && isUnsure(extent, s))) && keys.unsure,
     drawn.some(([, least, most]) => least < most) && keys.ranges,
   ]
     .filter(Boolean)

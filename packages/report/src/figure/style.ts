@@ -34,19 +34,19 @@ figcaption span{display:block}
 .row:not(.axis) svg{background:linear-gradient(90deg,var(--line) 1px,#0000 0) 0 0/var(--tick) 100%;box-shadow:1px 0 var(--line)}
 .axis text{fill:var(--soft);font-size:.75rem;text-anchor:middle}
 .first{color:var(--accent)}.second{color:var(--worse)}.gray{color:var(--gray)}
-.row rect,.row circle{fill:currentColor}.row .range{opacity:.4}
+.row small{white-space:nowrap}.row rect,.row circle{fill:currentColor}.row .unsure{fill-opacity:.3}.row .range{opacity:.4}
 .row line{stroke:var(--ink);stroke-width:1.2}
 .key{margin:.2rem 0 .4rem;font-size:.8125rem}
 .key>span{display:inline-block;margin-inline-end:1rem}
 .key i{display:inline-block;width:.75em;height:.75em;margin-inline-end:.35em;background:currentColor}
-.scroll{overflow-x:auto}
+.scroll{overflow-x:auto;background:linear-gradient(var(--paper),var(--paper)) right/2rem 100% no-repeat local,linear-gradient(90deg,#8880,#8887) right/1rem 100% no-repeat}
 table{border-collapse:separate;border-spacing:0;width:100%;font-size:.875rem;font-variant-numeric:tabular-nums}
 th,td{padding:.3rem .5rem;border-bottom:1px solid var(--line);text-align:end;vertical-align:top}
 td span{white-space:nowrap}
 thead th{vertical-align:bottom;border-bottom:1px solid var(--ink)}
 tr>th:first-child{position:sticky;inset-inline-start:0;min-width:8rem;background:var(--paper);overflow-wrap:anywhere}
 tbody th{font-weight:400}
-.words{text-align:start}
+.words{text-align:start}td dl{margin:0;font-size:1em}
 td.words{min-width:7rem;overflow-wrap:anywhere}
 details{margin:.35rem 0}
 details>details,details>div>details{margin-inline-start:.8rem}
@@ -55,14 +55,14 @@ summary{cursor:pointer;color:var(--link);font-size:.9375rem}
 dl{display:grid;grid-template-columns:fit-content(35%) minmax(0,1fr);gap:.15rem 1rem;margin:.4rem 0;font-size:.875em}
 dt{color:var(--soft)}dd{margin:0}
 @media screen and (max-width:36rem){
-table{font-size:.75rem}th,td{padding:.25rem}td{min-width:3.2rem}tr>th:first-child{min-width:6rem;max-width:9rem;border-inline-end:1px solid var(--line)}
+table{font-size:.75rem}th,td{padding:.25rem .2rem}tr>th:first-child{min-width:5.5rem;max-width:9rem;border-inline-end:1px solid var(--line)}
 .row{grid-template-columns:minmax(0,1fr) fit-content(50%);grid-template-areas:"label value" "track track";column-gap:.6rem;padding-top:.2rem}
 .row .value{text-align:end}.row svg{width:calc(100% - 1.6rem);margin:0 .8rem}.row:not(.axis) svg{height:1.2rem}
 }
 @page{margin:16mm}
 @media print{
 body{font-size:10pt;print-color-adjust:exact}main{max-width:none;padding:0}.stamp{position:static;margin-bottom:1rem}
-.figures{grid-template-columns:1fr 1fr;gap:1rem}.scroll{overflow:visible}.finding>p{font-size:10.5pt}
+.figures{grid-template-columns:1fr 1fr;gap:1rem}.scroll{overflow:visible;background:none}.finding>p{font-size:10.5pt}
 table,.row,.key{font-size:8pt}.row svg{height:1.2rem}th,td{padding:.15rem .3rem}tr>th:first-child{position:static;min-width:5rem}td.words{min-width:4rem}
 h2,h3,h4,h3+.note,h4+.note,figcaption,.key,.short>summary{break-after:avoid}figure:not(.long),tr,.row,.finding,dl{break-inside:avoid}
 summary{font-size:9pt}.short::details-content{content-visibility:visible}.short>summary{list-style:none;color:var(--ink);font-weight:700}details:not([open])>summary>.paper{display:inline}

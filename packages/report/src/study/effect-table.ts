@@ -29,6 +29,9 @@ function signedCell({ voice }: View, { population, effect }: Row, value: Count):
   const text = (end: number, round: (value: number) => number): string => {
     const scaled = Math.min(limit, Math.max(-limit, end)) * 10 ** decimals;
     const rounded = round(Number(scaled.toFixed(6))) / 10 ** decimals;
+    // An end that stops just short of zero must not read as zero.
+    if (rounded === 0 && least < most && least * most > 0)
+      return voice.fixed(end, "number", Math.min(20, Math.ceil(-Math.log10(Math.abs(end)))), true);
     return voice.fixed(rounded, "number", decimals, true);
   };
   if (least === most) return html`<span>${text(least, Math.round)}</span>`;

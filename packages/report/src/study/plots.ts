@@ -1,6 +1,6 @@
 // The plots of a study's report. Policies and groups are rows, so none needs a color of its own.
 import { type Count, countRange, type PlacementFigures, type PolicySummary } from "@adm/core";
-import { type Amount, amountOf } from "@adm/core/authoring";
+import { type Amount, amountOf, sureSize } from "@adm/core/authoring";
 import type { Unit } from "../catalog/voice";
 import { type Content, html } from "../figure/html";
 import { type PlotRow, rowPlot, type RowPlot, type Series } from "../figure/row-plot";
@@ -9,6 +9,7 @@ import type { Population, View } from "./view";
 
 /** The most groups in a plot that is not folded. */
 const MOST_LEADING = 12;
+const FEW_GROUPS = 4;
 const SHARES = [
   [0, 1],
   [0, 1],
@@ -51,7 +52,7 @@ function draw(
     return voice.fixed(unsigned ? Math.abs(value) : value, unit, decimals);
   };
   return rowPlot({
-    keys: { margins: voice.say("plotMargins"), ranges: voice.say("plotRanges") },
+    keys: { margins: voice.say("plotMargins"), unsure: voice.say("plotUnsure"), ranges: voice.say("plotRanges") },
     tick,
     ...plot,
   });
@@ -143,18 +144,20 @@ function drawPlaced(
   });
 }
 
-/** Everyone and the groups that weigh most, in their own order, with a sentence if some are left out. */
+/**
+ * Everyone and the groups that weigh most, in their own order, with a sentence if some are left out.
+ * Groups of no weight are kept only where their grouping is small, as a point of comparison.
+ */
 function leading(
-  { everyone, groups, voice }: View,
+  { everyone, groups, byGrouping, voice }: View,
   key: "plotSomeGroups" | "plotLargestGroups",
   weight: (population: Population) => number,
 ): [Population[], string | false] {
-  const kept = new Set(groups.toSorted((x, y) => weight(y) - weight(x)).slice(0, MOST_LEADING));
+  const compared = new Set(byGrouping.filter(({ length }) => length <= FEW_GROUPS).flat());
+  const candidates = groups.filter((group) => groups.length <= MOST_LEADING || compared.has(group) || weight(group) > 0);
+  const kept = new Set(candidates.sort((x, y) => weight(y) - weight(x)).slice(0, MOST_LEADING));
   const values = { count: kept.size, all: groups.length, fold: voice.say("foldGroupPlots") };
-  return [
-    [everyone, ...groups.filter((group) => kept.has(group))],
-    kept.size < groups.length && voice.say(key, values),
-  ];
+  return [[everyone, ...groups.filter((group) => kept.has(group))], kept.size < groups.length && voice.say(key, values)];
 }
 
 /** The one plot that answers for a policy: its winners and losers, or under the baseline who is placed. */
@@ -173,10 +176,7 @@ export function leadPlot(view: View, policy: PolicySummary): Content {
       remark,
     );
   }
-  const [populations, remark] = leading(view, "plotSomeGroups", (population) => {
-    const { least, most } = balanceOf(view, population, policy).net;
-    return Math.max(0, least, -most);
-  });
+  const [populations, remark] = leading(view, "plotSomeGroups", (population) => Math.abs(sureSize(balanceOf(view, population, policy).net)));
   return drawWinners(
     view,
     view.voice.say("plotWinners", values),

@@ -1,5 +1,5 @@
 // The report's tables about programs: intake, cutoffs, movement and who is admitted.
-import { countRange, type PolicySummary, type ProgramFigures, type ProgramFlow } from "@adm/core";
+import { type Count, countRange, type PolicySummary, type ProgramFigures, type ProgramFlow } from "@adm/core";
 import { type Content, html } from "../figure/html";
 import { definitions, table } from "../figure/table";
 import { column } from "./blocks";
@@ -38,6 +38,10 @@ export function cutoffHeading(
   return last ? voice.say("cutoffOfQuota", { cutoff, quota: last.quota }) : cutoff;
 }
 
+function admittedAt(view: View, { admitted, seats }: ProgramFigures): Count {
+  return view.seated(admitted, seats);
+}
+
 /** How many people a program is known to gain and lose. */
 function movedAt({ turnover }: ProgramFigures): number {
   return turnover ? countRange(turnover.entered).most + countRange(turnover.left).most : 0;
@@ -54,7 +58,7 @@ function intakeTable(view: View, policy: PolicySummary): Content {
   const {
     voice,
     baseline,
-    summary: { programCount, blur },
+    summary: { programCount },
   } = view;
   const isBaseline = policy === baseline;
   const all = policy.programs.map((after, p) => ({ after, before: baseline.programs[p] }));
@@ -72,23 +76,22 @@ function intakeTable(view: View, policy: PolicySummary): Content {
         policy.quotas.length + baseline.quotas.length > 0 ? "cutoffQuotaNote" : "cutoffNote",
       ),
       policy.cutoffStep > 0 && voice.say("cutoffRoundedNote", { step }),
-      blur && voice.say("intakeBlurNote"),
     ],
     columns: [
       column(view, "program", ({ after }) => programLabel(after)),
       column(view, "seats", ({ after }) => voice.plain(after.seats)),
-      column(view, "admitted", ({ after }) => voice.count(after.admitted)),
+      column(view, "admitted", ({ after }) => voice.count(admittedAt(view, after))),
       column(
         view,
         "entered",
         ({ after }) =>
-          after.turnover && voice.count(view.within(after.turnover.entered, after.admitted)),
+          after.turnover && voice.count(view.within(after.turnover.entered, admittedAt(view, after))),
       ),
       column(
         view,
         "left",
         ({ after, before }) =>
-          after.turnover && voice.count(view.within(after.turnover.left, before.admitted)),
+          after.turnover && voice.count(view.within(after.turnover.left, admittedAt(view, before))),
       ),
       {
         heading: cutoffHeading(view, baseline, "cutoffBefore"),
@@ -125,8 +128,8 @@ function flowTable(view: View, { flows }: PolicySummary): Content {
 /** A program's intake by group, as a line for each grouping. Groups that are surely absent are not listed. */
 export function representationLines(
   view: View,
-  { representation = [], admitted }: ProgramFigures,
-): [string, string][] {
+  figures: ProgramFigures): [string, string][] {
+  const [representation, admitted] = [figures.representation ?? [], admittedAt(view, figures)];
   const { voice, summary } = view;
   return representation.flatMap((counts, g): [string, string][] => {
     const parts = counts.flatMap((count, l) => {

@@ -10,6 +10,7 @@ const KINDS = ["on the frontier", "beaten by another", "baseline"];
 
 /** Options of {@link plotFrontier}. */
 export interface PlotFrontierOptions {
+  /** The plot's heading. */
   readonly title?: string;
 }
 
@@ -37,7 +38,7 @@ export function plotFrontier(frontier: FrontierResult, options: PlotFrontierOpti
   const at = { x: "x", y: "y" };
   return figure({
     title: title ?? "The frontier between two aims",
-    caption: `Labels give ${parameters.join(", ")}.`,
+    caption: `Internal: exact figures. Labels give ${parameters.join(", ")}.`,
     plot: {
       height: 400,
       marginLeft: 60,

@@ -18,6 +18,7 @@ export interface PlotSweepOptions {
   readonly grouping?: string;
   /** The parameter along the horizontal axis; the first by default. The others make panels. */
   readonly parameter?: string;
+  /** The plot's heading. */
   readonly title?: string;
 }
 
@@ -73,7 +74,7 @@ export function plotSweep(sweep: SweepResult, options: PlotSweepOptions = {}): F
   const axis = measureAxis(measure);
   return figure({
     title: title ?? `${axis.label} as ${parameter} varies`,
-    caption: "A dashed line marks the baseline.",
+    caption: "Internal: exact figures. A dashed line marks the baseline.",
     plot: {
       height: others.length > 0 ? 70 + 170 * panels.length : 360,
       marginLeft: 60,

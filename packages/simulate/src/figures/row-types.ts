@@ -146,3 +146,9 @@ export type StudyCausalRow = GroupCells & {
   movers: number | null;
   identified: number | null;
 };
+
+/** A row of a study's `segregation`. */
+export type StudySegregationRow = { policy: string; grouping: string; index: number | null };
+
+/** A row of a study's `displacements`. */
+export type StudyDisplacementRow = { policy: string; grouping: string; displaced: string; by: string; people: number };

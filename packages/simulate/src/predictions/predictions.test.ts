@@ -123,7 +123,7 @@ describe("outcomes", () => {
         Math.abs(study.summary.policies[k].everyone.outcomes[0] - sum / placed.length),
       ).toBeLessThan(0.15);
       const outside = placed
-        .filter(({ gpa }) => gpa < 6 || gpa > 8)
+        .filter(({ gpa }) => gpa < credits.support.gpa.min || gpa > credits.support.gpa.max)
         .map(({ applicant }) => applicant);
       const flagged = study.outcomes
         .toRows()
@@ -137,20 +137,31 @@ describe("outcomes", () => {
     );
   });
 
-  it("are published too coarsely to give one person's prediction away", async () => {
-    const placedAlways = cohort.applicants.findIndex(({ exam }) => exam > 8);
-    const published = async (gpa) => {
-      const applicants = cohort.applicants.with(placedAlways, {
-        ...cohort.applicants[placedAlways],
-        gpa,
-      });
-      const { summary } = await comparePolicies(
-        { ...cohort, applicants },
-        { policies: { current: {} }, outcomes: { credits } },
-      );
-      return summary.policies[0].everyone.outcomes[0];
-    };
-    expect(new Set(await Promise.all([5, 6, 7, 8, 9].map(published))).size).toBeLessThanOrEqual(2);
+  it("are published too roughly to give one person's prediction away", async () => {
+    const guesses = [];
+    for (let round = 0; round < 40; round++) {
+      // A reader who knows everyone else subtracts them from the published sum.
+      const study = await comparePolicies(cohort, { policies: { current: {} }, outcomes: { credits }, secret: `a secret for round ${round}` });
+      const { placed, credits: mean } = study.totals.toRows()[0];
+      guesses.push((study.summary.policies[0].everyone.outcomes[0] - mean) * placed);
+    }
+    // One person's prediction has a standard deviation of about 7.
+    expect(Math.hypot(...guesses) / Math.sqrt(guesses.length)).toBeGreaterThan(14);
+  });
+
+  it("can be a plain column of any of the tables", async () => {
+    const study = await comparePolicies(cohort, {
+      policies: { current: {} },
+      outcomes: { hard: { column: "Hardness", better: "lower" }, grade: "gpa" },
+    });
+    const hardness = new Map(cohort.programs.map((row) => [row.program, row.hardness]));
+    const placed = peopleOf(cohort, study).filter(({ programs }) => programs[0]);
+    const mean = (of) => placed.reduce((sum, person) => sum + of(person), 0) / placed.length;
+    const [{ hard, grade }] = study.totals.toRows();
+    expect(hard).toBeCloseTo(mean(({ programs }) => hardness.get(programs[0])), 12);
+    expect(grade).toBeCloseTo(mean(({ gpa }) => gpa), 12);
+    expect(String(study)).not.toMatch(/predictions|model/);
+    expect(await refusal(() => comparePolicies(cohort, { policies: { a: {} }, outcomes: { far: "distanse" } }))).toMatch(/outcome "far".*distanse/s);
   });
 
   it("say when an input is missing, and name the outcome when a column is", async () => {

@@ -2,6 +2,7 @@ import { AdmError, type Matching, type StudySummary, type Table } from "@adm/cor
 import { quote, suggest } from "@adm/core/authoring";
 import type {
   StudyCausalRow,
+  StudyDisplacementRow,
   StudyEffectRow,
   StudyFlowRow,
   StudyGroupRow,
@@ -13,9 +14,11 @@ import type {
   StudyProgramRow,
   StudyRankRow,
   StudyRepresentationRow,
+  StudySegregationRow,
   StudyTotalRow,
 } from "../figures/row-types";
 import { internalSummary, publicSummary } from "../publish/summary";
+import { displacementTable, segregationTable } from "../tables/between-groups";
 import {
   effectTable,
   groupTable,
@@ -85,6 +88,16 @@ export class Study<
   /** For each policy, grouping and `measure`, the `gap` between its `highest` and `lowest` group, and their `ratio`. */
   get parity(): Table<StudyParityRow> {
     return this.#once(parityTable);
+  }
+
+  /** For each policy and grouping, the dissimilarity `index` across programs: 0 for the same mix in each, 1 for no mixing. */
+  get segregation(): Table<StudySegregationRow> {
+    return segregationTable(this.internal);
+  }
+
+  /** The `people` of a `displaced` group who do worse, and whose seats are taken `by` a group. */
+  get displacements(): Table<StudyDisplacementRow> {
+    return displacementTable(this.internal);
   }
 
   /** For each policy and program: `seats`, `admitted`, `entered`, `left`, `cutoff` and `cutoffChange`. */

@@ -179,6 +179,7 @@ function isAligned({ policies, groupings, outcomes, rankBands }: StudySummary): 
 function isWholeInFormat1({ notices, groupings, policies, uncertainty }: StudySummary): boolean {
   return (
     notices.at(-1)?.kind === "disclosure" &&
+    (!uncertainty || policies.length > 1) &&
     groupings.every(({ name, columns }) => name === columns.join(" × ")) &&
     policies.every(
       ({ rules, quotas, effects }, k) =>

@@ -33,7 +33,7 @@ export class Frontier extends Printable implements FrontierResult {
     const aims = [this.x, this.y].map(
       ({ label, better }, i) => `${"xy"[i]}: ${label} (${better} is better)`,
     );
-    const heading = `${efficient.rowCount} of ${this.table.rowCount} policies are on the frontier.`;
+    const heading = `${efficient.rowCount} of ${this.table.rowCount} policies are on the frontier (internal: exact figures).`;
     return [heading, ...aims, "", formatTable(efficient)].join("\n");
   }
 }

@@ -78,7 +78,17 @@ export class Sweep<Name extends string = never, OutcomeName extends string = nev
     return Float64Array.from(this.tallies.slice(1), of);
   }
 
+  /** The figures for everyone, without the groups. They are exact, and so marked confidential. */
+  toJSON(): { confidential: true; totals: AnyRow[] } {
+    return { confidential: true, totals: this.#totals().toRows() };
+  }
+
   override toString(): string {
+    const heading = `Sweep of ${plural(this.points.length, "policy", "policies")} (internal: exact figures)`;
+    return `${heading}\n\n${formatTable(this.#totals())}`;
+  }
+
+  #totals(): Table {
     const outcomes = [...this.scope.outcomes.keys()];
     const rows = this.points.map((point, i) => ({
       ...point,
@@ -93,7 +103,7 @@ export class Sweep<Name extends string = never, OutcomeName extends string = nev
       "losers",
       ...outcomes,
     ];
-    return `Sweep of ${plural(rows.length, "policy", "policies")}\n\n${formatTable(tableOfRows<AnyRow>(columns, rows))}`;
+    return tableOfRows<AnyRow>(columns, rows);
   }
 }
 
