@@ -269,7 +269,6 @@ const OPEN = [
   "preferenceBounds",
   "describeLists",
   "inferRules",
-  "sweepPolicy",
   "factorizationMachine",
   "plotRankShifts",
 ];

@@ -52,7 +52,11 @@ function draw(
     return voice.fixed(unsigned ? Math.abs(value) : value, unit, decimals);
   };
   return rowPlot({
-    keys: { margins: voice.say("plotMargins"), unsure: voice.say("plotUnsure"), ranges: voice.say("plotRanges") },
+    keys: {
+      margins: voice.say("plotMargins"),
+      unsure: voice.say("plotUnsure"),
+      ranges: voice.say("plotRanges"),
+    },
     tick,
     ...plot,
   });
@@ -154,10 +158,15 @@ function leading(
   weight: (population: Population) => number,
 ): [Population[], string | false] {
   const compared = new Set(byGrouping.filter(({ length }) => length <= FEW_GROUPS).flat());
-  const candidates = groups.filter((group) => groups.length <= MOST_LEADING || compared.has(group) || weight(group) > 0);
+  const candidates = groups.filter(
+    (group) => groups.length <= MOST_LEADING || compared.has(group) || weight(group) > 0,
+  );
   const kept = new Set(candidates.sort((x, y) => weight(y) - weight(x)).slice(0, MOST_LEADING));
   const values = { count: kept.size, all: groups.length, fold: voice.say("foldGroupPlots") };
-  return [[everyone, ...groups.filter((group) => kept.has(group))], kept.size < groups.length && voice.say(key, values)];
+  return [
+    [everyone, ...groups.filter((group) => kept.has(group))],
+    kept.size < groups.length && voice.say(key, values),
+  ];
 }
 
 /** The one plot that answers for a policy: its winners and losers, or under the baseline who is placed. */
@@ -176,7 +185,9 @@ export function leadPlot(view: View, policy: PolicySummary): Content {
       remark,
     );
   }
-  const [populations, remark] = leading(view, "plotSomeGroups", (population) => Math.abs(sureSize(balanceOf(view, population, policy).net)));
+  const [populations, remark] = leading(view, "plotSomeGroups", (population) =>
+    Math.abs(sureSize(balanceOf(view, population, policy).net)),
+  );
   return drawWinners(
     view,
     view.voice.say("plotWinners", values),

@@ -1,5 +1,11 @@
 // The report's tables about programs: intake, cutoffs, movement and who is admitted.
-import { type Count, countRange, type PolicySummary, type ProgramFigures, type ProgramFlow } from "@adm/core";
+import {
+  type Count,
+  countRange,
+  type PolicySummary,
+  type ProgramFigures,
+  type ProgramFlow,
+} from "@adm/core";
 import { type Content, html } from "../figure/html";
 import { definitions, table } from "../figure/table";
 import { column } from "./blocks";
@@ -85,7 +91,8 @@ function intakeTable(view: View, policy: PolicySummary): Content {
         view,
         "entered",
         ({ after }) =>
-          after.turnover && voice.count(view.within(after.turnover.entered, admittedAt(view, after))),
+          after.turnover &&
+          voice.count(view.within(after.turnover.entered, admittedAt(view, after))),
       ),
       column(
         view,
@@ -126,9 +133,7 @@ function flowTable(view: View, { flows }: PolicySummary): Content {
 }
 
 /** A program's intake by group, as a line for each grouping. Groups that are surely absent are not listed. */
-export function representationLines(
-  view: View,
-  figures: ProgramFigures): [string, string][] {
+export function representationLines(view: View, figures: ProgramFigures): [string, string][] {
   const [representation, admitted] = [figures.representation ?? [], admittedAt(view, figures)];
   const { voice, summary } = view;
   return representation.flatMap((counts, g): [string, string][] => {

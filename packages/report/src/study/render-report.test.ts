@@ -79,22 +79,32 @@ it("says what it takes", () => {
   expect(() => renderReport(Promise.resolve(study))).toThrow("await it");
 });
 
-const texts = (html, selector) => [...parseHTML(html).document.querySelectorAll(selector)].map(({ textContent }) => textContent);
+const texts = (html, selector) =>
+  [...parseHTML(html).document.querySelectorAll(selector)].map(({ textContent }) => textContent);
 
 describe("the internal report", () => {
   it("is marked, keeps users' text as text, and names who enters each program", () => {
     const internal = renderReport(study, { audience: "internal" });
     const { document } = parseHTML(internal);
     expect(document.querySelectorAll("script")).toHaveLength(0);
-    expect([document.title, document.querySelector(".stamp").textContent]).toEqual([expect.stringContaining("Confidential"), expect.stringContaining("Confidential")]);
+    expect([document.title, document.querySelector(".stamp").textContent]).toEqual([
+      expect.stringContaining("Confidential"),
+      expect.stringContaining("Confidential"),
+    ]);
     expect(page).not.toContain("Confidential");
-    const mover = study.placements.toRows().find((row) => row.current === null && row[HOSTILE] !== null);
-    expect(document.querySelector(`[data-program="${mover[HOSTILE]}"]`).textContent).toContain(`${mover.applicant} (from no place)`);
+    const mover = study.placements
+      .toRows()
+      .find((row) => row.current === null && row[HOSTILE] !== null);
+    expect(document.querySelector(`[data-program="${mover[HOSTILE]}"]`).textContent).toContain(
+      `${mover.applicant} (from no place)`,
+    );
     expect(document.querySelectorAll("[data-program]")).toHaveLength(study.summary.programCount);
   });
 
   it("cannot be made from a saved study, nor passed off as the public one", () => {
-    expect(() => renderReport(loadStudy(JSON.stringify(study)), { audience: "internal" })).toThrow(/only its public figures/);
+    expect(() => renderReport(loadStudy(JSON.stringify(study)), { audience: "internal" })).toThrow(
+      /only its public figures/,
+    );
     expect(() => renderReport({ summary: study.internal })).toThrow(/cannot go in a public report/);
   });
 });
@@ -102,15 +112,25 @@ describe("the internal report", () => {
 describe("languages", () => {
   it("have the same blanks in every entry", () => {
     const spanish = spanishCatalog();
-    for (const [key, entry] of Object.entries(englishCatalog())) expect(blanksOf(spanish[key]), key).toEqual(blanksOf(entry));
+    for (const [key, entry] of Object.entries(englishCatalog()))
+      expect(blanksOf(spanish[key]), key).toEqual(blanksOf(entry));
   });
 
   it("take every word from the catalog", () => {
     const blanksOnly = (entry) => (entry.other ?? entry).match(/\{[\w:]+\}/g)?.join(" ") ?? "·";
-    const catalog = Object.fromEntries(Object.entries(englishCatalog()).map(([key, entry]) => [key, blanksOnly(entry)]));
-    const own = new Set("script x current same side other income low middle high gpa humanities business social science health teaching engineering law medicine".split(" "));
+    const catalog = Object.fromEntries(
+      Object.entries(englishCatalog()).map(([key, entry]) => [key, blanksOnly(entry)]),
+    );
+    const own = new Set(
+      "script x current same side other income low middle high gpa humanities business social science health teaching engineering law medicine".split(
+        " ",
+      ),
+    );
     for (const audience of ["public", "internal"]) {
-      const body = renderReport(study, { audience, catalog, locale: "ja" }).replace(/^.*<body>|<[^>]*>|&\w+;|\w*\d\w*/gs, " ");
+      const body = renderReport(study, { audience, catalog, locale: "ja" }).replace(
+        /^.*<body>|<[^>]*>|&\w+;|\w*\d\w*/gs,
+        " ",
+      );
       expect([...new Set(body.match(/[a-z]+/gi))].filter((word) => !own.has(word))).toEqual([]);
     }
   });
@@ -128,57 +148,108 @@ describe("languages", () => {
     expect(() => renderReport(study, { locale: "nb" })).toThrow(/give a `catalog`/);
     expect(() => renderReport(study, { locale: "not a tag" })).toThrow(/language tag/);
     expect(() => renderReport(study, { catalog: { titel: "" } })).toThrow(/Did you mean "title"/);
-    expect(() => renderReport(study, { catalog: { nobodyChanges: "{polcy}" } })).toThrow(/no blank \{polcy\}. It has \{policy\}/);
-    expect(texts(renderReport(study, { locale: "fa", catalog: { title: "<b>" } }), "[dir=rtl] h1")).toEqual(["<b>"]);
+    expect(() => renderReport(study, { catalog: { nobodyChanges: "{polcy}" } })).toThrow(
+      /no blank \{polcy\}. It has \{policy\}/,
+    );
+    expect(
+      texts(renderReport(study, { locale: "fa", catalog: { title: "<b>" } }), "[dir=rtl] h1"),
+    ).toEqual(["<b>"]);
   });
 });
 
 it("shows every one of 50 long-named policies and 300 groups whole, in tables that do not grow wider", async () => {
-  const { applicants, programs, applications } = generateCohort({ preset: "catalonia", size: 900, programs: 4 });
+  const { applicants, programs, applications } = generateCohort({
+    preset: "catalonia",
+    size: 900,
+    programs: 4,
+  });
   let row = 0;
-  const cohort = { programs, applications, applicants: derive(applicants, { socioeconomic_status: () => `band ${row++ % 300}` }) };
-  const policy = (points) => [`Reserve for low-income pupils, ${points} points`, { bonuses: [{ points, when: 'income == "low"' }] }];
+  const cohort = {
+    programs,
+    applications,
+    applicants: derive(applicants, { socioeconomic_status: () => `band ${row++ % 300}` }),
+  };
+  const policy = (points) => [
+    `Reserve for low-income pupils, ${points} points`,
+    { bonuses: [{ points, when: 'income == "low"' }] },
+  ];
   const policies = Object.fromEntries(Array.from({ length: 50 }, (_, i) => policy(i / 10)));
   const many = renderReport(await comparePolicies(cohort, { policies, groups: ["income"] }));
   expect(texts(many, '[data-table="overview"] tbody th')).toEqual(Object.keys(policies));
-  expect(texts(many, '[data-plot="winners"] .label').slice(0, 49)).toEqual(Object.keys(policies).slice(1));
-  expect(Math.max(...many.match(/<thead>.*?<\/thead>/g).map((head) => head.split("<th ").length - 1))).toBeLessThanOrEqual(8);
+  expect(texts(many, '[data-plot="winners"] .label').slice(0, 49)).toEqual(
+    Object.keys(policies).slice(1),
+  );
+  expect(
+    Math.max(...many.match(/<thead>.*?<\/thead>/g).map((head) => head.split("<th ").length - 1)),
+  ).toBeLessThanOrEqual(8);
 
   const two = Object.fromEntries([policy(0), policy(1)]);
-  const internal = renderReport(await comparePolicies(cohort, { policies: two, groups: ["socioeconomic_status"] }), { audience: "internal" });
-  expect(texts(internal, '[data-plot="placed-change"] .label').filter((label) => label.startsWith("socioeconomic status: band"))).toHaveLength(300);
+  const internal = renderReport(
+    await comparePolicies(cohort, { policies: two, groups: ["socioeconomic_status"] }),
+    { audience: "internal" },
+  );
+  expect(
+    texts(internal, '[data-plot="placed-change"] .label').filter((label) =>
+      label.startsWith("socioeconomic status: band"),
+    ),
+  ).toHaveLength(300);
   expect(texts(internal, "figcaption")[0]).toMatch(/12 of the 300 groups/);
 });
 
 it("shows no part above its whole in small cohorts", async () => {
   for (let size = 3; size < 90; size += 3) {
-    const applications = Array.from({ length: size }, (_, a) => ({ applicant: `A${a}`, program: "law", rank: 1, score: a }));
-    const small = await comparePolicies({ programs: [{ program: "law", seats: size - 1 }], applications }, { policies: { a: {}, b: { score: "-score" } } });
+    const applications = Array.from({ length: size }, (_, a) => ({
+      applicant: `A${a}`,
+      program: "law",
+      rank: 1,
+      score: a,
+    }));
+    const small = await comparePolicies(
+      { programs: [{ program: "law", seats: size - 1 }], applications },
+      { policies: { a: {}, b: { score: "-score" } } },
+    );
     const text = texts(renderReport(small), "p, li, td, small, .value span").join("\n");
-    for (const [, part, whole] of text.matchAll(/(\d+) of (?:the )?(\d+)/g)) expect(Number(part)).toBeLessThanOrEqual(Number(whole));
-    for (const [, share] of text.matchAll(/([\d.]+)%/g)) expect(Number(share)).toBeLessThanOrEqual(100);
+    for (const [, part, whole] of text.matchAll(/(\d+) of (?:the )?(\d+)/g))
+      expect(Number(part)).toBeLessThanOrEqual(Number(whole));
+    for (const [, share] of text.matchAll(/([\d.]+)%/g))
+      expect(Number(share)).toBeLessThanOrEqual(100);
     expect(text).not.toMatch(/NaN|undefined|∞/);
   }
 });
 
 it("draws a study saved in format 1 with its ranges, and none of them as a point", () => {
-  const saved = JSON.parse(readFileSync(new URL("../../../simulate/src/study/fixtures/study-v1-ranges.json", import.meta.url), "utf8"));
+  const saved = JSON.parse(
+    readFileSync(
+      new URL("../../../simulate/src/study/fixtures/study-v1-ranges.json", import.meta.url),
+      "utf8",
+    ),
+  );
   const old = renderReport(loadStudy(saved));
   const { groupings, policies } = saved.content;
-  const rows = [...parseHTML(old).document.querySelector('[data-policy="reserve"] [data-plot="winners"]').querySelectorAll(".row")];
+  const rows = [
+    ...parseHTML(old)
+      .document.querySelector('[data-policy="reserve"] [data-plot="winners"]')
+      .querySelectorAll(".row"),
+  ];
   let ranges = 0;
   policies[1].groups.flat().forEach(({ change: { losers, winners } }, r) => {
     [losers, winners].forEach((count, s) => {
-      const [mark, text] = [rows[r + 1].querySelectorAll("g")[s], rows[r + 1].querySelectorAll(".value span")[s].textContent];
+      const [mark, text] = [
+        rows[r + 1].querySelectorAll("g")[s],
+        rows[r + 1].querySelectorAll(".value span")[s].textContent,
+      ];
       if (typeof count === "number" || text === "–") return;
       ranges++;
       expect(text).toContain(" to ");
       expect(mark.querySelector(".range")).not.toBeNull();
-      if (count.least === 0) expect(mark.querySelector("rect:not(.range)").getAttribute("width")).toBe("0%");
+      if (count.least === 0)
+        expect(mark.querySelector("rect:not(.range)").getAttribute("width")).toBe("0%");
     });
   });
   expect(ranges).toBeGreaterThan(2);
-  expect(texts(old, '[data-policy="current"] [data-table="groups"] tbody th')).toHaveLength(groupings.flatMap(({ levels }) => levels).length);
+  expect(texts(old, '[data-policy="current"] [data-table="groups"] tbody th')).toHaveLength(
+    groupings.flatMap(({ levels }) => levels).length,
+  );
   expect(texts(old, "p, li, td, .value").join("\n")).not.toMatch(/about \d|±|NaN|0% to 100%/);
   for (const { text } of saved.content.notices) expect(texts(old, "p, li")).toContain(text);
 });

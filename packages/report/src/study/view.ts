@@ -125,7 +125,9 @@ export class View {
 
   /** The admitted, lowered to their seats where the blur alone can have put them above. */
   seated(admitted: Count, seats: number): Count {
-    return typeof admitted === "number" && admitted <= seats + this.margin ? Math.min(admitted, seats) : admitted;
+    return typeof admitted === "number" && admitted <= seats + this.margin
+      ? Math.min(admitted, seats)
+      : admitted;
   }
 
   /** A part's share, or undefined where it could be almost anything. */

@@ -151,4 +151,10 @@ export type StudyCausalRow = GroupCells & {
 export type StudySegregationRow = { policy: string; grouping: string; index: number | null };
 
 /** A row of a study's `displacements`. */
-export type StudyDisplacementRow = { policy: string; grouping: string; displaced: string; by: string; people: number };
+export type StudyDisplacementRow = {
+  policy: string;
+  grouping: string;
+  displaced: string;
+  by: string;
+  people: number;
+};

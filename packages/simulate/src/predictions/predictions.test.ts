@@ -141,7 +141,11 @@ describe("outcomes", () => {
     const guesses = [];
     for (let round = 0; round < 40; round++) {
       // A reader who knows everyone else subtracts them from the published sum.
-      const study = await comparePolicies(cohort, { policies: { current: {} }, outcomes: { credits }, secret: `a secret for round ${round}` });
+      const study = await comparePolicies(cohort, {
+        policies: { current: {} },
+        outcomes: { credits },
+        secret: `a secret for round ${round}`,
+      });
       const { placed, credits: mean } = study.totals.toRows()[0];
       guesses.push((study.summary.policies[0].everyone.outcomes[0] - mean) * placed);
     }
@@ -158,10 +162,20 @@ describe("outcomes", () => {
     const placed = peopleOf(cohort, study).filter(({ programs }) => programs[0]);
     const mean = (of) => placed.reduce((sum, person) => sum + of(person), 0) / placed.length;
     const [{ hard, grade }] = study.totals.toRows();
-    expect(hard).toBeCloseTo(mean(({ programs }) => hardness.get(programs[0])), 12);
-    expect(grade).toBeCloseTo(mean(({ gpa }) => gpa), 12);
+    expect(hard).toBeCloseTo(
+      mean(({ programs }) => hardness.get(programs[0])),
+      12,
+    );
+    expect(grade).toBeCloseTo(
+      mean(({ gpa }) => gpa),
+      12,
+    );
     expect(String(study)).not.toMatch(/predictions|model/);
-    expect(await refusal(() => comparePolicies(cohort, { policies: { a: {} }, outcomes: { far: "distanse" } }))).toMatch(/outcome "far".*distanse/s);
+    expect(
+      await refusal(() =>
+        comparePolicies(cohort, { policies: { a: {} }, outcomes: { far: "distanse" } }),
+      ),
+    ).toMatch(/outcome "far".*distanse/s);
   });
 
   it("say when an input is missing, and name the outcome when a column is", async () => {

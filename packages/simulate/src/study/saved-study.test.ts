@@ -54,25 +54,37 @@ describe("a saved study", () => {
   });
 
   it("of format version 2 opens whole, and is refused with any one list cut short", () => {
-    const saved = JSON.parse(readFileSync(new URL("fixtures/study-v2.json", import.meta.url), "utf8"));
+    const saved = JSON.parse(
+      readFileSync(new URL("fixtures/study-v2.json", import.meta.url), "utf8"),
+    );
     expect(loadStudy(saved).toJSON()).toEqual(saved);
     const lists = new Map();
     const collect = (value, path) => {
       if (Array.isArray(value) && value.length > 0) lists.set(path, value);
       if (typeof value === "object" && value !== null)
-        for (const [key, part] of Object.entries(value)) collect(part, `${path}.${key.replace(/^\d+$/, "")}`);
+        for (const [key, part] of Object.entries(value))
+          collect(part, `${path}.${key.replace(/^\d+$/, "")}`);
     };
     collect(saved, "");
     expect(lists.size).toBeGreaterThan(15);
     for (const [path, list] of lists) {
       const last = list.pop();
-      expect(() => loadStudy(saved), path).toThrow(expect.objectContaining({ code: "invalid-saved" }));
+      expect(() => loadStudy(saved), path).toThrow(
+        expect.objectContaining({ code: "invalid-saved" }),
+      );
       list.push(last);
     }
   });
 
   it("of format version 1 is refused where a list was cut short", () => {
-    for (const listOf of [(s) => s.notices, (s) => s.policies[1].rules, (s) => s.policies[1].programs, (s) => s.rankBands, (s) => s.policies, (s) => s.groupings[0].levels]) {
+    for (const listOf of [
+      (s) => s.notices,
+      (s) => s.policies[1].rules,
+      (s) => s.policies[1].programs,
+      (s) => s.rankBands,
+      (s) => s.policies,
+      (s) => s.groupings[0].levels,
+    ]) {
       const saved = JSON.parse(stored);
       listOf(saved.content).pop();
       expect(() => loadStudy(saved)).toThrow(expect.objectContaining({ code: "invalid-saved" }));

@@ -1,6 +1,7 @@
 import type { Market, RunOptions, StudyInterval, StudyUncertainty } from "@adm/core";
 import { runReplicates } from "@adm/core/authoring";
 import { tQuantile } from "@adm/core/numeric";
+import { isSmall } from "../figures/small-counts";
 import type { OutcomePredictor } from "../predictions/outcomes";
 import type { Effect, Findings } from "../cohort/findings";
 import { allocationOf } from "../policy/policy";
@@ -106,7 +107,12 @@ export async function estimateEffects(
     };
     // With exact figures, an interval over lotteries is a point unless some lottery moves it.
     const verdict = verdictOf({ ...effect, margin: 0 }, { baseline: redrawn, policy: true });
-    return { ...effect, verdict };
+    // A group of a few is resampled as copies of itself, which says nothing of other cohorts.
+    const isFew =
+      grouping !== undefined &&
+      level !== undefined &&
+      isSmall(tallies()[0].groups[grouping][level].applicants);
+    return { ...effect, verdict: isFew && verdict === "real" ? "this-cohort" : verdict };
   });
   return { effects, redrawn };
 }
