@@ -230,8 +230,10 @@ const NOT_TRIED = {
     createMarket applyRules resampleMarket choiceTable stackChoices createMatching readAllocation
     allocate deferredAcceptance programProposing boston serialDictatorship topTradingCycles
     efficiencyAdjusted maximizeOutcomes blockingPairs auditAllocation admissionProbabilities
-    revealedPairs holdOutApplicants strategicLists prepareCohort readStudyFiles`,
+    revealedPairs holdOutApplicants strategicLists prepareCohort readStudyFiles
+    inspectStudyFiles`,
   "It takes no data on people": `
+    parseSettings
     englishCatalog spanishCatalog AdmError createRandom inProcess countDifference countMiddle countRange formatCount
     cataloniaRules iranRules norwayRules programsIn admissionBeliefs expectedUtility welfareUnit
     optimalPortfolio optimalPortfolios listStrategy factorizationLearner plotAdmissionChances

@@ -89,3 +89,4 @@ export type * from "./results/sweep";
 export type * from "./results/perturbation";
 export type { CountQuantileResult, ProfileChoice, QuantileResult } from "./results/quantiles";
 export type * from "./results/synthetic-assessment";
+export type { ArqueroTable, ArrowTable } from "./table/foreign-tables";

@@ -17,7 +17,24 @@ export type { ApplicantColumn, StudyOptions } from "./cohort/options";
 export type { ListStrategy, Policy, PolicyAllocation } from "./policy/policy";
 export { type LoadedStudy, loadStudy, type SummarizedStudy } from "./study/saved-study";
 export type { Study } from "./study/study";
-export { readStudyFiles, type StudyFile, type StudyFiles } from "./files/read-study-files";
+export type { UnusedFile } from "./files/find-tables";
+export {
+  inspectStudyFiles,
+  readStudyFiles,
+  type StudyFile,
+  type StudyFiles,
+  type StudyFilesOptions,
+  type StudyInspection,
+} from "./files/read-study-files";
+export {
+  type ColumnMapping,
+  type FileSettings,
+  parseSettings,
+  type StudySettings,
+  type TableRole,
+  type TableSettings,
+} from "./files/settings";
+export type { ColumnAccount, TableAccount } from "./files/table-account";
 export type * from "./figures/row-types";
 export type { Aim } from "./sweeps/aims";
 export {

@@ -1,6 +1,5 @@
 // From a path on the command line to the files of a study.
 import { createReadStream, readdirSync, statSync } from "node:fs";
-import { readFile } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
 import { AdmError } from "@adm/core";
 import type { StudyFile } from "@adm/simulate";
@@ -17,7 +16,6 @@ function openFile(path: string): StudyFile {
   return {
     size: statSync(path).size,
     stream: () => createReadStream(path, { highWaterMark: 2 ** 20 }),
-    text: async () => new TextDecoder().decode(await readFile(path)),
   };
 }
 

@@ -12,7 +12,7 @@ export {
   optionsSchema,
   wholeNumber,
 } from "../errors/checked";
-export { faultError, Faults, quote } from "../errors/faults";
+export { describeFault, faultError, Faults, quote } from "../errors/faults";
 export { suggest } from "../errors/suggest";
 export { once } from "../execution/once";
 export { pacer, throwIfCancelled } from "../execution/pace";
@@ -66,5 +66,9 @@ export {
   sureSize,
 } from "../results/study-amounts";
 export { STUDY_PHRASES, type StudyPhrase } from "../results/study-phrases";
+export { exportAdvice } from "../csv/file-kinds";
+export { isForeignTable } from "../table/foreign-tables";
+export { numberInHeader, splitNumbered } from "../table/numbered-header";
+export { readBytes } from "../files/file-bytes";
 export { decodeText } from "../csv/decode";
 export { csvEntries } from "../csv/options";

@@ -68,7 +68,7 @@ function shows(cell: string, value: number): boolean {
 function isTotals(row: TextRow, above: readonly TextRow[], isApart: boolean, body: Body): boolean {
   const { cells } = row;
   const numeric = [...cells.keys()].filter((j) => j < body.width && isNumber(cells[j]));
-  const labelAt = Math.max(0, above[0].cells.findIndex(Boolean));
+  const labelAt = above[0].cells.findIndex(Boolean);
   const label = cells[labelAt] ?? "";
   if (numeric.length === 0 || isNumber(label)) return false;
   const labels = cellsIn(above, labelAt);
@@ -128,7 +128,11 @@ export function findFooter(last: readonly TextRow[], body: Body): Footer {
     const isNote =
       body.width === 1 ? isRemark(cell) && isProse(cell, others) : isProse(cell, others);
     const isLabeled = /[:：]$/.test(cell) && row.filled === 2;
-    const isAlone = isThin(row) && (row.cells[0] !== "" || above.every(({ cells }) => cells[0]));
+    // Beside a first column that is sometimes blank, a lone cell further on may be data.
+    const labelAt = above[0].cells.findIndex(Boolean);
+    const isAlone =
+      isThin(row) &&
+      (row.cells.findIndex(Boolean) <= labelAt || above.every(({ cells }) => cells[labelAt]));
     if ((isAlone || isLabeled) && (isNote || (isApart && isOdd)))
       return rows.every((each) => each === row || isThin(each) || isRemark(opening(each)[0]))
         ? { rows }

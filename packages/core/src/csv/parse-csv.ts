@@ -33,8 +33,11 @@ export function parseCsv(content: CsvContent, options: CsvOptions = {}): Table {
   return reader.finish({ format: "csv", encoding: utf8.encoding });
 }
 
-/** The pieces of a web stream, which not every browser can iterate. */
-export async function* piecesOf(stream: ReadableStream<CsvContent>): AsyncIterable<CsvContent> {
+/** The pieces of a stream. Not every browser can iterate a web stream. */
+export async function* piecesOf(
+  stream: ReadableStream<CsvContent> | AsyncIterable<CsvContent>,
+): AsyncIterable<CsvContent> {
+  if (!("getReader" in stream)) return yield* stream;
   const reader = stream.getReader();
   try {
     for (let step = await reader.read(); !step.done; step = await reader.read()) yield step.value;
@@ -69,8 +72,7 @@ export async function readCsv(
   const [file, stream] = isStream ? [undefined, source] : [source, source.stream()];
   const reader = new CsvReader({ name: file?.name, ...settings }, file?.size);
   const utf8 = new Utf8Pieces(settings.encoding);
-  for await (const piece of "getReader" in stream ? piecesOf(stream) : stream)
-    reader.push(utf8.next(piece));
+  for await (const piece of piecesOf(stream)) reader.push(utf8.next(piece));
   reader.push(utf8.next(new Uint8Array(0), true));
   return reader.finish({ format: "csv", encoding: utf8.encoding });
 }

@@ -1,8 +1,10 @@
 import type { AdmError, ErrorCode } from "../errors/adm-error";
 import { faultError } from "../errors/faults";
 import { cellAt } from "../table/column";
+import { splitNumbered } from "../table/numbered-header";
 import { type FileLayout, type PassedRow, Table } from "../table/table";
 import { ColumnBuilder } from "./column-builder";
+import { exportAdvice, formatOf } from "./file-kinds";
 import { findFooter } from "./footer";
 import { unguard } from "./formula-guard";
 import { findLayout, type Layout } from "./layout";
@@ -175,6 +177,11 @@ export class CsvReader {
 
   private start(): Started {
     const { missing, notMissing, header: stated } = this.options;
+    const advice =
+      formatOf(this.buffer) === "csv"
+        ? exportAdvice("", this.buffer)
+        : "this is a workbook, Parquet or Arrow file. Read it with readTable, from @adm/core/files.";
+    if (advice) throw this.refuse(advice);
     const opening = new TextDecoder("utf-8", { ignoreBOM: true }).decode(
       this.buffer.subarray(0, Math.min(this.held, PIECE)),
     );
@@ -204,7 +211,7 @@ export class CsvReader {
     }
     // A list laid out wide (choice1 ... choice10) is often typed without its last separators.
     const numbered = (name: string, j: number): boolean =>
-      header.cells[j] === "" || (/\D\d+$|^\d\d?\D/.test(name) && !/\D0*1$|^0*1\D/.test(name));
+      header.cells[j] === "" || (splitNumbered(name)?.number ?? 1) !== 1;
     const fewestCells = names.findLastIndex((name, j) => !numbered(name, j)) + 1;
     const scanner = new Scanner(
       [...builders.values()],

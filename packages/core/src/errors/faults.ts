@@ -9,7 +9,8 @@ export function quote(value: unknown): string {
   return JSON.stringify(value.length > LONGEST_QUOTE ? `${value.slice(0, LONGEST_QUOTE)}…` : value);
 }
 
-function describe({ file, column, row, message }: Fault): string {
+/** A fault as a sentence that starts with its place. */
+export function describeFault({ file, column, row, message }: Fault): string {
   const place = [file, column && `column ${quote(column)}`, row && `row ${row}`].filter(Boolean);
   return place.length > 0 ? `${place.join(", ")}: ${message}` : message;
 }
@@ -20,7 +21,7 @@ export function faultError(
   faults: readonly Fault[],
   total = faults.length,
 ): AdmError {
-  const lines = faults.map(describe);
+  const lines = faults.map(describeFault);
   if (total > faults.length) lines.push(`and ${total - faults.length} more`);
   const message = total === 1 ? lines[0] : [`${total} faults in the input:`, ...lines].join("\n- ");
   return new AdmError(code, message, { faults });
@@ -28,7 +29,8 @@ export function faultError(
 
 /** Collects faults, so that a user sees several at once and not one for each run. */
 export class Faults {
-  private readonly listed: Fault[] = [];
+  /** The first few faults of each column. */
+  readonly listed: Fault[] = [];
   private readonly perColumn = new Map<string, number>();
   private code: ErrorCode | undefined;
   count = 0;

@@ -2,6 +2,12 @@ import { AdmError } from "../errors/adm-error";
 import { faultError } from "../errors/faults";
 import type { Column, NumericArray } from "./column";
 import { Dictionary } from "./dictionary";
+import {
+  type ArqueroTable,
+  type ArrowTable,
+  foreignColumns,
+  isForeignTable,
+} from "./foreign-tables";
 import type { AnyRow, CellOf, Flat } from "./row-types";
 import { type Source, Table } from "./table";
 
@@ -11,8 +17,8 @@ export type Value = number | string | boolean | bigint | Date | null | undefined
 /** An object of equally long columns. Typed arrays are used as they are, not copied. */
 export type Columns = { readonly [name: string]: NumericArray | readonly Value[] };
 
-/** A table in any of its three forms: a `Table`, row objects, or an object of columns. */
-export type Data = Table | readonly object[] | Columns;
+/** A `Table`, row objects, an object of columns, or a table of Arrow, DuckDB, flechette or Arquero. */
+export type Data = Table | readonly object[] | Columns | ArrowTable | ArqueroTable;
 
 /** The column names of `D` where the compiler knows them, and any string otherwise. */
 export type ColumnName<D> =
@@ -24,7 +30,9 @@ export type ColumnName<D> =
         : Row extends unknown
           ? keyof Row & string
           : never
-      : keyof D & string;
+      : D extends ArrowTable | ArqueroTable
+        ? string
+        : keyof D & string;
 
 /** A row of `D` as a table holds it. */
 export type RowOf<D> = Flat<
@@ -131,6 +139,26 @@ function fromColumns(data: object, source: Source, only?: readonly string[]): Ta
   return new Table(columns, source);
 }
 
+function fromForeign(
+  data: ArrowTable | ArqueroTable,
+  source: Source,
+  only?: readonly string[],
+): Table {
+  const all = foreignColumns(data);
+  const hasAll = only?.every((name) => all.some(([own]) => own === name));
+  const wanted = hasAll ? all.filter(([name]) => only?.includes(name)) : all;
+  const columns = wanted.map(([name, read]): [string, Column] => {
+    try {
+      return [name, columnFrom(read(), name, source.name)];
+    } catch (error) {
+      if (error instanceof AdmError) throw error;
+      const message = `its cells cannot be read: ${(error as Error).message}. For 64-bit ids, give flechette the option useBigInt.`;
+      throw faultError("invalid-data", [{ file: source.name, column: name, message }]);
+    }
+  });
+  return new Table(columns, source);
+}
+
 /** Options of {@link toTable}. */
 export interface ToTableOptions {
   /** What errors call the table, unless it has a name already. */
@@ -140,7 +168,7 @@ export interface ToTableOptions {
 }
 
 /**
- * Turns row objects or an object of columns into a `Table`. Empty text is missing.
+ * Turns row objects, an object of columns or an Arrow or Arquero table into a `Table`. Empty text is missing.
  *
  * @example
  * toTable([{ id: "007", gpa: 7.5 }]).column("gpa"); // Float64Array [7.5]
@@ -161,5 +189,8 @@ export function toTable(data: Data, { name, only }: ToTableOptions = {}): Table 
     const forms = "a Table, an array of row objects or an object of columns";
     throw new AdmError("invalid-data", `${name ?? "The data"} must be ${forms}, but got ${got}.`);
   }
-  return fromColumns(data, { name }, only?.length ? only : undefined);
+  const needed = only?.length ? only : undefined;
+  return isForeignTable(data)
+    ? fromForeign(data, { name }, needed)
+    : fromColumns(data, { name }, needed);
 }

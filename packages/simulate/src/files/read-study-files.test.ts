@@ -99,16 +99,13 @@ describe("faults name the office's own file, column and row", () => {
       { "programs.csv": "program,seats\n1.1", "applicants.csv": 'applicant\n"7' },
       /^2 faults(?=[^]*programs.csv)(?=[^]*applicants.csv)/,
     ],
-    [
-      { "programs.csv": `${LONG["programs.csv"]}Total,2` },
-      /programs.csv, column "program", row 4: .*totals/,
-    ],
+    [{ "programs.csv": `${LONG["programs.csv"]}Total,2` }, /programs.csv, row 4: .*totals/],
     [{ "programs.csv": "" }, /programs.csv: the study needs this file/],
     [
       { "applications.csv": "applicant,program,rank,score\n" },
       /applications.csv: there are no rows/,
     ],
-    [{ "policies.json": '{\n"policies": {},\n}' }, /policies.json, line 3/],
+    [{ "policies.json": '{\n"policies": {}\n"title": "x"}' }, /policies.json, line 3/],
     [{ "policies.json": '{"polices":{}}' }, /Did you mean "policies"/],
     [
       { "policies.json": '{"policies":{"a":{"mechanism":{"module":"x","export":"y"}}}}' },

@@ -1,15 +1,30 @@
-import { AdmError, readCsv, type FileSource, type Table } from "@adm/core";
-import { Faults } from "@adm/core/authoring";
+import type { Fault, FileSource, Table } from "@adm/core";
+import { Faults, readBytes } from "@adm/core/authoring";
+import { readTable } from "@adm/core/files";
 import type { MarketData } from "@adm/matching";
 import type { ComparePoliciesOptions } from "../study/compare-policies";
-import { standardTables, stemOf } from "./office-tables";
-import { readSettings, type StudySettings } from "./settings";
-import { tidied } from "./tidy";
+import { checkColumns, checkMapping, isId, type Renamed, withOurNames } from "./column-names";
+import { findTables, type UnusedFile } from "./find-tables";
+import { type RoundTables, stacked } from "./office-tables";
+import {
+  checkSettings,
+  parseSettings,
+  ROLES,
+  settingsEntries,
+  type StudySettings,
+  type TableRole,
+} from "./settings";
 import { likelyGroups, starterFile } from "./starter";
+import { accountOf, type TableAccount } from "./table-account";
+import { checkLastRow, withOneSpelling } from "./tidy";
 
 /** One of a study's files. A `Blob` or a `File` is one. */
-export interface StudyFile extends FileSource {
-  text(): Promise<string>;
+export type StudyFile = FileSource;
+
+/** Options of {@link readStudyFiles} and {@link inspectStudyFiles}. */
+export interface StudyFilesOptions {
+  /** What a policies.json would hold. If it is given, that file is not read. */
+  readonly settings?: StudySettings;
 }
 
 /** A study as its files describe it. */
@@ -22,21 +37,110 @@ export interface StudyFiles {
   readonly title?: string;
   /** Where there was no policies.json, makes the text of one to start from. */
   readonly starter?: () => string;
+  /** The files and sheets that may hold a table, and were not read. */
+  readonly unused: readonly UnusedFile[];
 }
 
-/** Ids are read as text, whatever they look like. */
-function isId(header: string, { columns }: StudySettings): boolean {
-  const ids = ["applicant", "program"].flatMap((name) => [name, ...(columns[name] ?? [])]);
-  return (
-    ids.some((name) => name.toLowerCase() === header.toLowerCase()) ||
-    !!stemOf(header, columns.choice ?? ["choice"])
+/** What was read from a study's files, and what is wrong with them. */
+export interface StudyInspection {
+  /** Each table that could be read, even if it lacks a column. */
+  readonly tables: readonly TableAccount[];
+  /** The files and sheets that may hold a table, and were not read. */
+  readonly unused: readonly UnusedFile[];
+  /** The faults in reading. Those of ids, ranks and rules show when the study runs. */
+  readonly faults: readonly Fault[];
+  /** The settings that were used; empty if policies.json cannot be read. */
+  readonly settings: StudySettings;
+  /** The study, if there is no fault. */
+  readonly study?: StudyFiles;
+}
+
+type Files = Readonly<Record<string, StudyFile>>;
+
+async function settingsIn(files: Files, faults: Faults): Promise<StudySettings | undefined> {
+  const [name, twin] = Object.keys(files).filter((each) => each.toLowerCase() === "policies.json");
+  if (twin) faults.add({ message: `There are both ${name} and ${twin}. Keep one.` });
+  if (!name) return undefined;
+  const bytes = await readBytes(files[name]);
+  return faults.attempt(() => parseSettings(bytes, name)) ?? {};
+}
+
+function studyOf(
+  tables: RoundTables,
+  settings: StudySettings | undefined,
+  unused: UnusedFile[],
+): StudyFiles {
+  const { official, ...cohort } = tables;
+  const isOption = ([key]: [string, unknown]): boolean => !Object.hasOwn(settingsEntries(), key);
+  const given: StudySettings = Object.fromEntries(Object.entries(settings ?? {}).filter(isOption));
+  const { policies = { current: {} }, groups = likelyGroups(tables.applicants) } = given;
+  return {
+    cohort,
+    options: { ...given, policies, groups, official },
+    title: settings?.title,
+    starter: settings ? undefined : () => starterFile(tables),
+    unused,
+  };
+}
+
+/** Reads all that can be read, and adds to `faults` what cannot. The accounts are made on demand. */
+async function readAll(
+  files: Files,
+  options: StudyFilesOptions,
+  faults: Faults,
+): Promise<Omit<StudyInspection, "faults" | "tables"> & { accounts: (() => TableAccount)[] }> {
+  const given = options.settings
+    ? (faults.attempt(() => checkSettings(options.settings, "policies.json")) ?? {})
+    : await settingsIn(files, faults);
+  const settings = given ?? {};
+  // Without its settings, a file's faults may be false ones.
+  const found = faults.count > 0 ? new Faults() : faults;
+  const { places, unused } = await findTables(files, settings, found);
+
+  const raw: Table[] = [];
+  const renamed = new Map<TableRole, Renamed>();
+  const accounts: (() => TableAccount)[] = [];
+  for (const role of ROLES) {
+    const place = places.get(role);
+    if (!place) continue;
+    const { file, columns: own = {}, ...written } = place;
+    const columns = { ...settings.columns, ...own };
+    const types = (header: string): "text" | undefined =>
+      isId(header, columns) ? "text" : undefined;
+    const reading = readTable(files[file], { ...settings.csv, ...written, name: file, types });
+    const table = await reading.catch((error: unknown) => found.keep(error));
+    if (!table) continue;
+    raw.push(table);
+    const tidy = withOneSpelling(table, (header) => isId(header, columns));
+    const ours = found.attempt(() => withOurNames(tidy, role, columns));
+    accounts.push(() => accountOf(role, file, table, ours?.names ?? new Map()));
+    checkMapping([table], own, found);
+    if (ours) renamed.set(role, ours);
+    if (role === "applications" && table.rowCount === 0)
+      found.add({ file: table.source.name, message: "there are no rows below the header." });
+  }
+  if (found.count === 0) checkMapping(raw, settings.columns ?? {}, found);
+  for (const [role, ours] of renamed) checkColumns(ours, role, found);
+  if (faults.count > 0) return { accounts, unused, settings };
+
+  const read = Object.fromEntries([...renamed].map(([role, { table }]) => [role, table]));
+  const tables = faults.attempt(() =>
+    stacked(read as Record<TableRole, Table>, renamed.get("applications")?.stems ?? []),
   );
+  for (const role of ["programs", "applicants"] as const) {
+    const isStated = (places.get(role)?.footer ?? settings.csv?.footer) !== undefined;
+    if (tables && read[role] && !isStated)
+      checkLastRow(read[role], role, tables.applications, faults);
+  }
+  const study = tables && faults.count === 0 ? studyOf(tables, given, unused) : undefined;
+  return { accounts, unused, settings, study };
 }
 
 /**
- * Reads the files of a study, given by name in any letter case: `programs.csv` and `applications.csv`,
- * and optionally `applicants.csv`, `official.csv` and `policies.json`. Other files are not opened.
- * In Node, `fs.openAsBlob` makes a `Blob` of a file.
+ * Reads the files of a study, given by name: the tables `programs` and `applications`, optionally
+ * `applicants` and `official`, and `policies.json`. A table is a CSV, Excel, Parquet or Arrow file of that
+ * name, or a workbook's sheet of that name, in any letter case; `files` in policies.json gives other
+ * names. In Node, `fs.openAsBlob` makes a `Blob` of a file.
  *
  * @example
  * const files = Object.fromEntries([...input.files].map((file) => [file.name, file]));
@@ -45,52 +149,26 @@ function isId(header: string, { columns }: StudySettings): boolean {
  */
 export async function readStudyFiles(
   files: Readonly<Record<string, StudyFile>>,
+  options: StudyFilesOptions = {},
 ): Promise<StudyFiles> {
-  const nameOf = (wanted: string): string | undefined => {
-    const found = Object.keys(files).filter((name) => name.toLowerCase() === wanted);
-    if (found.length > 1)
-      throw new AdmError("invalid-data", `There are both ${found.join(" and ")}. Keep one.`);
-    return found[0];
-  };
   const faults = new Faults();
-  for (const file of ["programs.csv", "applications.csv"]) {
-    if (!nameOf(file))
-      faults.add({ file, message: "the study needs this file, and it is missing." });
-  }
+  const { study } = await readAll(files, options, faults);
   faults.throwIfAny();
+  return study as StudyFiles;
+}
 
-  const json = nameOf("policies.json");
-  const settings = readSettings(json ? await files[json].text() : "{}", json ?? "policies.json");
-  const read = async (role: string): Promise<Table | undefined> => {
-    const name = nameOf(`${role}.csv`);
-    if (!name) return undefined;
-    const table = readCsv(files[name], {
-      ...settings.csv,
-      name,
-      types: (header) => (isId(header, settings) ? "text" : undefined),
-    });
-    return table
-      .then((raw) => tidied(raw, (header) => isId(header, settings)))
-      .catch((error: unknown) => faults.keep(error));
-  };
-  const [programs, applications, applicants, official] = await Promise.all(
-    ["programs", "applications", "applicants", "official"].map(read),
-  );
-  if (applications?.rowCount === 0)
-    faults.add({ file: applications.source.name, message: "there are no rows below the header." });
-  faults.throwIfAny();
-
-  const tables = standardTables(
-    { programs: programs as Table, applications: applications as Table, applicants, official },
-    settings.columns,
-  );
-  const { official: offers, ...cohort } = tables;
-  const { policies = { current: {} }, groups = likelyGroups(tables.applicants) } = settings.options;
-  const options = { ...settings.options, policies, groups, official: offers };
-  return {
-    cohort,
-    options,
-    title: settings.title,
-    starter: json ? undefined : () => starterFile(tables),
-  };
+/**
+ * Reads a study's files as {@link readStudyFiles} does, and tells which file, sheet and column became
+ * what, and which rows were passed over. It lists the faults of the files, and does not throw for them.
+ *
+ * @example
+ * const { tables, faults, study } = await inspectStudyFiles(files);
+ */
+export async function inspectStudyFiles(
+  files: Readonly<Record<string, StudyFile>>,
+  options: StudyFilesOptions = {},
+): Promise<StudyInspection> {
+  const faults = new Faults();
+  const { accounts, ...found } = await readAll(files, options, faults);
+  return { tables: accounts.map((account) => account()), faults: faults.listed, ...found };
 }

@@ -1,57 +1,108 @@
 // policies.json: how to read an office's files, and the options of the study.
-import { AdmError, type CsvOptions } from "@adm/core";
-import { checked, isReference, oneOrMany, optionsSchema } from "@adm/core/authoring";
+import type { CsvOptions } from "@adm/core";
+import { checked, csvEntries, optionsSchema } from "@adm/core/authoring";
 import * as v from "valibot";
 import type { ComparePoliciesOptions } from "../study/compare-policies";
+import { parseJson } from "./parse-json";
 
-/** Our name for each column, with the name or names that the office's files give it. */
-export type ColumnMapping = Readonly<Record<string, readonly string[]>>;
+/** The tables of a round. The first two are required. */
+export const ROLES = ["programs", "applications", "applicants", "official"] as const;
 
-/** What a policies.json holds. */
-export interface StudySettings {
+/** One of the tables of a round. */
+export type TableRole = "programs" | "applications" | "applicants" | "official";
+
+/** For each of our column names, the office's own; a list where its files differ. */
+export type ColumnMapping = Readonly<Record<string, string | readonly string[]>>;
+
+/** How files are written, where the reader cannot tell. */
+export type FileSettings = Omit<CsvOptions, "name" | "types">;
+
+/** Where one table is, and how it is written. */
+export interface TableSettings extends FileSettings {
+  /** The file's name. By default it is the file named as the table is. */
+  readonly file?: string;
+  /** The sheet, in a workbook. By default it is the one named as the table is, or else the only one. */
+  readonly sheet?: string;
+  /** Column names that hold for this table alone. */
+  readonly columns?: ColumnMapping;
+}
+
+/** The options of `comparePolicies` that a policies.json can hold. */
+const STUDY_KEYS = [
+  "policies",
+  "groups",
+  "outcomes",
+  "seed",
+  "secret",
+  "replicates",
+  "level",
+  "generated",
+  "listsTrimmed",
+] as const;
+
+/** What a policies.json holds: these keys, and the options of `comparePolicies` that are plain data. */
+export interface StudySettings extends Partial<
+  Omit<ComparePoliciesOptions, "official" | "signal" | "onProgress" | "executor">
+> {
+  /** The JSON Schema by which an editor completes the file. */
+  readonly $schema?: string;
+  /** The report's heading. */
   readonly title?: string;
-  readonly columns: ColumnMapping;
-  readonly csv: CsvOptions;
-  /** Checked by `comparePolicies`. */
-  readonly options: Partial<ComparePoliciesOptions>;
+  /** For each table, its file's name or its settings, or null for an optional table that is left out. */
+  readonly files?: { readonly [Role in TableRole]?: string | TableSettings | null };
+  /** Column names that hold for every table. */
+  readonly columns?: ColumnMapping;
+  /** Settings that hold for every file. */
+  readonly csv?: FileSettings;
 }
 
-function parse(text: string, name: string): unknown {
-  try {
-    return JSON.parse(text, (_, value: unknown) => {
-      if (isReference(value))
-        throw new Error("it names a module to run, and this file may hold data only");
-      return value;
-    });
-  } catch (cause) {
-    const { message } = cause as Error;
-    const position = /position (\d+)/.exec(message)?.[1];
-    const line =
-      position === undefined ? "" : `, line ${text.slice(0, Number(position)).split("\n").length}`;
-    throw new AdmError("invalid-option", `${name}${line}: cannot read it as JSON: ${message}.`, {
-      cause,
-    });
-  }
+function described(schema: v.GenericSchema, text: string): v.GenericSchema {
+  return v.optional(v.pipe(schema, v.description(text)));
 }
 
-export function readSettings(text: string, name: string): StudySettings {
-  const passed = v.optional(v.unknown());
-  const schema = optionsSchema({
-    title: v.optional(v.string()),
-    columns: v.optional(v.record(v.string(), oneOrMany(v.string())), {}),
-    csv: v.optional(
-      optionsSchema({ separator: passed, decimal: passed, missing: passed, encoding: passed }),
-      {},
-    ),
-    policies: passed,
-    groups: passed,
-    outcomes: passed,
-    seed: passed,
-    replicates: passed,
-    level: passed,
-    generated: passed,
-    listsTrimmed: passed,
+/** The schemas of the keys that say how to read the files. They transform nothing. */
+export function settingsEntries(): v.ObjectEntries {
+  const columns = described(
+    v.record(v.string(), v.union([v.string(), v.array(v.string())])),
+    'For each of our column names, yours, as in { "applicant": "Student no." }.',
+  );
+  const table = optionsSchema({
+    file: described(v.string(), "The file's name."),
+    sheet: described(v.string(), "The sheet, in a workbook."),
+    columns,
+    ...csvEntries(),
   });
-  const { title, columns, csv, ...options } = checked(schema, parse(text, name), name);
-  return { title, columns, csv: csv as CsvOptions, options: options as StudySettings["options"] };
+  const place = v.union([v.string(), table, v.null()]);
+  const files = ROLES.map((role) => [role, described(place, `Where the table ${role} is.`)]);
+  return {
+    $schema: described(v.string(), "The JSON Schema of this file."),
+    title: described(v.string(), "The report's heading."),
+    files: described(
+      optionsSchema(Object.fromEntries(files)),
+      "Which file or sheet is which table.",
+    ),
+    columns,
+    csv: described(optionsSchema(csvEntries()), "How every file is written."),
+  };
+}
+
+/** Checks the keys about files. `comparePolicies` checks the others. */
+export function checkSettings(settings: unknown, name: string): StudySettings {
+  const passed = Object.fromEntries(STUDY_KEYS.map((key) => [key, v.optional(v.unknown())]));
+  checked(optionsSchema({ ...settingsEntries(), ...passed }), settings, name);
+  return settings as StudySettings;
+}
+
+/**
+ * Reads the text or the bytes of a policies.json. Comments and a comma after the last item are allowed.
+ * A repeated key is an error, and so is the name of a module to run. `name` is what errors call the file.
+ *
+ * @example
+ * parseSettings('{ "policies": { "current": {} } // more to come\n}').policies;
+ */
+export function parseSettings(
+  content: string | Uint8Array | ArrayBuffer,
+  name = "policies.json",
+): StudySettings {
+  return checkSettings(parseJson(content, name), name);
 }

@@ -34,7 +34,7 @@ function exampleBonus(
   if (!applicants || !group || !score) return {};
   const spread = standardDeviation(numbersOf(applications, score).filter(Number.isFinite));
   const { labels, codes } = levelsOf(applicants, group);
-  const column = /^[a-z_]\w*$/i.test(group)
+  const column = /^[\p{L}_][\p{L}\d_]*$/u.test(group)
     ? `applicant.${group}`
     : `applicant[${JSON.stringify(group)}]`;
   const level =

@@ -1,38 +1,79 @@
 // What people leave in a sheet that they typed, and that would silently change a study.
 import { type Column, Table, type TextColumn } from "@adm/core";
-import { cellAt, faultAt, faultError, quote, relabel } from "@adm/core/authoring";
+import {
+  cellAt,
+  codesIn,
+  faultAt,
+  Faults,
+  foldCategory,
+  labelsOf,
+  matchColumn,
+  numbersOf,
+  quote,
+  relabel,
+} from "@adm/core/authoring";
 
 /** A column with more labels than this holds names or codes, in which letter case may matter. */
 const MOST_CATEGORIES = 100;
 
 /** Merges labels such as "female", "Female" and "female." into the commonest of them. */
-function withOneSpelling(column: TextColumn): TextColumn {
+function merged(column: TextColumn): TextColumn {
   if (column.labels.length > MOST_CATEGORIES) return column;
   const counts = new Int32Array(column.labels.length);
   for (let row = 0; row < column.codes.length; row++)
     if (column.codes[row] >= 0) counts[column.codes[row]]++;
-  const keyOf = (label: string): string =>
-    label
-      .normalize("NFKC")
-      .toLowerCase()
-      .replace(/(?<=\p{L})\.$/u, "");
   const rarestFirst = [...counts.keys()]
     .sort((a, b) => counts[a] - counts[b] || b - a)
     .map((code) => column.labels[code]);
-  const spelling = new Map(rarestFirst.map((label) => [keyOf(label), label]));
-  return relabel(column, (label) => spelling.get(keyOf(label)) ?? label);
+  const spelling = new Map(rarestFirst.map((label) => [foldCategory(label), label]));
+  return relabel(column, (label) => spelling.get(foldCategory(label)) ?? label);
 }
 
-/** A table with each category spelled one way. A last row of totals is an error. */
-export function tidied(table: Table, isId: (header: string) => boolean): Table {
-  const last = table.rowCount - 1;
-  const columns = [...table.columns].map(([name, column]): [string, Column] => {
-    if (!isId(name)) return [name, column.kind === "text" ? withOneSpelling(column) : column];
-    const id = last > 0 ? String(cellAt(column, last)) : "";
-    if (!/^((grand )?totals?|totalt|sum):?$/i.test(id)) return [name, column];
-    throw faultError("invalid-data", [
-      faultAt(table, name, last, `${quote(id)} looks like a row of totals. Delete that row.`),
-    ]);
-  });
+/** A table with each category spelled one way. */
+export function withOneSpelling(table: Table, isId: (header: string) => boolean): Table {
+  const columns = [...table.columns].map(([name, column]): [string, Column] => [
+    name,
+    column.kind === "text" && !isId(name) ? merged(column) : column,
+  ]);
   return new Table(columns, table.source);
+}
+
+function sumsTheSeats(programs: Table): boolean {
+  const seats = [...numbersOf(programs, matchColumn(programs, "seats") as string, new Faults())];
+  const last = seats.pop();
+  return last !== 0 && seats.reduce((sum, count) => sum + count, 0) === last;
+}
+
+/** Whether the last row, and no other, holds nothing but its id. */
+function endsBare(table: Table, id: string): boolean {
+  const others = [...table.columns].filter(([name]) => name !== id);
+  const isBare = (row: number): boolean =>
+    others.every(([, column]) => cellAt(column, row) === null);
+  if (!isBare(table.rowCount - 1)) return false;
+  for (let row = 0; row < table.rowCount - 1; row++) if (isBare(row)) return false;
+  return true;
+}
+
+/**
+ * Reports a last row that is a total or a note among ids that are words too. Its shape alone cannot
+ * tell, but no application names it.
+ */
+export function checkLastRow(
+  table: Table,
+  role: "programs" | "applicants",
+  applications: Table,
+  faults: Faults,
+): void {
+  const ours = role === "programs" ? "program" : "applicant";
+  const name = matchColumn(table, ours) as string;
+  const last = table.rowCount - 1;
+  const { codes, labels } = labelsOf(table, name);
+  const id = labels[codes[last]];
+  if (last < 1 || id === undefined || /\d/.test(id)) return;
+  if (!(role === "programs" ? last > 1 && sumsTheSeats(table) : endsBare(table, name))) return;
+  const named = labelsOf(applications, matchColumn(applications, ours) as string);
+  if (codesIn(named, [id]).includes(0)) return;
+  const kind = role === "programs" ? "a row of totals" : "a note";
+  const message = `${quote(id)} looks like ${kind}, and no application names it. Delete that row, or set \`footer\` to 0 if it is data.`;
+  faults.add(faultAt(table, name, last, message));
 }

@@ -6,6 +6,7 @@ import {
   Faults,
   labelsOf,
   matchColumn,
+  numberInHeader,
   numbersOf,
   optionsSchema,
   quote,
@@ -15,7 +16,7 @@ import * as v from "valibot";
 
 /** Options of {@link stackChoices}. */
 export interface StackChoicesOptions {
-  /** What the headers of the choices start with; `"choice"` finds `choice1`, `Choice 2` and `choice_3`. */
+  /** The headers of the choices without their numbers; `"choice"` finds `choice1`, `Choice 2` and `3rd choice`. */
   readonly choice?: string;
   /** Numbers that go with each choice, as `new: "stem"`. By default `score`, from any `score1`, `score2` and so on. */
   readonly perChoice?: Readonly<Record<string, string>>;
@@ -33,11 +34,9 @@ export interface StackedChoices {
 function numbered(table: Table, stem: string): Map<number, string> {
   const found = new Map<number, string>();
   for (const name of table.columnNames) {
-    const digits =
-      name.toLowerCase().startsWith(stem.toLowerCase()) &&
-      /^[\s_.#-]*(\d+)$/.exec(name.slice(stem.length));
-    if (!digits) continue;
-    const twin = found.get(Number(digits[1]));
+    const number = numberInHeader(name, stem);
+    if (number === undefined) continue;
+    const twin = found.get(number);
     if (twin)
       throw faultError("invalid-data", [
         {
@@ -46,7 +45,7 @@ function numbered(table: Table, stem: string): Map<number, string> {
           message: `it has the same number as ${quote(twin)}.`,
         },
       ]);
-    found.set(Number(digits[1]), name);
+    found.set(number, name);
   }
   return new Map([...found].sort(([a], [b]) => a - b));
 }
