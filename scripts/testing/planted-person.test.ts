@@ -227,6 +227,7 @@ const NOT_TRIED = {
   "It gives the analyst each person's own row or result, which is its job": `
     Table parseCsv readCsv toCsv csvPieces toTable derive filter join rename select take summarize
     standardize peerMeans bestSubjects growTree leavesOf firstYearGrades plotScatter
+    auditMatching lotteryNumbers lotteryWinners inSplitFamily
     createMarket applyRules resampleMarket choiceTable stackChoices createMatching readAllocation
     allocate deferredAcceptance programProposing boston serialDictatorship topTradingCycles
     efficiencyAdjusted maximizeOutcomes blockingPairs auditAllocation admissionProbabilities
@@ -235,9 +236,10 @@ const NOT_TRIED = {
   "It takes no data on people": `
     parseSettings
     englishCatalog spanishCatalog AdmError createRandom inProcess countDifference countMiddle countRange formatCount
+    chileRules parcoursupRules defineMechanism
     cataloniaRules iranRules norwayRules programsIn admissionBeliefs expectedUtility welfareUnit
     optimalPortfolio optimalPortfolios listStrategy factorizationLearner plotAdmissionChances
-    allocationEntries ruleEntries strategyEntries capsOption
+    strategyEntries capsOption
     generateCohort generateCreditCohort generateExamCohort
     createAccountant auditPrivacy gaussianMechanism laplaceMechanism`,
   "It opens what a tried export saved": `

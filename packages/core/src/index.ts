@@ -26,7 +26,9 @@ export type {
 } from "./interfaces/model";
 export type { SampleOptions, Synthesizer } from "./interfaces/synthesizer";
 export type { Market, MarketTable, Quota, SharedCap } from "./market/market";
-export type { Lottery, Matching, Mechanism, MechanismOptions, TieRule } from "./market/matching";
+export type * from "./market/matching";
+export type * from "./market/results";
+export type * from "./market/rules";
 export type { Seed } from "./random/hash";
 export { createRandom, type Random } from "./random/random";
 export type { Json } from "./saving/json";

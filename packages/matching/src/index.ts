@@ -8,7 +8,11 @@ export { resampleMarket } from "./allocation/market/resample";
 export { deferredAcceptance } from "./allocation/mechanisms/deferred-acceptance";
 export { createMatching, type CreateMatchingOptions } from "./allocation/results/create-matching";
 export { programsIn } from "./allocation/rules/programs-in";
-export { blockingPairs } from "./allocation/results/blocking-pairs";
+export { type BlockingPairRow, blockingPairs } from "./allocation/results/blocking-pairs";
+export { lotteryWinners } from "./allocation/results/cutoffs";
+export { inSplitFamily } from "./allocation/results/split-families";
+export { lotteryNumbers } from "./allocation/market/lottery";
+export { defineMechanism, type MechanismDefinition } from "./allocation/mechanisms/declare";
 export {
   admissionBeliefs,
   type AdmissionBeliefs,
@@ -48,7 +52,15 @@ export {
   type StrategicListsOptions,
   type StrategyOptions,
 } from "./preferences/strategy/strategic-lists";
-export { type AllocationAudit, auditAllocation } from "./allocation/audit/audit-allocation";
+export {
+  type AllocationAudit,
+  auditAllocation,
+  auditMatching,
+  type AuditOptions,
+} from "./allocation/audit/audit-allocation";
+export type { IrregularRow, LimitRow } from "./allocation/audit/breaches";
+export type { CauseRow, GroupCauseRow, ProgramCauseRow } from "./allocation/audit/causes";
+export type { Cause, DifferenceRow } from "./allocation/audit/differences";
 export type { ChoiceValues } from "./allocation/market/predictions";
 export { boston } from "./allocation/mechanisms/boston";
 export type { MechanismChoice, MechanismName } from "./allocation/mechanisms/by-name";
@@ -67,33 +79,21 @@ export {
   type SerialDictatorshipOptions,
 } from "./allocation/mechanisms/serial-dictatorship";
 export { topTradingCycles } from "./allocation/mechanisms/top-trading-cycles";
-export { allocate, type Allocation, allocationEntries } from "./allocation/rounds/allocate";
+export { allocate, type Allocation } from "./allocation/rounds/allocate";
 export type { Chance, Round } from "./allocation/rounds/round";
-export type { RoundsMatching } from "./allocation/rounds/run-rounds";
+export type { OfferRow, RoundRow, RoundsMatching } from "./allocation/rounds/run-rounds";
 export { applyRules, type ApplyRulesOptions } from "./allocation/rules/apply-rules";
-export {
-  type Bonus,
-  type Programs,
-  type QuotaRule,
-  type Ranking,
-  ruleEntries,
-  type Rules,
-  type Seats,
-  type SharedCapRule,
-} from "./allocation/rules/rule-set";
+export type * from "./allocation/rules/rule-set";
 export {
   stackChoices,
   type StackChoicesOptions,
   type StackedChoices,
 } from "./allocation/market/stack-choices";
-export {
-  type CataloniaOptions,
-  cataloniaRules,
-  type IranOptions,
-  iranRules,
-  type NorwayOptions,
-  norwayRules,
-} from "./allocation/schemes/schemes";
+export { type CataloniaOptions, cataloniaRules } from "./allocation/schemes/catalonia";
+export { type ChileOptions, chileRules } from "./allocation/schemes/chile";
+export { type IranOptions, iranRules } from "./allocation/schemes/iran";
+export { type NorwayOptions, norwayRules } from "./allocation/schemes/norway";
+export { type ParcoursupOptions, parcoursupRules } from "./allocation/schemes/parcoursup";
 export type { PreferenceBounds, TermBounds } from "./preferences/bounds/bounds-result";
 export type { MomentKinds } from "./preferences/bounds/moments";
 export { type BoundsOptions, preferenceBounds } from "./preferences/bounds/preference-bounds";

@@ -2,6 +2,7 @@ import type { Portable } from "../execution/reference";
 import type { Seed } from "../random/hash";
 import type { Table } from "../table/table";
 import type { Market } from "./market";
+import type { CutoffRow, ExplanationRow, PlacementRow, Reason } from "./results";
 
 /**
  * What happens to applicants who tie for a program's last seats: a lottery orders them, or all are
@@ -40,21 +41,43 @@ export interface Matching {
   readonly rank: Int32Array;
   /** The position in `market.quotas` of the quota that admitted each applicant, or −1. */
   readonly quota?: Int32Array;
-  /** After rounds, 1 for each choice that its applicant gave up by accepting or declining. */
+  /** 1 for each choice that its applicant gave up, in answering an offer or to stay with a twin. */
   readonly withdrawn?: Uint8Array;
-  /** A row for each applicant: `applicant`, `program` (null if unplaced), `rank`, `score` and any `quota`. */
-  toTable(): Table;
-  /**
-   * A row for each program, or for each program and quota: `program`, any `quota`, `seats`,
-   * `admitted`, `refused`, `cutoff`, `byLottery` and `status`. The cutoff is the lowest score admitted,
-   * and is null where there is room for all or nobody was admitted.
-   */
-  cutoffs(): Table;
+  /** 1 for each applicant who has an extra seat beside a twin. */
+  readonly withTwin?: Uint8Array;
+  /** A row for each applicant. */
+  toTable(): Table<PlacementRow>;
+  /** A row for each program, or for each program and quota. */
+  cutoffs(): Table<CutoffRow>;
   /** A row for each of an applicant's choices down to the one received, with the reason for its result. */
-  explain(applicant: string | number): Table;
+  explain(applicant: string | number): Table<ExplanationRow>;
+  /** For every applicant, the `reason` for the result at the top of their list; null for an empty list. */
+  reasons(): Table<{ applicant: string; reason: Reason | null }>;
 }
+
+/**
+ * A rule that a mechanism may follow or not. Every mechanism follows seats, eligibility, list caps,
+ * tiers and tie-breaks, since `market.seats` and `market.score` hold them.
+ */
+export type MechanismRule =
+  | "quotas"
+  | "sharedCaps"
+  | "admit-all"
+  | "reject-all"
+  | "horizontal"
+  | "ceilings"
+  | "tracks"
+  | "guarantee"
+  | "families"
+  | "share-place"
+  | "minimumShares"
+  | "minimumEnrollment";
 
 /** A way to place applicants. With a `reference` it can run on any executor. */
 export interface Mechanism<Options extends MechanismOptions = MechanismOptions> extends Portable {
   (market: Market, options?: Options): Matching;
+  /** The rules that it follows; none by default. A market or a policy with any other is refused. */
+  readonly follows?: readonly MechanismRule[];
+  /** The names of its own options, which a policy can then set. */
+  readonly optionNames?: readonly string[];
 }

@@ -8,3 +8,5 @@ export {
   type StrategyEntries,
   strategyEntries,
 } from "../preferences/strategy/strategic-lists";
+export { allocationEntries, ownOptionEntries } from "../allocation/rounds/allocate";
+export { ruleEntries } from "../allocation/rules/rule-schema";

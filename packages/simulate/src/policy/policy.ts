@@ -7,7 +7,8 @@ import {
   quote,
   resolveReference,
 } from "@adm/core/authoring";
-import { type Allocation, allocationEntries, ruleEntries, type Rules } from "@adm/matching";
+import type { Allocation, Rules } from "@adm/matching";
+import { allocationEntries, ownOptionEntries, ruleEntries } from "@adm/matching/schemas";
 import * as v from "valibot";
 import { isModelSource, type ModelSource, openModel } from "../predictions/model-source";
 import { type PredictedScore, predictedScoreSchema } from "../predictions/predicted-scores";
@@ -36,7 +37,10 @@ export interface PolicyAllocation extends Omit<Allocation, "seed" | "mechanism" 
   readonly outcome?: string | ModelSource;
 }
 
-/** One way to run admissions: the rules, the mechanism, and what stands in for scores or lists. */
+/**
+ * One way to run admissions: the rules, the mechanism, and what stands in for scores or lists. Your
+ * own mechanism's options go beside these keys.
+ */
 export interface Policy extends Rules, PolicyAllocation {
   /** A sentence for the report. */
   readonly description?: string;
@@ -68,7 +72,7 @@ export function rulesOf(policy: Policy): Rules {
 
 /** The part of a policy that says how seats are allocated. */
 export function allocationOf(policy: Policy): PolicyAllocation {
-  return pick(policy, mechanismEntries());
+  return pick(policy, { ...ownOptionEntries(policy, policyEntries()), ...mechanismEntries() });
 }
 
 /** What `allocate` takes, with any reference or saved model opened. */
@@ -84,9 +88,9 @@ export async function openAllocation({
   };
 }
 
-/** Checks one policy. `owner` is what errors call it. */
-export function checkPolicy(policy: unknown, owner: string): Policy {
-  const schema = optionsSchema({
+/** The valibot entries of a {@link Policy}. A researcher's mechanism adds its own options to them. */
+export function policyEntries(): v.ObjectEntries {
+  return {
     ...ruleEntries(),
     ...mechanismEntries(),
     description: v.optional(v.string()),
@@ -94,7 +98,13 @@ export function checkPolicy(policy: unknown, owner: string): Policy {
     lists: v.optional(
       withMethod("applications", "expected a list strategy, as from listStrategy."),
     ),
-  });
+  };
+}
+
+/** Checks one policy. `owner` is what errors call it. */
+export function checkPolicy(policy: unknown, owner: string): Policy {
+  const entries = policyEntries();
+  const schema = optionsSchema({ ...ownOptionEntries(policy, entries), ...entries });
   if (Array.isArray(policy))
     throw new AdmError(
       "invalid-rule",

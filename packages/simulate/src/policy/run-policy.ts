@@ -1,6 +1,6 @@
 import { AdmError, derive, type Market, type Matching, type Seed } from "@adm/core";
-import { codesIn, faultError, labelsOf, matchColumn, numbersOf, quote } from "@adm/core/authoring";
-import { allocate, applyRules, blockingPairs } from "@adm/matching";
+import { codesIn, faultError, labelsOf, matchColumn, quote } from "@adm/core/authoring";
+import { allocate, applyRules, blockingPairs, lotteryWinners } from "@adm/matching";
 import { admittedBy } from "../figures/movement";
 import { type PredictedColumn, predictColumn } from "../predictions/predicted-scores";
 import { marketOf, tableOf, tablesOf } from "../inputs/cohort-tables";
@@ -11,6 +11,8 @@ import { allocationOf, openAllocation, type Policy, rulesOf } from "./policy";
 export interface Cutoff {
   readonly cutoff: number;
   readonly among: number;
+  /** The tier of the last admitted, where there are tiers, siblings or guarantees. */
+  readonly tier?: string;
 }
 
 /** What one policy does to a cohort. What follows from the matching is worked out on first use. */
@@ -18,7 +20,8 @@ export class PolicyRun {
   readonly admitted: Int32Array;
   /** 1 for each applicant in a blocking pair; absent where there is none. */
   readonly envious: Uint8Array | undefined;
-  #margins?: ReturnType<typeof marginsOf>;
+  #cutoffs?: Cutoff[];
+  #byLottery?: Uint8Array;
 
   constructor(
     readonly policy: Policy,
@@ -33,7 +36,8 @@ export class PolicyRun {
 
   /** Each program's cutoff; with quotas, that of its open seats. */
   get cutoffs(): readonly Cutoff[] {
-    return (this.#margins ??= marginsOf(this.matching)).cutoffs;
+    this.#cutoffs ??= cutoffsOf(this.matching);
+    return this.#cutoffs;
   }
 
   /** The position of the quota that those cutoffs belong to. */
@@ -43,7 +47,8 @@ export class PolicyRun {
 
   /** 1 for each applicant who won a seat in a lottery among equal scores. */
   get byLottery(): Uint8Array {
-    return (this.#margins ??= marginsOf(this.matching)).byLottery;
+    this.#byLottery ??= lotteryWinners(this.matching);
+    return this.#byLottery;
   }
 }
 
@@ -53,29 +58,17 @@ function openQuotaOf(quotas: readonly { readonly name: string }[]): number {
   return open < 0 ? quotas.length - 1 : open;
 }
 
-function marginsOf(matching: Matching): {
-  cutoffs: Cutoff[];
-  byLottery: Uint8Array;
-} {
-  const { market, choice, program, quota } = matching;
-  const quotas = market.quotas ?? [{ name: "open", score: market.score }];
-  const table = matching.cutoffs();
-  const [cutoff, admitted, contested] = ["cutoff", "admitted", "byLottery"].map((name) =>
-    numbersOf(table, name),
-  );
-  const byLottery = new Uint8Array(choice.length);
-  for (let a = 0; a < choice.length; a++) {
-    if (choice[a] < 0) continue;
-    const k = quota ? quota[a] : 0;
-    const pool = program[a] * quotas.length + k;
-    if (contested[pool] > 0 && quotas[k].score[choice[a]] === cutoff[pool]) byLottery[a] = 1;
-  }
-  const open = openQuotaOf(quotas);
-  const cutoffs = market.programIds.map((_, p) => {
-    const pool = p * quotas.length + open;
-    return { cutoff: market.lotteryOnly?.[p] ? NaN : cutoff[pool], among: admitted[pool] };
+function cutoffsOf(matching: Matching): Cutoff[] {
+  const { quotas, lotteryOnly, programIds } = matching.market;
+  const rows = matching.cutoffs().toRows();
+  return programIds.map((_, p) => {
+    const { cutoff, admitted, tier } = rows[quotas ? p * quotas.length + openQuotaOf(quotas) : p];
+    return {
+      cutoff: lotteryOnly?.[p] ? NaN : (cutoff ?? NaN),
+      among: admitted,
+      tier: tier ?? undefined,
+    };
   });
-  return { cutoffs, byLottery };
 }
 
 /** 1 for each applicant with justified envy. Deferred acceptance leaves none, so it is spared the search. */
@@ -122,7 +115,8 @@ function withColumns(market: Market, predicted: readonly PredictedColumn[]): Mar
 
 /** A missing column of scores must not turn into a lottery unnoticed. */
 function requireScores(market: Market, policy: Policy, owner: string): void {
-  if (policy.score !== undefined || market.program.length === 0) return;
+  const ranked = policy.score ?? policy.tiers?.[0] ?? policy.tieBreaks?.[0];
+  if (ranked !== undefined || market.program.length === 0) return;
   const applications = tableOf(market, "applications");
   if (matchColumn(applications, "score") !== undefined) return;
   const message = `there is no such column, and ${owner} has no \`score\` rule. For a pure lottery, use the rule "0".`;
@@ -144,6 +138,9 @@ export function runPolicy(
     const predicted = await predictAll(source, policy);
     const ruled = applyRules(withColumns(source, predicted), rulesOf(policy), { name: owner });
     const matching = allocate(ruled, { ...(await openAllocation(allocationOf(policy))), seed });
-    return new PolicyRun(policy, source, matching, predicted);
+    // A guaranteed place that was not listed is a further choice, whose outcome must be predicted too.
+    const grown = ruled.program.length > source.program.length;
+    const choices = grown ? applyRules(source, { guarantee: policy.guarantee }) : source;
+    return new PolicyRun(policy, choices, matching, predicted);
   });
 }

@@ -1,92 +1,34 @@
-import { type Data, type Market, type Matching, type Table } from "@adm/core";
+import type { Data, Market, Matching, Table } from "@adm/core";
 import {
   checked,
   formatNumber,
-  labelColumn,
-  numberColumn,
+  formatTable,
   optionsSchema,
   plural,
   Printable,
-  tableOf,
-  textColumn,
 } from "@adm/core/authoring";
+import * as v from "valibot";
 import { rankOf } from "../market/market-tables";
 import { requireMarket } from "../market/options";
-import { quotaColumn } from "../results/columns";
-import { allocate, type Allocation, allocationEntries } from "../rounds/allocate";
-import { listBlockingPairs } from "../results/blocking-pairs";
+import { type BlockingPairRow, listBlockingPairs } from "../results/blocking-pairs";
 import { Standing } from "../results/standing";
+import { allocate, type Allocation, checkAllocation } from "../rounds/allocate";
+import { irregular, type IrregularRow, type LimitRow, overfilled } from "./breaches";
+import {
+  byCause,
+  byGroup,
+  byProgram,
+  type CauseRow,
+  type GroupCauseRow,
+  type ProgramCauseRow,
+} from "./causes";
+import { type Cause, type DifferenceRow, differenceTable, differing } from "./differences";
 import { readSeating } from "./official-seating";
 
-/** The programs, hard quotas and shared caps that admit more than their seats. */
-function overfilled({ market, quotas, admitted, seats, capAdmitted }: Standing): Table {
-  const rows: { limit: string; p: number; name: string; seats: number; admitted: number }[] = [];
-  market.seats.forEach((total, p) => {
-    const first = p * quotas.length;
-    const count = quotas.reduce((sum, _, k) => sum + admitted[first + k], 0);
-    if (count > total)
-      rows.push({ limit: "program", p, name: market.programIds[p], seats: total, admitted: count });
-    market.quotas?.forEach(({ name }, k) => {
-      const pool = first + k;
-      if (admitted[pool] > seats[pool])
-        rows.push({ limit: "quota", p, name, seats: seats[pool], admitted: admitted[pool] });
-    });
-  });
-  market.sharedCaps?.forEach(({ name, seats }, cap) => {
-    if (capAdmitted[cap] > seats)
-      rows.push({ limit: "shared cap", p: -1, name, seats, admitted: capAdmitted[cap] });
-  });
-  return tableOf({
-    program: labelColumn(
-      rows.map(({ p }) => p),
-      market.programIds,
-    ),
-    limit: textColumn(rows.map(({ limit }) => limit)),
-    name: textColumn(rows.map(({ name }) => name)),
-    seats: numberColumn(rows.map((row) => row.seats)),
-    admitted: numberColumn(rows.map((row) => row.admitted)),
-  });
-}
-
-/** The placements that no rule allows. */
-function irregular(standing: Standing): Table {
-  const { market, seating } = standing;
-  const { choice, program, quota } = seating;
-  const placed = choice
-    .map((_, a) => a)
-    .filter((a) => program[a] >= 0 && Number.isNaN(standing.scoreOf(a)));
-  const reasonOf = (a: number): number =>
-    choice[a] < 0 ? 0 : choice[a] - market.listStart[a] >= (market.listCap ?? Infinity) ? 1 : 2;
-  return tableOf({
-    applicant: labelColumn(placed, market.applicantIds),
-    program: labelColumn(
-      placed.map((a) => program[a]),
-      market.programIds,
-    ),
-    quota: quotaColumn(market, quota && placed.map((a) => quota[a])),
-    reason: labelColumn(placed.map(reasonOf), ["not listed", "list cap", "ineligible"]),
-  });
-}
-
-function differences({ market, seating }: Standing, ours: Matching): Table {
-  const differing = ours.program
-    .map((_, a) => a)
-    .filter((a) => ours.program[a] !== seating.program[a]);
-  const ranks = (choice: Int32Array): Float64Array =>
-    Float64Array.from(differing, (a) => (choice[a] < 0 ? NaN : rankOf(market, a, choice[a])));
-  return tableOf({
-    applicant: labelColumn(differing, market.applicantIds),
-    official: labelColumn(
-      differing.map((a) => seating.program[a]),
-      market.programIds,
-    ),
-    officialRank: numberColumn(ranks(seating.choice)),
-    ours: labelColumn(
-      differing.map((a) => ours.program[a]),
-      market.programIds,
-    ),
-    ourRank: numberColumn(ranks(ours.choice)),
-  });
+/** Options of {@link auditMatching}. */
+export interface AuditOptions {
+  /** Columns of the applicants to count the causes of differences by. */
+  readonly groups?: readonly string[];
 }
 
 /** How an official allocation stands against the market's rules. */
@@ -105,35 +47,51 @@ export class AllocationAudit extends Printable {
   /** The share of official places that ours gives too. */
   readonly offersReproduced: number;
   /** As {@link blockingPairs} lists them. */
-  readonly blockingPairs: Table;
-  /** `program`, `limit` (a program, quota or shared cap), its `name`, `seats` and `admitted`. */
-  readonly overfilled: Table;
-  /** `applicant`, `program`, any `quota`, and `reason`: not listed, past the list cap, or ineligible. */
-  readonly irregular: Table;
-  /** `applicant`, `official`, `officialRank`, `ours` and `ourRank`, where the programs differ. */
-  readonly differences: Table;
+  readonly blockingPairs: Table<BlockingPairRow>;
+  /** The programs, quotas, ceilings and shared caps above their limit, and the programs that opened with too few. */
+  readonly overfilled: Table<LimitRow>;
+  /** The placements off the list, past its end or ineligible. */
+  readonly irregular: Table<IrregularRow>;
+  /** Each applicant whose result differs from ours, with the first rule or cutoff that explains it. */
+  readonly differences: Table<DifferenceRow>;
+  /** The differences by cause, the most frequent first. */
+  readonly causes: Table<CauseRow>;
+  /** The same by the program where the cause lies. */
+  readonly causesByProgram: Table<ProgramCauseRow>;
+  /** The same by each of the `groups`. */
+  readonly causesByGroup: Table<GroupCauseRow>;
 
   constructor(
-    official: Standing,
-    absent: number,
+    /** The allocation that the official one is compared with. */
     readonly ours: Matching,
+    data: Data,
+    groups: readonly string[],
   ) {
     super();
-    const { choice, program } = official.seating;
+    const { market, options } = ours;
+    // Our responses to offers are not known to be the real ones, so no choice counts as given up.
+    const { absent, ...seating } = readSeating(market, data, options, ours.choice);
+    const official = new Standing(market, seating, options);
+    const { choice, program } = seating;
     const count = (test: (a: number) => boolean): number =>
       program.reduce((sum, _, a) => sum + Number(test(a)), 0);
+    const differ = differing(ours, seating);
     this.blockingPairs = listBlockingPairs(official);
     this.overfilled = overfilled(official);
     this.irregular = irregular(official);
-    this.differences = differences(official, ours);
+    this.differences = differenceTable(ours, seating, official, differ);
+    const causes = this.differences.column("cause") as Cause[];
+    this.causes = byCause(causes);
+    this.causesByProgram = byProgram(causes, this.differences.column("at") as string[]);
+    this.causesByGroup = byGroup(market, differ, causes, groups);
     this.applicants = program.length;
     this.absent = absent;
     this.placed = count((a) => program[a] >= 0);
-    this.firstChoice = count((a) => choice[a] >= 0 && rankOf(official.market, a, choice[a]) === 1);
+    this.firstChoice = count((a) => choice[a] >= 0 && rankOf(market, a, choice[a]) === 1);
     this.agreed = this.applicants - this.differences.rowCount;
     this.agreement = this.agreed / this.applicants;
     this.offersReproduced =
-      count((a) => program[a] >= 0 && program[a] === ours.program[a]) / this.placed;
+      (this.placed - differ.filter((a) => program[a] >= 0).length) / this.placed;
   }
 
   override toString(): string {
@@ -145,30 +103,39 @@ export class AllocationAudit extends Printable {
       ...(this.absent > 0
         ? [`${plural(this.absent, "applicant")} not in the official table count as unplaced.`]
         : []),
+      ...(this.causes.rowCount > 0 ? ["", formatTable(this.causes)] : []),
     ].join("\n");
   }
 }
 
 /**
  * Checks an official allocation against a market: its blocking pairs, over-filled programs and
- * irregular placements, and where it differs from ours. `official` has `applicant`, `program` (blank
- * if unplaced) and perhaps `quota`. `allocation` says how ours is made, as in {@link allocate}.
+ * irregular placements, and why it differs from ours. `official` has `applicant`, `program` (blank
+ * if unplaced) and perhaps `quota` and `track`. The options say how ours is made, as in {@link allocate}.
  *
  * @example
  * const audit = auditAllocation(market, parseCsv(officialText));
- * audit.agreement; audit.blockingPairs;
+ * audit.agreement; audit.blockingPairs; audit.causes;
  */
 export function auditAllocation(
   market: Market,
   official: Data,
-  allocation: Allocation = {},
+  options: Allocation & AuditOptions = {},
 ): AllocationAudit {
   requireMarket(market, "auditAllocation");
-  const ours = allocate(
-    market,
-    checked(optionsSchema(allocationEntries()), allocation, "auditAllocation"),
-  );
-  const { absent, ...seating } = readSeating(market, official, ours.options);
-  // Our responses are not known to be the real ones, so no choice counts as given up.
-  return new AllocationAudit(new Standing(market, seating, ours.options.ties), absent, ours);
+  const { groups, ...allocation } = options;
+  return auditMatching(allocate(market, checkAllocation(allocation, "auditAllocation")), official, {
+    groups,
+  });
+}
+
+/** As {@link auditAllocation}, against a matching that you have already. */
+export function auditMatching(
+  ours: Matching,
+  official: Data,
+  options: AuditOptions = {},
+): AllocationAudit {
+  requireMarket(ours?.market, "auditMatching");
+  const schema = optionsSchema({ groups: v.optional(v.array(v.string()), []) });
+  return new AllocationAudit(ours, official, checked(schema, options, "The audit").groups);
 }

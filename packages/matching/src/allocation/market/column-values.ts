@@ -29,7 +29,8 @@ export function choiceNumbers(market: Market, name: string, option: string): Flo
   const faults = new Faults();
   for (let c = 0, last = -1; c < values.length; c++) {
     const row = rows ? rows[c] : c;
-    if (Number.isFinite(values[c]) || Number.isNaN(market.score[c]) || row === last) continue;
+    if (Number.isFinite(values[c]) || Number.isNaN(market.score[c]) || row < 0 || row === last)
+      continue;
     last = row;
     faults.add(faultAt(table, column, row, `${option} needs a finite number here.`));
   }

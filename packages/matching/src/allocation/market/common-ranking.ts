@@ -30,8 +30,12 @@ export function requireCommonRanking(
         const value = rankings[k][c];
         if (Number.isNaN(value)) continue;
         if (seenAt[cap] >= listStart[a] && seen[cap] !== value) {
-          const first = `${seen[cap]} at ${quote(programIds[program[seenAt[cap]]])}`;
-          const cause = `applicant ${quote(market.applicantIds[a])} has the ${noun} ${first} but ${value} at ${quote(programIds[program[c]])}.`;
+          const [here, there] = [seenAt[cap], c].map((d) => quote(programIds[program[d]]));
+          const differs =
+            noun === "priority"
+              ? `one priority at ${here} but another at ${there}`
+              : `the ${noun} ${seen[cap]} at ${here} but ${value} at ${there}`;
+          const cause = `applicant ${quote(market.applicantIds[a])} has ${differs}.`;
           throw noCommonRanking(nameOf(sharedCaps[cap].name), cause);
         }
         seenAt[cap] = c;

@@ -1,4 +1,4 @@
-import { type Data, type Market, type MarketTable, type Table } from "@adm/core";
+import { type Data, type Market, type MarketTable, type Table, type Tracks } from "@adm/core";
 import {
   cellAt,
   checked,
@@ -6,6 +6,8 @@ import {
   faultAt,
   faultError,
   Faults,
+  labelsOf,
+  matchColumn,
   numbersOf,
   optionsSchema,
   plural,
@@ -13,6 +15,7 @@ import {
   rowNumber,
 } from "@adm/core/authoring";
 import * as v from "valibot";
+import { printable } from "./describe-market";
 import { gather, withHeaders } from "./market-tables";
 import { type RankedLists, rankedLists } from "./ranked-lists";
 import { lookUpIds, occurringIds, uniqueIds, wholeNumbersOf } from "./read-ids";
@@ -23,7 +26,7 @@ const MOST_ROWS = { programs: 1_000_000, applicants: 15_000_000, applications: 2
 export interface MarketData {
   /** `program` and `seats`. */
   readonly programs: Data;
-  /** `applicant`, `program`, `rank` (1 is the first choice) and `score` (higher has priority). */
+  /** `applicant`, `program`, `rank` (1 is the first choice) and `score` (higher has priority). With a `track`, a list may have a program once under each track. */
   readonly applications: Data;
   /** `applicant`. Without this table the applicants are those in the applications. */
   readonly applicants?: Data;
@@ -69,13 +72,20 @@ function readScores({ table, header }: Applications, faults: Faults): Float64Arr
   return scores;
 }
 
+function readTracks(table: Table, rows?: Int32Array): Omit<Tracks, "repeats"> | undefined {
+  const column = matchColumn(table, "track");
+  if (column === undefined) return undefined;
+  const { codes, labels } = labelsOf(table, column);
+  return { names: labels, track: rows ? gather(codes, rows) : codes };
+}
+
 /** Reads the lists, and reports each that repeats a program or a rank. */
 function readLists(
   { table, header }: Applications,
   applicants: { ids: readonly string[]; where: string },
   programs: { ids: readonly string[]; where: string },
   faults: Faults,
-): RankedLists & Pick<Market, "program" | "rank" | "unlistedRows"> {
+): RankedLists & Pick<Market, "program" | "rank" | "tracks" | "unlistedRows"> {
   const applicant = lookUpIds(table, header.applicant, applicants, faults);
   const programOfRow = lookUpIds(table, header.program, programs, faults);
   const rank = wholeNumbersOf(table, header.rank, 1, faults);
@@ -85,6 +95,15 @@ function readLists(
     const message = `applicant ${quote(applicants.ids[a])} has ${what} in row ${rowNumber(table, rows?.[first] ?? first)} too.`;
     faults.add(faultAt(table, column, rows?.[c] ?? c, message));
   };
+  const tracks = readTracks(table, rows);
+  const track = tracks?.track;
+  /** The earlier choice that has the program of `c` under the same track, or −1. */
+  const sameTerms = (c: number, first: number): number => {
+    let d = c - 1;
+    while (d >= first && (program[d] !== program[c] || track?.[d] !== track?.[c])) d--;
+    return d < first ? -1 : d;
+  };
+  let repeats = false;
   const lastChoice = new Int32Array(programs.ids.length).fill(-1);
   let gaps = false;
   for (let a = 0; a < applicants.ids.length; a++) {
@@ -96,13 +115,24 @@ function readLists(
       if (stated !== c - first + 1) gaps = true;
       previous = stated;
       if (p < 0) continue;
-      if (lastChoice[p] >= first)
-        repeated(header.program, a, `program ${quote(programs.ids[p])}`, c, lastChoice[p]);
+      if (lastChoice[p] >= first) {
+        const d = sameTerms(c, first);
+        const what = `program ${quote(programs.ids[p])}${track ? " under this track" : ""}`;
+        if (d >= 0) repeated(header.program, a, what, c, d);
+        repeats = true;
+      }
       lastChoice[p] = c;
     }
   }
   const stated = gaps ? program.map((_, c) => rank[rows ? rows[c] : c]) : undefined;
-  return { listStart, rows, program, rank: stated, unlistedRows: table.rowCount - program.length };
+  return {
+    listStart,
+    rows,
+    program,
+    rank: stated,
+    tracks: tracks && { ...tracks, repeats },
+    unlistedRows: table.rowCount - program.length,
+  };
 }
 
 /** Finds the programs whose scores are all blank, and ties all their applicants. */
@@ -197,5 +227,5 @@ export function createMarket(data: MarketData, options: CreateMarketOptions = {}
     applications: plain(applications.table, rows),
     applicants: applicants && plain(applicants.table),
   };
-  return { applicantIds, programIds, seats, ...lists, ...scored, listsTrimmed, tables };
+  return printable({ applicantIds, programIds, seats, ...lists, ...scored, listsTrimmed, tables });
 }

@@ -1,5 +1,13 @@
 import { type Column, type Data, type Market, type MarketTable, Table, toTable } from "@adm/core";
-import { type Faults, matchColumn, quote, suggest, takeColumn } from "@adm/core/authoring";
+import {
+  type Faults,
+  gatherInto,
+  matchColumn,
+  quote,
+  suggest,
+  takeColumn,
+} from "@adm/core/authoring";
+import { pointsOf } from "./priority";
 
 /** Data as a table, with its own spelling of each required column. A missing one is a fault. */
 export function withHeaders<Name extends string>(
@@ -25,7 +33,7 @@ export function withHeaders<Name extends string>(
 }
 
 /** The given entries of an array, in that order. */
-export function gather<Values extends Int32Array | Float64Array | Uint8Array>(
+export function gather<Values extends Int32Array | Float64Array | Uint16Array | Uint8Array>(
   values: Values,
   positions: Int32Array,
 ): Values {
@@ -45,7 +53,7 @@ export function applicantOfChoices({ listStart, program }: Market): Int32Array {
 /** Writes each applicant's value to all of their choices. */
 export function spreadOverChoices<Out extends Float64Array | Uint8Array>(
   { listStart }: Market,
-  values: Float64Array,
+  values: Float64Array | Uint8Array,
   out: Out,
 ): Out {
   for (let a = 0; a < values.length; a++) {
@@ -60,6 +68,24 @@ export function rankOf(market: Market, a: number, c: number): number {
   return market.rank ? market.rank[c] : c - market.listStart[a] + 1;
 }
 
+/** Applicant `a`'s first choice that names program `p`, or −1. */
+export function choiceOf({ listStart, program }: Market, a: number, p: number): number {
+  for (let c = listStart[a]; c < listStart[a + 1]; c++) if (program[c] === p) return c;
+  return -1;
+}
+
+/** Whether a choice is a guaranteed place that its applicant did not list. */
+export function isUnlisted({ tables }: Market, c: number): boolean {
+  return tables?.applications?.rows?.[c] === -1;
+}
+
+/** 0, 1, 2, … up to but not including `count`. */
+export function positionsTo(count: number): Int32Array {
+  const positions = new Int32Array(count);
+  for (let i = 0; i < count; i++) positions[i] = i;
+  return positions;
+}
+
 /** Names a choice for a message. */
 export function describeChoice(market: Market, c: number): string {
   const a = market.listStart.findLastIndex((start) => start <= c);
@@ -72,8 +98,10 @@ export function openTable({ columns, source }: MarketTable): Table {
 }
 
 /** A table's rows for the given applicants, programs or choices. */
-export function rowsAt(table: MarketTable, positions: Int32Array): Int32Array {
-  return table.rows ? gather(table.rows, positions) : positions;
+export function rowsAt(table: Pick<MarketTable, "rows">, positions: Int32Array): Int32Array {
+  return table.rows
+    ? gatherInto(table.rows, positions, new Int32Array(positions.length), -1)
+    : positions;
 }
 
 /**
@@ -92,7 +120,7 @@ export function choiceTable(market: Market, columns?: readonly string[]): Table 
     ["applicant", { kind: "text", codes: applicant, labels: market.applicantIds }],
     ["program", { kind: "text", codes: market.program, labels: market.programIds }],
     ["rank", { kind: "number", values: applicant.map((a, c) => rankOf(market, a, c)) }],
-    ["score", { kind: "number", values: market.score }],
+    ["score", { kind: "number", values: pointsOf(market) }],
   ]);
   const { applications, applicants, programs } = market.tables ?? {};
   const sources = [

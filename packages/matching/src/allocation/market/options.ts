@@ -1,5 +1,5 @@
-import { AdmError, type Market, type MechanismOptions, type Reference } from "@adm/core";
-import { checked, optionsSchema, quote, seedOption } from "@adm/core/authoring";
+import { AdmError, type Market, type MechanismOptions } from "@adm/core";
+import { checked, optionsSchema, seedOption } from "@adm/core/authoring";
 import * as v from "valibot";
 
 /** The options that every mechanism takes, with their defaults filled in. */
@@ -43,26 +43,4 @@ export function mechanismOptions<const Own extends v.ObjectEntries = Record<neve
 ): TieOptions & v.InferOutput<v.ObjectSchema<Own, undefined>> {
   requireMarket(market, subject);
   return checked(optionsSchema({ ...tieEntries(), ...own }), options ?? {}, subject) as never;
-}
-
-/** Throws where a mechanism that needs a strict order is asked to keep ties. */
-export function requireLottery({ ties }: TieOptions, subject: string): void {
-  if (ties === "lottery") return;
-  const message = `${subject} needs a strict order of applicants, so ties must be "lottery", not "${ties}".`;
-  throw new AdmError("invalid-option", message);
-}
-
-/** A built-in mechanism with the reference by which a worker finds it. */
-export function portable<Fn extends object>(
-  name: string,
-  mechanism: Fn,
-): Fn & { reference: Reference } {
-  return Object.assign(mechanism, { reference: { module: "@adm/matching", export: name } });
-}
-
-/** Throws where a mechanism is not defined under shared caps. */
-export function refuseSharedCaps({ sharedCaps }: Market, subject: string): void {
-  if (!sharedCaps?.length) return;
-  const message = `${subject} cannot follow the shared cap ${quote(sharedCaps[0].name)}. Deferred acceptance, serial dictatorship, Boston and efficiency-adjusted deferred acceptance can.`;
-  throw new AdmError("invalid-rule", message);
 }

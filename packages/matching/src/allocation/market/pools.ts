@@ -1,6 +1,6 @@
 // A pool is the seats of one quota at one program. With K quotas, pool p × K + k is quota k at
 // program p. A market without quotas has one pool for each program.
-import type { Market, Quota } from "@adm/core";
+import type { Market, Matching, Quota } from "@adm/core";
 
 /** The name of the quota that holds the seats that no other quota has. */
 export const OPEN = "open";
@@ -11,9 +11,29 @@ export interface Placement {
   readonly quota?: Int32Array;
 }
 
+/** A placement with the choices that were given up, and the twins who have an extra seat. */
+export type FinalPlacement = Placement & Pick<Matching, "withdrawn" | "withTwin">;
+
 /** A market's quotas, or the one open quota of a market that has none. */
-export function quotasOf({ quotas, seats, score }: Market): readonly Quota[] {
-  return quotas ?? [{ name: OPEN, seats, score, passTo: -1 }];
+export function quotasOf({ quotas, seats, score, priority, limits }: Market): readonly Quota[] {
+  return quotas ?? [{ name: OPEN, seats, score, priority, limits, passTo: -1 }];
+}
+
+/** The market with new scores in each quota, or in place of its own where it has no quotas. */
+export function withScores(
+  market: Market,
+  scoreOf: (score: Float64Array, k: number) => Float64Array,
+): Market {
+  if (!market.quotas) return { ...market, score: scoreOf(market.score, 0) };
+  const quotas = market.quotas.map((quota, k) => ({ ...quota, score: scoreOf(quota.score, k) }));
+  return { ...market, quotas };
+}
+
+/** The position of the open quota, or of the last one if none has that name. */
+export function openQuota(market: Market): number {
+  const quotas = quotasOf(market);
+  const k = quotas.findIndex(({ name }) => name === OPEN);
+  return k < 0 ? quotas.length - 1 : k;
 }
 
 /** The seats of each pool with those passed on to it, given how many applicants ask for each pool. */

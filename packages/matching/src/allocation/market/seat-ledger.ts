@@ -39,6 +39,33 @@ export function settledSeats(market: Market, placement: Placement): Int32Array {
   );
 }
 
+/**
+ * Places applicants by a mechanism that cannot pass seats on as it runs. It starts with `seats` in
+ * the pools, and runs again until no reserve has a seat that it does not fill.
+ */
+export function passingSeatsOn(
+  market: Market,
+  seats: Int32Array,
+  place: (seats: Int32Array) => Placement,
+): Placement {
+  for (;;) {
+    const placement = place(seats);
+    if (!market.quotas) return placement;
+    const settled = settledSeats(withPoolSeats(market, seats), placement);
+    if (settled.every((count, pool) => count === seats[pool])) return placement;
+    seats = settled;
+  }
+}
+
+/** Each pool's own seats, before any are passed on. */
+export function ownSeats(market: Market): Int32Array {
+  const quotas = quotasOf(market);
+  const K = quotas.length;
+  return new Int32Array(market.seats.length * K).map(
+    (_, pool) => quotas[pool % K].seats[Math.floor(pool / K)],
+  );
+}
+
 /** The market with these seats in its pools. */
 export function withPoolSeats(market: Market, pools: Int32Array): Market {
   if (!market.quotas) return { ...market, seats: pools };

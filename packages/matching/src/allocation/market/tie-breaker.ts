@@ -1,8 +1,9 @@
-import { createRandom, type Market, type MechanismOptions } from "@adm/core";
+import { createRandom, type Market } from "@adm/core";
 import { hashText, scramble } from "@adm/core/authoring";
 import { choiceNumbers } from "./column-values";
 import { requireCommonRanking } from "./common-ranking";
 import { outermostCaps } from "./pools";
+import type { TieOptions } from "./options";
 
 const ID_KEY = 0x2545f491;
 
@@ -14,48 +15,65 @@ const idHashes = /* @__PURE__ */ new WeakMap<readonly string[], Int32Array>();
  * applicant's id, made when a tie first needs it. Programs under one shared cap share their draw.
  */
 export class TieBreaker {
+  /** Twins have the same one. */
   private readonly ids: readonly string[];
+  private readonly ownIds: readonly string[];
   private readonly key: number;
   private readonly secondKey: number;
   private readonly hashes: Int32Array;
   /** For a lottery at each program, what it mixes into the draws. */
   private readonly programKeys: Int32Array | undefined;
   /** The user's numbers for each choice. Draws settle what ties in them. */
-  private readonly supplied: Float64Array | undefined;
+  readonly supplied: Float64Array | undefined;
 
-  constructor(market: Market, { lottery, seed }: Required<MechanismOptions>) {
-    const random = createRandom(seed, "lottery");
-    this.ids = market.applicantIds;
+  constructor(market: Market, options: TieOptions) {
+    const random = createRandom(options.seed, "lottery");
+    this.ownIds = market.applicantIds;
+    this.ids = market.drawIds ?? this.ownIds;
     this.key = random.bits();
     this.secondKey = random.bits();
     this.hashes = idHashes.get(this.ids) ?? new Int32Array(this.ids.length);
     idHashes.set(this.ids, this.hashes);
-    if (lottery === "per-program") {
+    this.supplied = suppliedNumbers(market, options);
+    if (this.supplied) requireCommonRanking(market, [this.supplied], "lottery number");
+    if (options.lottery === "per-program") {
       const key = random.bits();
       this.programKeys = outermostCaps(market).map((cap, p) =>
         cap < 0
           ? hashText(market.programIds[p], key)
           : hashText(market.sharedCaps![cap].name, ~key),
       );
-    } else if (lottery !== "single") {
-      this.supplied = choiceNumbers(market, lottery.column, "lottery");
-      requireCommonRanking(market, [this.supplied], "lottery number");
     }
+  }
+
+  private keyAt(p: number): number {
+    return this.programKeys === undefined ? this.secondKey : this.programKeys[p];
+  }
+
+  /** Applicant `a`'s draw at program `p`, of 32 bits. The lowest goes first. */
+  draw(a: number, p: number): number {
+    this.hashes[a] ||= hashText(this.ids[a], ID_KEY);
+    return scramble(scramble(this.hashes[a] ^ this.key) ^ this.keyAt(p));
+  }
+
+  /** A further draw, for two ids that share 32 bits as some do in most national cohorts, or for twins. */
+  redraw(a: number, p: number): number {
+    return hashText(this.ownIds[a], this.keyAt(p));
   }
 
   /** Whether applicant `a` with choice `c` goes before `b` with choice `d`, at program `p`. */
   before(a: number, c: number, b: number, d: number, p: number): boolean {
-    const { supplied, hashes, ids, programKeys } = this;
+    const { supplied } = this;
     if (supplied !== undefined && supplied[c] !== supplied[d]) return supplied[c] < supplied[d];
-    hashes[a] ||= hashText(ids[a], ID_KEY);
-    hashes[b] ||= hashText(ids[b], ID_KEY);
-    const x = hashes[a];
-    const y = hashes[b];
-    const key = programKeys === undefined ? this.secondKey : programKeys[p];
-    if (x !== y)
-      return scramble(scramble(x ^ this.key) ^ key) < scramble(scramble(y ^ this.key) ^ key);
-    // Two ids share 32 bits in most national cohorts, so draw again.
-    const gap = hashText(ids[a], key) - hashText(ids[b], key);
-    return gap === 0 ? ids[a] < ids[b] : gap < 0;
+    const gap = this.draw(a, p) - this.draw(b, p) || this.redraw(a, p) - this.redraw(b, p);
+    return gap === 0 ? this.ownIds[a] < this.ownIds[b] : gap < 0;
   }
+}
+
+/** The user's lottery number for each choice, if the lottery is a column. A choice that needs none comes last. */
+export function suppliedNumbers(market: Market, { lottery }: TieOptions): Float64Array | undefined {
+  if (typeof lottery === "string") return undefined;
+  const numbers = choiceNumbers(market, lottery.column, "lottery");
+  if (market.sharedCaps || !numbers.includes(NaN)) return numbers;
+  return numbers.map((number) => (Number.isNaN(number) ? Number.MAX_VALUE : number));
 }

@@ -1,8 +1,10 @@
 import type { Market, Mechanism } from "@adm/core";
-import { oneChoiceEach } from "../market/resample";
+import { oneChoiceEach } from "../market/sub-market";
 import { admittedByPool, seatsOnceHeld, withPoolSeats } from "../market/seat-ledger";
 import { MatchingResult } from "../results/matching-result";
-import { mechanismOptions, portable, type TieOptions } from "../market/options";
+import type { TieOptions } from "../market/options";
+import { runProcedure } from "../procedure/run-procedure";
+import { builtIn, declared, noEntries } from "./declare";
 import type { Placement } from "../market/pools";
 import { placeByProposals } from "../proposals/proposals";
 
@@ -49,10 +51,20 @@ function placeAtOnce(market: Market, options: TieOptions): Placement {
  * seats left to those who list them second, and so on. It grants as many first choices as seats
  * allow, but is unstable and rewards misreporting. Reserves pass their unused seats on at each step.
  */
-export const boston: Mechanism = /* @__PURE__ */ portable<Mechanism>(
-  "boston",
-  (market, options) => {
-    const ties = mechanismOptions(market, options, "boston");
-    return new MatchingResult(market, "the Boston mechanism", ties, placeAtOnce(market, ties));
+export const boston: Mechanism = /* @__PURE__ */ declared(
+  /* @__PURE__ */ builtIn("boston", [
+    "quotas",
+    "sharedCaps",
+    "admit-all",
+    "reject-all",
+    "tracks",
+    "families",
+    "minimumShares",
+    "minimumEnrollment",
+  ]),
+  noEntries,
+  (market, ties) => {
+    const placement = runProcedure(market, ties, (stage) => placeAtOnce(stage, ties));
+    return new MatchingResult(market, "the Boston mechanism", ties, placement);
   },
 );

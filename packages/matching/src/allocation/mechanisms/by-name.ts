@@ -1,13 +1,8 @@
-import {
-  AdmError,
-  type Market,
-  type Matching,
-  type Mechanism,
-  type MechanismOptions,
-} from "@adm/core";
+import { type Market, type Matching, type Mechanism, type MechanismOptions } from "@adm/core";
 import { quote, suggest } from "@adm/core/authoring";
 import * as v from "valibot";
 import { boston } from "./boston";
+import { defineMechanism, isDeclared } from "./declare";
 import { deferredAcceptance } from "./deferred-acceptance";
 import {
   consentOption,
@@ -54,12 +49,12 @@ export interface MechanismChoice
 
 /** The schema entries of {@link MechanismChoice}. They fill in no defaults. */
 export function mechanismEntries(): Entries<MechanismChoice> {
-  const names = Object.keys(BUILT_IN);
+  const names = Object.keys(BUILT_IN) as MechanismName[];
   const { ties, lottery, seed } = tieEntries();
   return {
     mechanism: v.optional(
-      v.custom(
-        (value) => typeof value === "function" || names.includes(value as string),
+      v.union(
+        [v.picklist(names), v.custom<Mechanism>((value) => typeof value === "function")],
         ({ input }) => `there is no mechanism ${quote(input)}. ${suggest(String(input), names)}`,
       ),
     ),
@@ -72,19 +67,29 @@ export function mechanismEntries(): Entries<MechanismChoice> {
   };
 }
 
+/** A plain function as a mechanism. Unless it names its options, it gets all that are `given`. */
+function asMechanism(plain: Mechanism, given: readonly string[]): Mechanism {
+  if (isDeclared(plain)) return plain;
+  const { follows, optionNames = given.filter((name) => !(name in tieEntries())) } = plain;
+  return defineMechanism(
+    {
+      name: plain.name && plain.name !== "mechanism" ? plain.name : "your mechanism",
+      follows,
+      optionNames,
+    },
+    plain,
+  );
+}
+
 /** Runs the chosen mechanism, which gets only the options that are set. */
 export function runMechanism(
   market: Market,
   { mechanism = "deferred-acceptance", ...options }: MechanismChoice,
 ): Matching {
-  const run: Mechanism = typeof mechanism === "string" ? BUILT_IN[mechanism] : mechanism;
-  const matching = run(
-    market,
-    Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined)),
+  const set = Object.fromEntries(
+    Object.entries(options).filter(([, value]) => value !== undefined),
   );
-  if (matching?.choice?.length === market.applicantIds.length) return matching;
-  throw new AdmError(
-    "invalid-option",
-    "The mechanism returned no matching of this market. Make one with createMatching.",
-  );
+  const run: Mechanism =
+    typeof mechanism === "string" ? BUILT_IN[mechanism] : asMechanism(mechanism, Object.keys(set));
+  return run(market, set);
 }

@@ -4,7 +4,8 @@ import * as v from "valibot";
 import { choiceNumbers } from "../market/column-values";
 import { type Placement, quotasOf } from "../market/pools";
 import { MatchingResult } from "../results/matching-result";
-import { mechanismOptions, portable, requireLottery } from "../market/options";
+import { runProcedure } from "../procedure/run-procedure";
+import { builtIn, declared } from "./declare";
 import { placeByProposals } from "../proposals/proposals";
 import { type Queues, queuesOf } from "../proposals/queues";
 
@@ -74,15 +75,35 @@ function improve(
  * Faenza and Zhang, "Legal Assignments and Fast EADAM with Consent via Classical Theory of Stable
  * Matchings".
  */
-export const efficiencyAdjusted: Mechanism<EfficiencyAdjustedOptions> = /* @__PURE__ */ portable<
-  Mechanism<EfficiencyAdjustedOptions>
->("efficiencyAdjusted", (market, options) => {
-  const settings = mechanismOptions(market, options, "efficiencyAdjusted", {
-    consent: consentOption(),
-  });
-  requireLottery(settings, "efficiencyAdjusted");
-  const consent = settings.consent && choiceNumbers(market, settings.consent.column, "consent");
-  const placement = placeByProposals(market, settings);
-  improve(market, placement, queuesOf(market, settings), consent);
-  return new MatchingResult(market, "efficiency-adjusted deferred acceptance", settings, placement);
-});
+export const efficiencyAdjusted: Mechanism<EfficiencyAdjustedOptions> =
+  /* @__PURE__ */ declared<EfficiencyAdjustedOptions>(
+    /* @__PURE__ */ builtIn(
+      "efficiencyAdjusted",
+      [
+        "quotas",
+        "tracks",
+        "guarantee",
+        "families",
+        "minimumShares",
+        "minimumEnrollment",
+        "sharedCaps",
+      ],
+      ["consent"],
+    ),
+    () => ({ consent: consentOption() }),
+    (market, settings) => {
+      const placement = runProcedure(market, settings, (stage) => {
+        const consent =
+          settings.consent && choiceNumbers(stage, settings.consent.column, "consent");
+        const stable = placeByProposals(stage, settings);
+        improve(stage, stable, queuesOf(stage, settings), consent);
+        return stable;
+      });
+      return new MatchingResult(
+        market,
+        "efficiency-adjusted deferred acceptance",
+        settings,
+        placement,
+      );
+    },
+  );

@@ -1,18 +1,20 @@
-import type { Market, Matching, MechanismOptions, Portable } from "@adm/core";
+import {
+  AdmError,
+  type Market,
+  type Matching,
+  type Mechanism,
+  type MechanismOptions,
+} from "@adm/core";
 import { formatNumber, plural } from "@adm/core/authoring";
 import * as v from "valibot";
 import { type ChoiceValues, choiceValuesSchema, valuesOfChoices } from "../market/predictions";
-import { settledSeats } from "../market/seat-ledger";
+import { passingSeatsOn, settledSeats } from "../market/seat-ledger";
 import { MatchingResult } from "../results/matching-result";
 import { blockingPairs } from "../results/blocking-pairs";
 import { placeByAuction } from "./auction";
-import {
-  mechanismOptions,
-  portable,
-  refuseSharedCaps,
-  requireLottery,
-  type TieOptions,
-} from "../market/options";
+import type { TieOptions } from "../market/options";
+import { pointsOf } from "../market/priority";
+import { builtIn, declared } from "./declare";
 import type { Placement } from "../market/pools";
 import { placeByProposals } from "../proposals/proposals";
 
@@ -82,25 +84,30 @@ export function outcomeEntries(): {
  * const best = maximizeOutcomes(market, { outcome: creditsModel });
  * best.total - best.stableTotal; best.justifiedEnvy.applicants;
  */
-export const maximizeOutcomes: Portable &
-  ((market: Market, options?: MaximizeOutcomesOptions) => OutcomeMatching) =
-  /* @__PURE__ */ portable(
-    "maximizeOutcomes",
-    (market: Market, options?: MaximizeOutcomesOptions) => {
-      const settings = mechanismOptions(market, options, "maximizeOutcomes", outcomeEntries());
-      requireLottery(settings, "maximizeOutcomes");
-      refuseSharedCaps(market, "maximizeOutcomes");
-      const { outcome = market.score, unplaced = 0 } = settings;
-      const values = valuesOfChoices(market, outcome, "outcome");
-      const totalOf = ({ choice }: Placement): number =>
-        choice.reduce((sum, c) => sum + (c < 0 ? unplaced : values[c]), 0);
-      const stable = placeByProposals(market, settings);
-      const best = placeByAuction(
-        market,
-        values.map((value) => value - unplaced),
-        settledSeats(market, stable),
-        settings,
-      );
-      return new OutcomeResult(market, settings, best, totalOf(best), totalOf(stable));
-    },
-  );
+export const maximizeOutcomes: ((
+  market: Market,
+  options?: MaximizeOutcomesOptions,
+) => OutcomeMatching) &
+  Mechanism<MaximizeOutcomesOptions> = /* @__PURE__ */ declared<
+  MaximizeOutcomesOptions,
+  OutcomeMatching
+>(
+  /* @__PURE__ */ builtIn("maximizeOutcomes", ["quotas"], ["outcome", "unplaced"]),
+  outcomeEntries,
+  (market, settings) => {
+    if (settings.outcome === undefined && market.priority?.first === "lowest") {
+      const message = `maximizeOutcomes: the lowest score goes first, so scores are no outcome to maximize. Give an \`outcome\`.`;
+      throw new AdmError("invalid-option", message);
+    }
+    const { outcome = pointsOf(market), unplaced = 0 } = settings;
+    const values = valuesOfChoices(market, outcome, "outcome");
+    const gains = values.map((value) => value - unplaced);
+    const totalOf = ({ choice }: Placement): number =>
+      choice.reduce((sum, c) => sum + (c < 0 ? unplaced : values[c]), 0);
+    const stable = placeByProposals(market, settings);
+    const best = passingSeatsOn(market, settledSeats(market, stable), (seats) =>
+      placeByAuction(market, gains, seats, settings),
+    );
+    return new OutcomeResult(market, settings, best, totalOf(best), totalOf(stable));
+  },
+);

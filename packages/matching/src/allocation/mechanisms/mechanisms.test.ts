@@ -303,7 +303,7 @@ it("names a misspelt mechanism, and refuses ties where a strict order is needed"
   expect(() => allocate(market, { mechanism: "top-trading-cycles", ties: "admit-all" })).toThrow(
     /strict order/,
   );
-  expect(() => allocate(market, { mechanism: () => null })).toThrow(/createMatching/);
+  expect(() => allocate(market, { mechanism: () => null })).toThrow(/expected a choice for each/);
 });
 
 it('gives the three matchings of the example in Haeringer and Klijn, "Constrained School Choice"', () => {

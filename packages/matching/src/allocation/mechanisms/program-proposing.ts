@@ -1,7 +1,8 @@
 import type { Market, Mechanism } from "@adm/core";
 import { type Placement, quotasOf } from "../market/pools";
 import { MatchingResult } from "../results/matching-result";
-import { mechanismOptions, portable, refuseSharedCaps, requireLottery } from "../market/options";
+import { runProcedure } from "../procedure/run-procedure";
+import { builtIn, declared, noEntries } from "./declare";
 import { type Queues, queuesOf } from "../proposals/queues";
 
 /** Pools offer their free seats down their queues. One whose queue runs out passes the seats on. */
@@ -39,13 +40,20 @@ function placeByOffers(market: Market, { next, end, choices, applicant }: Queues
  * Marriage"). Programs offer their seats, and each applicant holds the best offer so far. The result
  * is the stable matching that applicants like least.
  */
-export const programProposing: Mechanism = /* @__PURE__ */ portable<Mechanism>(
-  "programProposing",
-  (market, options) => {
-    const ties = mechanismOptions(market, options, "programProposing");
-    requireLottery(ties, "programProposing");
-    refuseSharedCaps(market, "programProposing");
-    const placement = placeByOffers(market, queuesOf(market, ties));
+export const programProposing: Mechanism = /* @__PURE__ */ declared(
+  /* @__PURE__ */ builtIn("programProposing", [
+    "quotas",
+    "tracks",
+    "guarantee",
+    "families",
+    "minimumShares",
+    "minimumEnrollment",
+  ]),
+  noEntries,
+  (market, ties) => {
+    const placement = runProcedure(market, ties, (stage) =>
+      placeByOffers(stage, queuesOf(stage, ties)),
+    );
     return new MatchingResult(market, "program-proposing deferred acceptance", ties, placement);
   },
 );

@@ -3,7 +3,10 @@ import { optionsSchema, quote } from "@adm/core/authoring";
 import * as v from "valibot";
 import { choiceNumbers } from "../market/column-values";
 import { MatchingResult } from "../results/matching-result";
-import { mechanismOptions, portable, requireLottery } from "../market/options";
+import type { TieOptions } from "../market/options";
+import { withScores } from "../market/pools";
+import { runProcedure } from "../procedure/run-procedure";
+import { builtIn, declared } from "./declare";
 import { placeByProposals } from "../proposals/proposals";
 
 /** Options of {@link serialDictatorship}. */
@@ -44,19 +47,11 @@ function requireEven(market: Market, values: Float64Array, what: string): Float6
   throw new AdmError("invalid-option", message);
 }
 
-/**
- * Serial dictatorship: applicants pick one after another, each taking their best choice that has a
- * seat for them. It is efficient and strategy-proof, and stable only if the order is by a score
- * that all programs share. Eligibility, quotas and shared caps still apply.
- */
-export const serialDictatorship: Mechanism<SerialDictatorshipOptions> = /* @__PURE__ */ portable<
-  Mechanism<SerialDictatorshipOptions>
->("serialDictatorship", (market, options) => {
-  const settings = mechanismOptions(market, options, "serialDictatorship", {
-    order: orderOption(),
-  });
-  const { lottery, order = firstUneven(market, market.score) < 0 ? "score" : "lottery" } = settings;
-  requireLottery(settings, "serialDictatorship");
+/** Each choice's turn, highest first; absent where the lottery alone gives the order. */
+function turnsOf(
+  market: Market,
+  { order, lottery }: SerialDictatorshipOptions & TieOptions,
+): { by: string; turn?: Float64Array } {
   if (lottery === "per-program")
     throw new AdmError(
       "invalid-option",
@@ -64,19 +59,48 @@ export const serialDictatorship: Mechanism<SerialDictatorshipOptions> = /* @__PU
     );
   if (lottery !== "single")
     requireEven(market, choiceNumbers(market, lottery.column, "lottery"), "lottery number");
-  const by = typeof order === "string" ? order : order.column;
-  const turn =
-    order === "lottery"
-      ? undefined
-      : requireEven(
-          market,
-          order === "score" ? market.score : choiceNumbers(market, by, "order"),
-          by,
-        );
-  // Deferred acceptance is serial dictatorship when every program ranks by the turn.
-  const byTurn = (score: Float64Array): Float64Array =>
-    score.map((s, c) => (Number.isNaN(s) ? NaN : (turn?.[c] ?? 0)));
-  const quotas = market.quotas?.map((quota) => ({ ...quota, score: byTurn(quota.score) }));
-  const placement = placeByProposals({ ...market, score: byTurn(market.score), quotas }, settings);
-  return new MatchingResult(market, `serial dictatorship by ${by}`, settings, placement);
-});
+  if (typeof order === "object") {
+    const by = order.column;
+    return { by, turn: requireEven(market, choiceNumbers(market, by, "order"), by) };
+  }
+  if (order === "lottery") return { by: order };
+  // Tiers and tie-breaks are never dropped unasked.
+  if (order ?? market.priority?.tier ?? market.priority?.tieBreaks[0])
+    return {
+      by: "score",
+      turn: requireEven(market, market.score, market.priority ? "priority" : "score"),
+    };
+  return firstUneven(market, market.score) < 0
+    ? { by: "score", turn: market.score }
+    : { by: "lottery" };
+}
+
+/**
+ * Serial dictatorship: applicants pick one after another, each taking their best choice that has a
+ * seat for them. It is efficient and strategy-proof, and stable only if the order is by a score
+ * that all programs share. Eligibility, quotas and shared caps still apply.
+ */
+export const serialDictatorship: Mechanism<SerialDictatorshipOptions> =
+  /* @__PURE__ */ declared<SerialDictatorshipOptions>(
+    /* @__PURE__ */ builtIn(
+      "serialDictatorship",
+      ["quotas", "sharedCaps", "horizontal", "ceilings", "tracks", "minimumEnrollment"],
+      ["order"],
+    ),
+    () => ({ order: orderOption() }),
+    (market, settings) => {
+      const { by, turn } = turnsOf(market, settings);
+      // Deferred acceptance is serial dictatorship when every program ranks by the turn.
+      const byTurn = (score: Float64Array): Float64Array =>
+        score.map((s, c) => (Number.isNaN(s) ? NaN : (turn?.[c] ?? 0)));
+      const ordered = {
+        ...withScores(market, byTurn),
+        score: byTurn(market.score),
+        priority: undefined,
+      };
+      const placement = runProcedure(ordered, settings, (stage) =>
+        placeByProposals(stage, settings),
+      );
+      return new MatchingResult(market, `serial dictatorship by ${by}`, settings, placement);
+    },
+  );

@@ -1,8 +1,10 @@
 import type { Market, Mechanism } from "@adm/core";
 import { type Placement, quotasOf } from "../market/pools";
 import { MatchingResult } from "../results/matching-result";
-import { mechanismOptions, portable, refuseSharedCaps, requireLottery } from "../market/options";
-import { fixedSeats, type Queues, queuesOf } from "../proposals/queues";
+import { ownSeats, passingSeatsOn } from "../market/seat-ledger";
+import { runProcedure } from "../procedure/run-procedure";
+import { builtIn, declared, noEntries } from "./declare";
+import { type Queues, queuesOf } from "../proposals/queues";
 
 /** Follows pointers along one path, and trades whenever the path meets itself. */
 function trade(market: Market, free: Int32Array, { next, choices, applicant }: Queues): Placement {
@@ -57,15 +59,26 @@ function trade(market: Market, free: Int32Array, { next, choices, applicant }: Q
  * Top trading cycles (Abdulkadiroğlu and Sönmez, "School Choice: A Mechanism Design Approach").
  * Each applicant points at their best program with a seat, each program at its best applicant, and
  * the applicants in a cycle get what they point at. No other allocation is as good for everyone and
- * better for some, but scores can be traded, so it is unstable.
+ * better for some, but scores can be traded, so it is unstable. Seats that a reserve leaves
+ * unfilled are passed on, and the trading is run again.
  */
-export const topTradingCycles: Mechanism = /* @__PURE__ */ portable<Mechanism>(
-  "topTradingCycles",
-  (market, options) => {
-    const ties = mechanismOptions(market, options, "topTradingCycles");
-    requireLottery(ties, "topTradingCycles");
-    refuseSharedCaps(market, "topTradingCycles");
-    const placement = trade(market, fixedSeats(market, ties), queuesOf(market, ties));
+export const topTradingCycles: Mechanism = /* @__PURE__ */ declared(
+  /* @__PURE__ */ builtIn("topTradingCycles", [
+    "quotas",
+    "tracks",
+    "guarantee",
+    "families",
+    "minimumShares",
+    "minimumEnrollment",
+  ]),
+  noEntries,
+  (market, ties) => {
+    const placement = runProcedure(market, ties, (stage) => {
+      const queues = queuesOf(stage, ties);
+      return passingSeatsOn(stage, ownSeats(stage), (seats) =>
+        trade(stage, seats.slice(), { ...queues, next: queues.next.slice() }),
+      );
+    });
     return new MatchingResult(market, "top trading cycles", ties, placement);
   },
 );

@@ -1,7 +1,7 @@
 import { createRandom, type Market, type Matching, type Seed, type Task } from "@adm/core";
 import { resampleMarket } from "../market/resample";
 import { allocate, type Allocation } from "../rounds/allocate";
-import { Standing } from "../results/standing";
+import { standingOf } from "../results/standing";
 
 /** What the replicates of `admissionProbabilities` share. */
 export interface RematchInput {
@@ -24,8 +24,11 @@ export interface Rematch {
 }
 
 function bars(matching: Matching): Pick<Rematch, "cutoff" | "atCutoff"> {
-  const { market, choice } = matching;
-  const standing = new Standing(market, matching, matching.options.ties);
+  const standing = standingOf(matching);
+  const {
+    market,
+    seating: { choice },
+  } = standing;
   const K = standing.quotas.length;
   const cutoff = standing.lowest.map((_, pool) => {
     const lowest = standing.cutoff(pool);

@@ -1,6 +1,6 @@
 import type { Market } from "@adm/core";
 import type { TieBreaker } from "../market/tie-breaker";
-import { demandOf, poolSeats, quotasOf } from "../market/pools";
+import { demandOf, type Placement, poolSeats, quotasOf } from "../market/pools";
 import { HeldApplicants } from "./held-applicants";
 import type { TieOptions } from "../market/options";
 
@@ -25,8 +25,8 @@ function roomOf(market: Market, seats: Int32Array, K: number): Int32Array {
  * never refused.
  */
 export class Proposals {
-  readonly choice: Int32Array;
-  readonly quota: Int32Array;
+  protected readonly choice: Int32Array;
+  protected readonly quota: Int32Array;
   protected readonly K: number;
   protected readonly scores: readonly Float64Array[];
   protected readonly held: HeldApplicants;
@@ -85,6 +85,33 @@ export class Proposals {
         else this.proposeToQuotas(batch);
       }
     }
+  }
+
+  /** The result. Nobody can propose after this. */
+  placement(): Placement {
+    const { choice, quota } = this;
+    if (!this.market.quotas) return { choice };
+    for (let a = 0; a < choice.length; a++) if (choice[a] < 0) quota[a] = -1;
+    return { choice, quota };
+  }
+
+  /** How many applicants program `p` holds within its seats. */
+  heldBy(p: number): number {
+    let count = 0;
+    for (let pool = p * this.K; pool < (p + 1) * this.K; pool++) count += this.held.size[pool];
+    return count;
+  }
+
+  /** Takes away all seats of program `p`, and lets those whom it held go on down their lists. */
+  close(p: number): void {
+    const { start, size, entry } = this.held;
+    for (let pool = p * this.K; pool < (p + 1) * this.K; pool++) {
+      for (let i = start[pool]; i < start[pool] + size[pool]; i++) this.release(entry[2 * i]);
+      size[pool] = 0;
+      this.seats[pool] = 0;
+      this.cutoff[pool] = Infinity;
+    }
+    this.run(new Int32Array(0));
   }
 
   /**

@@ -3,10 +3,8 @@ import { groupRows } from "@adm/core/authoring";
 import { argsort } from "@adm/core/numeric";
 import { TieBreaker } from "../market/tie-breaker";
 import { applicantOfChoices } from "../market/market-tables";
-import { poolSeats, quotasOf } from "../market/pools";
-import { settledSeats } from "../market/seat-ledger";
+import { quotasOf } from "../market/pools";
 import type { TieOptions } from "../market/options";
-import { placeByProposals } from "./proposals";
 
 /** Each pool's eligible choices in order of priority: `choices[next[pool]]` up to `choices[end[pool]]`. */
 export interface Queues {
@@ -47,10 +45,4 @@ export function queuesOf(market: Market, options: TieOptions): Queues {
     }
   });
   return { next, end, choices, applicant };
-}
-
-/** Each pool's seats, for a mechanism that cannot pass seats on: reserves keep what they fill under deferred acceptance. */
-export function fixedSeats(market: Market, options: TieOptions): Int32Array {
-  if (!market.quotas?.some(({ passTo }) => passTo >= 0)) return poolSeats(market);
-  return settledSeats(market, placeByProposals(market, options));
 }

@@ -5,22 +5,14 @@ const LEVELS = 256;
 /** Lists of this length get a band for each level, and shorter ones fewer in proportion. */
 const LONG_LIST = 64;
 
-/** Each applicant's first-choice score as a level, from 0 for the highest. */
-function levelsOf(
-  listStart: Int32Array,
-  score: Float64Array,
-  high: number,
-  scale: number,
-): Uint8ClampedArray {
-  const levels = new Uint8ClampedArray(listStart.length - 1);
-  for (let a = 0; a < levels.length; a++) {
-    let c = listStart[a];
-    while (Number.isNaN(score[c]) && c + 1 < listStart[a + 1]) c++;
-    levels[a] = (high - score[c]) * scale;
-  }
-  return levels;
+/** An applicant's first choice that can admit them. */
+function firstOpen({ listStart, score }: Market, a: number): number {
+  let c = listStart[a];
+  while (Number.isNaN(score[c]) && c + 1 < listStart[a + 1]) c++;
+  return c;
 }
 
+/** The applicants by level, where 2 to the power of `shift` levels make one band. */
 function byBand(levels: Uint8ClampedArray, shift: number): Int32Array {
   const next = new Int32Array(LEVELS + 1);
   for (let a = 0; a < levels.length; a++) next[(levels[a] >> shift) + 1]++;
@@ -35,14 +27,23 @@ function byBand(levels: Uint8ClampedArray, shift: number): Int32Array {
  * same result in any order, but in this one few who are held are displaced later. Short lists get
  * few bands, since reading memory in order then matters more.
  */
-export function visitingOrder({ listStart, score }: Market): Int32Array {
+export function visitingOrder(market: Market): Int32Array {
+  const { listStart, score, priority } = market;
   const count = listStart.length - 1;
+  // Tiers differ between programs and leave wide gaps in the keys, so the points are the better guide.
+  const points = priority?.score ?? score;
+  const rows = priority?.rows;
+  const sign = priority?.first === "lowest" ? -1 : 1;
+  const pointsAt = (c: number): number => sign * points[rows === undefined ? c : rows[c]];
   const sample = new Float64Array(Math.min(count, SAMPLE))
-    .map((_, i, { length }) => score[listStart[Math.floor((i * count) / length)]])
+    .map((_, i, { length }) => pointsAt(listStart[Math.floor((i * count) / length)]))
     .filter(Number.isFinite)
     .sort();
+  // The levels span all but the top 1/128 and the bottom 1/16 of the sample; the rest are clamped.
   const high = sample[sample.length - 1 - (sample.length >> 7)];
   const scale = LEVELS / (high - sample[sample.length >> 4]);
+  const levels = new Uint8ClampedArray(count);
+  for (let a = 0; a < count; a++) levels[a] = (high - pointsAt(firstOpen(market, a))) * scale;
   const shift = Math.max(0, Math.round(Math.log2((LONG_LIST * count) / (score.length + 1))));
-  return byBand(levelsOf(listStart, score, high, scale), shift);
+  return byBand(levels, shift);
 }

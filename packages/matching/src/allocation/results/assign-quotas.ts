@@ -1,25 +1,31 @@
 import type { Market } from "@adm/core";
-import { oneChoiceEach } from "../market/resample";
-import { gather } from "../market/market-tables";
+import { gather, positionsTo } from "../market/market-tables";
 import type { TieOptions } from "../market/options";
+import { oneChoiceEach } from "../market/sub-market";
+import { placeWithGuarantees } from "../procedure/guarantee";
 import { placeByProposals } from "../proposals/proposals";
-import type { Seating } from "./standing";
+import { asRun, type Seating } from "./as-run";
 
 /**
  * The quota of each placed applicant, for an allocation that does not say: each program fills its
  * quotas in order from those whom it admitted. Anyone left over counts in the last quota that ranks them.
  */
 export function assignQuotas(
-  market: Market,
-  { choice, program }: Seating,
+  submitted: Market,
+  { choice: given, program }: Seating,
   options: TieOptions,
 ): Int32Array | undefined {
-  const { quotas } = market;
-  if (!quotas) return undefined;
-  const listed = choice.map((_, a) => a).filter((a) => choice[a] >= 0);
+  if (!submitted.quotas) return undefined;
+  const { market, seating, guaranteed } = asRun(submitted, { choice: given, program }, options);
+  const { choice } = seating;
+  const quotas = market.quotas ?? [];
+  const listed = positionsTo(choice.length).filter((a) => choice[a] >= 0);
   const admitted = oneChoiceEach(market, listed, gather(choice, listed));
-  const filled = placeByProposals({ ...admitted, sharedCaps: undefined }, options)
-    .quota as Int32Array;
+  const filled = placeWithGuarantees(
+    { ...admitted, sharedCaps: undefined },
+    guaranteed && listed.map((a, i) => (guaranteed[a] === choice[a] ? i : -1)),
+    (each) => placeByProposals(each, options),
+  ).quota as Int32Array;
   const quota = program.map((p) => (p < 0 ? -1 : quotas.length - 1));
   listed.forEach((a, i) => {
     const k =

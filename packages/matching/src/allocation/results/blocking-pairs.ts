@@ -2,12 +2,26 @@ import { AdmError, type Market, type Matching, type Table } from "@adm/core";
 import { labelColumn, numberColumn, tableOf } from "@adm/core/authoring";
 import { rankOf } from "../market/market-tables";
 import { requireMarket } from "../market/options";
-import { quotaColumn } from "./columns";
+import { quotaColumn, trackColumn } from "./columns";
 import { assignQuotas } from "./assign-quotas";
-import { Standing } from "./standing";
+import { shownPoints } from "./criteria";
+import { cutoffPoints } from "./cutoffs";
+import { Standing, standingOf } from "./standing";
+
+/** An applicant and a program that would both rather be together. */
+export type BlockingPairRow = {
+  applicant: string;
+  program: string;
+  track?: string | null;
+  quota?: string;
+  rank: number;
+  score: number | null;
+  cutoff: number | null;
+  reason: "empty seat" | "passed over";
+};
 
 /** The blocking pairs of any allocation. */
-export function listBlockingPairs(standing: Standing): Table {
+export function listBlockingPairs(standing: Standing): Table<BlockingPairRow> {
   const { market, quotas } = standing;
   const applicant: number[] = [];
   const choice: number[] = [];
@@ -33,11 +47,12 @@ export function listBlockingPairs(standing: Standing): Table {
   return tableOf({
     applicant: labelColumn(applicant, market.applicantIds),
     program: labelColumn(program, market.programIds),
+    track: trackColumn(market, choice),
     quota: quotaColumn(market, quota),
     rank: numberColumn(choice.map((c, i) => rankOf(market, applicant[i], c))),
-    score: numberColumn(choice.map((c, i) => quotas[quota[i]].score[c])),
+    score: numberColumn(choice.map((c, i) => shownPoints(market, standing.byMerit[quota[i]], c))),
     cutoff: numberColumn(
-      program.map((p, i) => standing.cutoff(p * quotas.length + quota[i], applicant[i])),
+      choice.map((c, i) => cutoffPoints(standing, standing.rival(applicant[i], c, quota[i]))),
     ),
     reason: labelColumn(reason, ["empty seat", "passed over"]),
   });
@@ -53,27 +68,28 @@ function sameEntries(x: ArrayLike<unknown>, y: ArrayLike<unknown> | undefined): 
 /**
  * The applicants and programs that would both rather be together: `applicant`, `program`, any
  * `quota`, `rank`, `score`, `cutoff`, and as `reason` either `"empty seat"` or `"passed over"` for
- * a lower score. The table is empty when the matching is stable.
+ * a lower priority. The table is empty when the matching is stable.
  *
- * Losing a lottery makes no blocking pair. Under `admit-all` and `reject-all` it tests score-limit
+ * Losing a lottery makes no blocking pair, but under `lottery: { column }` the numbers are part of the priority. Under `admit-all` and `reject-all` it tests score-limit
  * stability. The market may have other rules than the one that was matched, but not other lists.
  *
  * @example
  * blockingPairs(market, boston(market)).rowCount;
  */
-export function blockingPairs(market: Market, matching: Matching): Table {
+export function blockingPairs(market: Market, matching: Matching): Table<BlockingPairRow> {
   requireMarket(market, "blockingPairs");
   const keys = ["applicantIds", "programIds", "listStart", "program"] as const;
   if (!keys.every((key) => sameEntries(market[key], matching?.market?.[key]))) {
     const message = `blockingPairs: expected a matching of this market's applicants and lists. To check a table of placements, use auditAllocation.`;
     throw new AdmError("invalid-option", message);
   }
-  const { choice, program, withdrawn, options } = matching;
+  if (market === matching.market) return listBlockingPairs(standingOf(matching));
+  const { choice, program, withdrawn, withTwin, options } = matching;
   const quota =
     matching.market.quotas === market.quotas
       ? matching.quota
       : assignQuotas(market, matching, options);
   return listBlockingPairs(
-    new Standing(market, { choice, program, quota, withdrawn }, options.ties),
+    new Standing(market, { choice, program, quota, withdrawn, withTwin }, options),
   );
 }

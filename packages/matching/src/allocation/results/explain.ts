@@ -1,91 +1,101 @@
-import { AdmError, type Table } from "@adm/core";
+import { AdmError, type ExplanationRow, type Reason, type Table } from "@adm/core";
 import { labelColumn, numberColumn, quote, tableOf, textColumn } from "@adm/core/authoring";
-import { rankOf } from "../market/market-tables";
-import type { Refusal, Standing } from "./standing";
-import { quotaColumn } from "./columns";
+import { positionsTo, rankOf } from "../market/market-tables";
+import { quotaColumn, trackColumn } from "./columns";
+import { shownPoints } from "./criteria";
+import { cutoffPoints } from "./cutoffs";
+import { type Line, sentence } from "./sentences";
+import type { Standing } from "./standing";
 
-/** What became of a choice. */
-export type Reason = Refusal | "admitted";
+/** Quotas that the program lacks, and reasons that hold for the whole choice, need no line each. */
+const OF_WHOLE_CHOICE: readonly Reason[] = [
+  "no seats",
+  "list cap",
+  "withdrawn",
+  "twin",
+  "closed",
+  "past guarantee",
+  "joint application",
+];
 
-interface Line {
-  readonly c: number;
-  readonly k: number;
-  readonly score: number;
-  readonly cutoff: number;
-  readonly reason: Reason;
+/** The lines of one choice: one for each quota that was tried. */
+function linesOf(standing: Standing, a: number, c: number): Line[] {
+  const { seating, quotas, guaranteed } = standing;
+  const admittedBy = c === seating.choice[a] ? (seating.quota?.[a] ?? 0) : -1;
+  const admitted: Line[] = admittedBy < 0 ? [] : [{ c, k: admittedBy, reason: "admitted" }];
+  if (admittedBy >= 0 && (c === guaranteed?.[a] || seating.withTwin?.[a])) return admitted;
+  const refused = quotas
+    .slice(0, admittedBy < 0 ? undefined : admittedBy)
+    .map((_, k): Line => ({ c, k, reason: standing.refusal(a, c, k) }));
+  const telling = [
+    ...refused.filter(({ reason }) => !OF_WHOLE_CHOICE.includes(reason)),
+    ...admitted,
+  ];
+  return telling.length > 0 ? telling : [{ ...refused[refused.length - 1], k: -1 }];
 }
 
-function sentence(standing: Standing, a: number, { c, score, cutoff, reason }: Line): string {
-  const { market } = standing;
-  const p = market.program[c];
-  const where = market.quotas && market.seats[p] > 0 ? "quota" : "program";
-  switch (reason) {
-    case "admitted":
-      return market.lotteryOnly?.[p] ? "Admitted." : `Admitted with a score of ${score}.`;
-    case "withdrawn":
-      return "The applicant gave up this choice in answering an offer.";
-    case "list cap":
-      return `Only the first ${market.listCap} choices count.`;
-    case "no seats":
-      return `The ${where} has no seats.`;
-    case "ineligible":
-      return `The applicant is not eligible for this ${where}, or has no score in it.`;
-    case "score":
-      return Number.isNaN(cutoff)
-        ? "Applicants with a higher score were too many for the seats."
-        : `The score of ${score} is below the cutoff of ${cutoff}.`;
-    case "lottery":
-      return market.lotteryOnly?.[p]
-        ? "The program admits by lottery, and the applicant lost it."
-        : `The score of ${score} equals the cutoff, and the applicant lost the lottery.`;
-    case "tie":
-      return `Those tied at ${score} were too many for the seats left, so all were refused.`;
-    case "shared cap":
-      return `The shared cap ${quote(market.sharedCaps![standing.fullCap(a, p)].name)} has no seat left for a score of ${score}.`;
-    case "empty seat":
-      return "A seat is empty, but the mechanism did not give it to the applicant.";
-    case "passed over":
-      return `The score of ${score} was enough, but the mechanism gave the seat to another.`;
-  }
+/** The one line that says most about a choice: a broken rule, or else the last quota that ranks the applicant. */
+export function decidingLine(standing: Standing, a: number, c: number): Line {
+  const lines = linesOf(standing, a, c);
+  const last = lines[lines.length - 1];
+  if (last.reason === "admitted") return last;
+  return (
+    lines.find(({ reason }) => reason === "passed over" || reason === "empty seat") ??
+    lines.findLast(({ reason }) => reason !== "ineligible") ??
+    last
+  );
 }
 
 /** The lines of one applicant; see `Matching.explain`. */
-export function explainTable(standing: Standing, id: string): Table {
-  const { market, seating, quotas } = standing;
+export function explainTable(standing: Standing, id: string): Table<ExplanationRow> {
+  const { market, seating, byMerit } = standing;
   const a = market.applicantIds.indexOf(id);
   if (a < 0) throw new AdmError("invalid-option", `explain: there is no applicant ${quote(id)}.`);
+  const own = seating.choice[a];
   const lines: Line[] = [];
-  const last = seating.choice[a] < 0 ? market.listStart[a + 1] - 1 : seating.choice[a];
-  for (let c = market.listStart[a]; c <= last; c++) {
-    const admittedBy = c === seating.choice[a] ? (seating.quota?.[a] ?? 0) : -1;
-    const tried = quotas
-      .slice(0, admittedBy < 0 ? undefined : admittedBy + 1)
-      .map(({ score }, k): Line => ({
-        c,
-        k,
-        score: score[c],
-        cutoff: standing.cutoff(market.program[c] * quotas.length + k, a),
-        reason: k === admittedBy ? "admitted" : standing.refusal(a, c, k),
-      }));
-    // Quotas that the program lacks, and reasons that hold for the whole choice, need no line each.
-    const telling = tried.filter(
-      ({ reason }) => !["no seats", "list cap", "withdrawn"].includes(reason),
-    );
-    lines.push(...(telling.length > 0 ? telling : [{ ...tried[tried.length - 1], k: -1 }]));
+  for (let c = market.listStart[a]; c < market.listStart[a + 1]; c++) {
+    // A joint application may have moved a higher choice behind the one received.
+    if (own < 0 || c <= own || rankOf(market, a, c) < rankOf(market, a, own))
+      lines.push(...linesOf(standing, a, c));
   }
+  const quotaOf = ({ k }: Line): number => (k < 0 ? byMerit.length - 1 : k);
+  const choices = lines.map(({ c }) => c);
   return tableOf({
-    rank: numberColumn(lines.map(({ c }) => rankOf(market, a, c))),
+    rank: numberColumn(choices.map((c) => rankOf(market, a, c))),
     program: labelColumn(
-      lines.map(({ c }) => market.program[c]),
+      choices.map((c) => market.program[c]),
       market.programIds,
     ),
+    track: trackColumn(market, choices),
     quota: quotaColumn(
       market,
       lines.map(({ k }) => k),
     ),
-    score: numberColumn(lines.map(({ score }) => score)),
-    cutoff: numberColumn(lines.map(({ cutoff }) => cutoff)),
+    score: numberColumn(lines.map((line) => shownPoints(market, byMerit[quotaOf(line)], line.c))),
+    cutoff: numberColumn(
+      lines.map((line) => cutoffPoints(standing, standing.rival(a, line.c, quotaOf(line)))),
+    ),
     reason: textColumn(lines.map(({ reason }) => reason)),
     explanation: textColumn(lines.map((line) => sentence(standing, a, line))),
+  });
+}
+
+/** The reason at the top of each list; see `Matching.reasons`. */
+export function reasonTable(
+  standing: Standing,
+): Table<{ applicant: string; reason: Reason | null }> {
+  const { market, origin } = standing;
+  const { listStart, applicantIds } = market;
+  const reasons = applicantIds.map((_, a) => {
+    if (listStart[a] === listStart[a + 1]) return null;
+    return decidingLine(
+      standing,
+      a,
+      origin ? origin.indexOf(listStart[a], listStart[a]) : listStart[a],
+    ).reason;
+  });
+  return tableOf({
+    applicant: labelColumn(positionsTo(applicantIds.length), applicantIds),
+    reason: textColumn(reasons),
   });
 }

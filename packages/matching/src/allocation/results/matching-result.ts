@@ -1,4 +1,4 @@
-import type { Market, Matching, Table } from "@adm/core";
+import type { CutoffRow, ExplanationRow, Market, Matching, PlacementRow, Table } from "@adm/core";
 import {
   formatTable,
   labelColumn,
@@ -8,19 +8,21 @@ import {
   tableOf,
 } from "@adm/core/authoring";
 import { sum } from "@adm/core/numeric";
-import { rankOf } from "../market/market-tables";
+import { positionsTo, rankOf } from "../market/market-tables";
 import type { TieOptions } from "../market/options";
-import type { Placement } from "../market/pools";
-import { Standing } from "./standing";
-import { quotaColumn } from "./columns";
-import { cutoffTable, lotteryWinners } from "./cutoffs";
-import { explainTable } from "./explain";
+import { type FinalPlacement, quotasOf } from "../market/pools";
+import { pointsAt } from "../market/priority";
+import { countSplitFamilies } from "./split-families";
+import { standingOf } from "./standing";
+import { quotaColumn, trackColumn } from "./columns";
+import { allowsExtraSeats, cutoffTable, lotteryWinners } from "./cutoffs";
+import { explainTable, reasonTable } from "./explain";
 
 /** The program of each choice, with −1 for −1. */
 export function programsOf({ program }: Market, choice: Int32Array): Int32Array {
   const placed = new Int32Array(choice.length);
   for (let a = 0; a < choice.length; a++) {
-    // All ones for the unplaced, which spares a branch that cannot be predicted.
+    // The sign fills `none` with ones for the unplaced, who then read choice 0 and get −1. This spares a branch that cannot be predicted.
     const none = choice[a] >> 31;
     placed[a] = program[choice[a] & ~none] | none;
   }
@@ -34,14 +36,14 @@ export class MatchingResult extends Printable implements Matching {
   readonly program: Int32Array;
   readonly quota?: Int32Array;
   readonly withdrawn?: Uint8Array;
+  readonly withTwin?: Uint8Array;
   #rank?: Int32Array;
-  #standing?: Standing;
 
   constructor(
     readonly market: Market,
     readonly mechanism: string,
     { ties, lottery, seed }: TieOptions,
-    { choice, quota, withdrawn }: Placement & Pick<Matching, "withdrawn">,
+    { choice, quota, withdrawn, withTwin }: FinalPlacement,
   ) {
     super();
     this.options = { ties, lottery, seed };
@@ -49,6 +51,7 @@ export class MatchingResult extends Printable implements Matching {
     this.program = programsOf(market, choice);
     this.quota = quota;
     this.withdrawn = withdrawn;
+    this.withTwin = withTwin;
   }
 
   get rank(): Int32Array {
@@ -61,38 +64,36 @@ export class MatchingResult extends Printable implements Matching {
     return rank;
   }
 
-  private get standing(): Standing {
-    this.#standing ??= new Standing(this.market, this, this.options.ties);
-    return this.#standing;
-  }
-
-  toTable(): Table {
+  toTable(): Table<PlacementRow> {
     const { market, choice, quota, rank } = this;
+    const quotas = quotasOf(market);
     const ranks = new Float64Array(choice.length).fill(NaN);
     const scores = ranks.slice();
     for (let a = 0; a < choice.length; a++) {
       if (choice[a] < 0) continue;
       ranks[a] = rank[a];
-      scores[a] = (quota ? market.quotas![quota[a]] : market).score[choice[a]];
+      scores[a] = pointsAt(quotas[quota?.[a] ?? 0], choice[a]);
     }
     return tableOf({
-      applicant: labelColumn(
-        choice.map((_, a) => a),
-        market.applicantIds,
-      ),
+      applicant: labelColumn(positionsTo(choice.length), market.applicantIds),
       program: labelColumn(this.program, market.programIds),
+      track: trackColumn(market, choice),
       rank: numberColumn(ranks),
       score: numberColumn(scores),
       quota: quotaColumn(market, quota),
     });
   }
 
-  cutoffs(): Table {
-    return cutoffTable(this.standing);
+  cutoffs(): Table<CutoffRow> {
+    return cutoffTable(this);
   }
 
-  explain(applicant: string | number): Table {
-    return explainTable(this.standing, String(applicant));
+  explain(applicant: string | number): Table<ExplanationRow> {
+    return explainTable(standingOf(this), String(applicant));
+  }
+
+  reasons(): ReturnType<Matching["reasons"]> {
+    return reasonTable(standingOf(this));
   }
 
   /** The rows of `toTable`, so that serializing a matching does not write out its market. */
@@ -104,15 +105,29 @@ export class MatchingResult extends Printable implements Matching {
   protected notes(): string[] {
     const { market } = this;
     const closed = market.score.reduce((count, s) => count + Number(Number.isNaN(s)), 0);
-    const counts: [number, string, string][] = [
-      [sum(lotteryWinners(this.standing)), "seat", "decided by lottery"],
+    const standing = standingOf(this);
+    const above = standing.admittedAt.map((count, p) => Math.max(0, count - market.seats[p]));
+    const counts: [number, string, string, string?][] = [
+      [allowsExtraSeats(market) ? sum(above) : 0, "place", "given above the seats"],
+      [
+        market.seats.filter((_, p) => standing.isClosed(p)).length,
+        "program",
+        "closed for too few applicants",
+      ],
+      [
+        market.families ? countSplitFamilies(market.families, this.program) : 0,
+        "family",
+        "split between schools",
+        "families",
+      ],
+      [sum(lotteryWinners(this)), "seat", "decided by lottery"],
       [sum(market.lotteryOnly ?? []), "program", "with no scores, admitting by lottery alone"],
       [closed, "choice", "ineligible, without a score or past the list cap"],
       [market.unlistedRows ?? 0, "row", "left out for having no rank"],
     ];
     const notes = counts
       .filter(([count]) => count > 0)
-      .map(([count, noun, rest]) => `${plural(count, noun)} ${rest}.`);
+      .map(([count, noun, rest, nouns]) => `${plural(count, noun, nouns)} ${rest}.`);
     if (market.listsTrimmed)
       notes.push(
         "The lists were saved after applicants deleted higher choices, so first choices are overstated.",

@@ -52,18 +52,23 @@ it("moves those who wait into freed seats, and leaves those who accepted", () =>
 });
 
 it("lets an applicant decline an offer and stay in line for higher ones", () => {
-  const matching = allocate(
-    withAnswers({ A: "decline", B: "decline-and-wait", C: "decline" }),
-    twoRounds,
-  );
-  expect(placements(matching)).toEqual({ A: null, B: "law", C: null, D: "art" });
+  const matching = allocate(withAnswers({ A: "decline", B: "decline-and-wait" }), twoRounds);
+  expect(placements(matching)).toEqual({ A: null, B: "law", C: "art", D: null });
+});
+
+it("ignores a recorded answer from someone who has no offer", () => {
+  const matching = allocate(withAnswers({ A: "decline", C: "decline", D: "decline" }), twoRounds);
+  expect(placements(matching)).toEqual({ A: null, B: "law", C: "art", D: null });
+  expect(matching.explain("D").column("reason")).toEqual(["score"]);
 });
 
 it("equals one match without those who decline, when the rest wait", () => {
   for (const seed of seeds(300)) {
     const tables = smallTables(seed, { applicants: 25, levels: 4 });
-    for (const row of tables.applicants) row.june = row.ticket < 0.3 ? "decline" : "wait";
     const rules = seed % 2 ? someQuotas(seed) : {};
+    const offered = deferredAcceptance(applyRules(createMarket(tables), rules)).program;
+    for (const [a, row] of tables.applicants.entries())
+      row.june = offered[a] >= 0 && row.ticket < 0.4 ? "decline" : "wait";
     const applications = tables.applications.filter(
       (row) => tables.applicants[row.applicant.slice(1)].june === "wait",
     );

@@ -1,5 +1,5 @@
-import type { Market, Matching } from "@adm/core";
-import { checked, optionsSchema } from "@adm/core/authoring";
+import type { Market, Matching, Mechanism, MechanismOptions } from "@adm/core";
+import { checked, isReference, optionsSchema } from "@adm/core/authoring";
 import * as v from "valibot";
 import { type MechanismChoice, mechanismEntries, runMechanism } from "../mechanisms/by-name";
 import { type Entries, requireMarket } from "../market/options";
@@ -18,6 +18,37 @@ export function allocationEntries(): Entries<Allocation> {
 }
 
 /**
+ * The entries of the options that a researcher's mechanism has of its own, to spread into a schema
+ * whose other entries are `known`. The mechanism checks them. One that names none gets every key
+ * that does not look like a known one misspelt.
+ */
+export function ownOptionEntries(given: unknown, known: object): v.ObjectEntries {
+  const { mechanism } = (given ?? {}) as { mechanism?: unknown };
+  if (typeof mechanism !== "function" && !isReference(mechanism)) return {};
+  const resembles = (key: string, other: string): boolean =>
+    Math.abs(key.length - other.length) <= 1 &&
+    key.toLowerCase().startsWith(other.slice(0, 3).toLowerCase());
+  const names =
+    (mechanism as Mechanism).optionNames ??
+    Object.keys(given as object).filter(
+      (key) => !Object.keys(known).some((other) => resembles(key, other)),
+    );
+  return Object.fromEntries(
+    names.filter((name) => !(name in known)).map((name) => [name, v.optional(v.unknown())]),
+  );
+}
+
+/** Checks an allocation. `subject` opens any error. */
+export function checkAllocation(allocation: unknown, subject: string): Allocation {
+  const entries = allocationEntries();
+  return checked(
+    optionsSchema({ ...ownOptionEntries(allocation, entries), ...entries }),
+    allocation,
+    subject,
+  );
+}
+
+/**
  * Places applicants by a mechanism given by name or as a function, at once or in rounds.
  *
  * In each round applicants answer their offer. To *accept* gives up the higher choices, to *decline*
@@ -33,12 +64,14 @@ export function allocate(
   allocation: Allocation & { readonly rounds: readonly Round[] },
 ): RoundsMatching;
 export function allocate(market: Market, allocation?: Allocation): Matching;
+export function allocate<Options extends MechanismOptions>(
+  market: Market,
+  allocation: Omit<Allocation, "mechanism"> & {
+    readonly mechanism: Mechanism<Options>;
+  } & NoInfer<Options>,
+): Matching;
 export function allocate(market: Market, allocation: Allocation = {}): Matching {
   requireMarket(market, "allocate");
-  const { rounds, ...mechanism } = checked(
-    optionsSchema(allocationEntries()),
-    allocation,
-    "allocate",
-  );
+  const { rounds, ...mechanism } = checkAllocation(allocation, "allocate");
   return rounds ? runRounds(market, rounds, mechanism) : runMechanism(market, mechanism);
 }

@@ -2,7 +2,7 @@ import type { Market } from "@adm/core";
 import { sum } from "@adm/core/numeric";
 import { admittedByPool, seatsOnceHeld, withPoolSeats } from "../market/seat-ledger";
 import type { TieOptions } from "../market/options";
-import type { Placement } from "../market/pools";
+import { type Placement, withScores } from "../market/pools";
 import { placeByProposals } from "../proposals/proposals";
 
 /** The seats that each pool may fill. What one quota holds beyond its seats, the program's others cannot offer. */
@@ -29,18 +29,13 @@ function withGuarantees(
   { choice, quota }: Placement,
   withdrawn: Uint8Array,
 ): Market {
-  const guaranteed = (score: Float64Array, k?: number): Float64Array => {
+  return withScores(market, (score, k) => {
     const later = score.slice();
     for (let c = 0; c < later.length; c++) if (withdrawn[c]) later[c] = NaN;
     for (let a = 0; a < choice.length; a++)
-      if (choice[a] >= 0 && (k === undefined || quota?.[a] === k)) later[choice[a]] = Infinity;
+      if (choice[a] >= 0 && (quota?.[a] ?? 0) === k) later[choice[a]] = Infinity;
     return later;
-  };
-  if (!market.quotas) return { ...market, score: guaranteed(market.score) };
-  return {
-    ...market,
-    quotas: market.quotas.map((each, k) => ({ ...each, score: guaranteed(each.score, k) })),
-  };
+  });
 }
 
 /** Fills the free seats by deferred acceptance, taking none from those who hold one. */

@@ -3,7 +3,7 @@ import { drawsById, faultAt, Faults, labelsOf, quote, suggest } from "@adm/core/
 import { locateColumn } from "../market/column-values";
 import { describeChoice, gather, openTable } from "../market/market-tables";
 import { valuesOfChoices } from "../market/predictions";
-import { oneChoiceEach } from "../market/resample";
+import { oneChoiceEach } from "../market/sub-market";
 import type { Chance, Round } from "./round";
 
 export const RESPONSES = ["wait", "accept", "decline", "decline-and-wait"];

@@ -1,19 +1,33 @@
-import { type Market, type Matching, type Table, toTable } from "@adm/core";
+import { AdmError, type Market, type Matching, type Table, toTable } from "@adm/core";
 import { formatTable, labelColumn, numberColumn, plural, tableOf } from "@adm/core/authoring";
 import { type MechanismChoice, runMechanism } from "../mechanisms/by-name";
 import type { Placement } from "../market/pools";
 import { MatchingResult } from "../results/matching-result";
+import { asRun } from "../results/as-run";
 import { overbooked } from "./overbooking";
 import { reallocate } from "./reallocate";
 import { ACCEPT, DECLINE, DECLINE_AND_WAIT, respond, RESPONSES, WAIT } from "./responses";
 import type { Round } from "./round";
 
+/** The counts of one round. */
+export type RoundRow = {
+  round: number;
+  newOffers: number;
+  accepted: number;
+  declined: number;
+  waiting: number;
+  placed: number;
+};
+
+/** An offer, and the answer to it in one round. */
+export type OfferRow = { round: number; applicant: string; program: string; response: string };
+
 /** Who holds which seat after the last round, and how it came about. */
 export interface RoundsMatching extends Matching {
   /** A row for each round: `round`, `newOffers`, the count that `accepted` and `declined`, and those `waiting` with a seat and `placed` at its end. */
-  readonly rounds: Table;
+  readonly rounds: Table<RoundRow>;
   /** A row for each new offer and each later answer to it: `round`, `applicant`, `program` and `response`. */
-  readonly offers: Table;
+  readonly offers: Table<OfferRow>;
 }
 
 class RoundsResult extends MatchingResult implements RoundsMatching {
@@ -21,8 +35,8 @@ class RoundsResult extends MatchingResult implements RoundsMatching {
     market: Market,
     { mechanism, options }: Matching,
     last: Placement & Pick<Matching, "withdrawn">,
-    readonly rounds: Table,
-    readonly offers: Table,
+    readonly rounds: Table<RoundRow>,
+    readonly offers: Table<OfferRow>,
   ) {
     super(market, `${mechanism} in ${plural(rounds.rowCount, "round")}`, options, last);
   }
@@ -42,7 +56,7 @@ function applyResponses(
   answers.forEach((answer, a) => {
     const c = choice[a];
     if (answer === ACCEPT && c >= 0) withdrawn.fill(1, listStart[a], c);
-    else if (answer === DECLINE) withdrawn.fill(1, listStart[a], listStart[a + 1]);
+    else if (answer === DECLINE && c >= 0) withdrawn.fill(1, listStart[a], listStart[a + 1]);
     else if (answer === DECLINE_AND_WAIT && c >= 0) withdrawn.fill(1, c, listStart[a + 1]);
     if (c < 0 || !withdrawn[c]) return;
     choice[a] = -1;
@@ -56,7 +70,14 @@ export function runRounds(
   rounds: readonly Round[],
   mechanism: MechanismChoice,
 ): RoundsMatching {
+  const fixed = market.families ? "families" : market.minimumEnrollment && "minimumEnrollment";
+  if (fixed) {
+    const message = `Rounds cannot be combined with ${fixed}: an answer to an offer would undo the places or the closings that others' places rest on.`;
+    throw new AdmError("invalid-rule", message);
+  }
   const first = runMechanism(overbooked(market, rounds[0].overbooking), mechanism);
+  // Later rounds keep the order of calls and the guarantees of the first.
+  const { market: later } = asRun(market, first, first.options);
   const withdrawn = new Uint8Array(market.program.length);
   const accepted = new Uint8Array(market.applicantIds.length);
   const log = {
@@ -71,7 +92,7 @@ export function runRounds(
     held =
       r === 0
         ? { choice: first.choice.slice(), quota: first.quota?.slice() }
-        : reallocate(overbooked(market, round.overbooking), held, withdrawn, first.options);
+        : reallocate(overbooked(later, round.overbooking), held, withdrawn, first.options);
     const { choice } = held;
     const fresh = choice.map((_, a) => a).filter((a) => choice[a] !== before[a]);
     const answers = respond(market, choice, fresh, round, first.options.seed, r);
@@ -100,7 +121,7 @@ export function runRounds(
     applyResponses(market, held, answers, withdrawn);
     return count;
   });
-  const offers = tableOf({
+  const offers = tableOf<OfferRow>({
     round: numberColumn(log.round),
     applicant: labelColumn(log.applicant, market.applicantIds),
     program: labelColumn(log.program, market.programIds),

@@ -1,6 +1,9 @@
 import type { Quota } from "@adm/core";
 import { quote, suggest } from "@adm/core/authoring";
 import { OPEN } from "../market/pools";
+import type { Ranked } from "../market/priority";
+import { apportion, requireOneSize } from "./apportion";
+import { buildLimits, requireOneQuotaEach } from "./groups";
 import { choicesInPlay, rankChoices } from "./ranking";
 import type { RuleContext } from "./rule-context";
 import type { QuotaRule, Rules } from "./rule-set";
@@ -16,11 +19,10 @@ function inOrder(context: RuleContext, { quotas = [], precedence }: Rules): Quot
   const names = all.map(({ name }) => name);
   for (const [k, rule] of all.entries()) {
     const refuse = (cause: string): Error => context.refuse(partOf(rule), cause);
-    const sizes = Number(rule.seats !== undefined) + Number(rule.share !== undefined);
     if (names.indexOf(rule.name) < k || rule.name === PASSED_ON)
       throw refuse("another quota has this name.");
-    if (rule.name !== OPEN && sizes !== 1) throw refuse("give either seats or share.");
-    if (rule.name === OPEN && (sizes > 0 || rule.programs !== undefined))
+    if (rule.name !== OPEN) requireOneSize(context, { rule, label: partOf(rule) });
+    else if ((rule.seats ?? rule.share ?? rule.rounding ?? rule.programs) !== undefined)
       throw refuse(
         "it has the seats that the others leave, so it takes no seats, share or programs.",
       );
@@ -56,84 +58,72 @@ function passTargets(context: RuleContext, rules: readonly QuotaRule[]): number[
   });
 }
 
-/** A quota's seats at each program, before rounding. */
-function exactSeats(context: RuleContext, rule: QuotaRule): Float64Array {
-  const part = partOf(rule);
-  const total = context.market.seats;
-  const chosen =
-    rule.programs === undefined
-      ? undefined
-      : context.programsIn(rule.programs, `the programs of ${part}`);
-  const where = Uint8Array.from(total, (seats, p) => (seats > 0 ? (chosen?.[p] ?? 1) : 0));
-  if (rule.seats !== undefined)
-    return new Float64Array(context.seats(rule.seats, `the seats of ${part}`, undefined, where));
-  return context.perProgram(rule.share ?? 0, `the share of ${part}`, where).map((share, p) => {
-    if (!where[p]) return 0;
-    if (share >= 0 && share <= 1) return Number((share * total[p]).toPrecision(14));
-    throw context.refuse(
-      part,
-      `${context.describeProgram(p)} gets a share of ${share}, which is not from 0 to 1.`,
-    );
-  });
-}
-
-/** Each quota's seats. Where rounding up would overfill a program, the later quotas round down. */
+/** Each quota's seats. The open one has those that the others leave. */
 function splitSeats(context: RuleContext, rules: readonly QuotaRule[]): Int32Array[] {
-  const total = context.market.seats;
-  const exact = rules.map((rule) => exactSeats(context, rule));
-  const seats = exact.map((counts) => Int32Array.from(counts, Math.floor));
-  const open = seats[rules.findIndex(({ name }) => name === OPEN)];
-  for (let p = 0; p < total.length; p++) {
-    const wanted = exact.reduce((sum, counts) => sum + counts[p], 0);
-    if (wanted > total[p] * (1 + 1e-12)) {
-      const used = rules.filter((_, k) => exact[k][p] > 0);
-      const cause = `${context.describeProgram(p)} has ${total[p]} seats, but its quotas need ${Number(wanted.toPrecision(12))}.`;
-      throw context.refuse(used.map(partOf).join(" and "), cause);
-    }
-    let left = seats.reduce((rest, counts) => rest - counts[p], total[p]);
-    for (let k = 0; k < rules.length && left > 0; k++) {
-      if (exact[k][p] - seats[k][p] < 0.5) continue;
-      seats[k][p]++;
-      left--;
-    }
-    open[p] = left;
-  }
-  return seats;
+  const sized = rules.filter(({ name }) => name !== OPEN);
+  const parts = sized.map((rule) => ({ rule, label: partOf(rule) }));
+  const { seats, left } = apportion(context, parts, context.market.seats, "quotas");
+  return rules.map((rule) => seats[sized.indexOf(rule)] ?? left);
 }
 
-/** The quotas of a market whose general score is `score`. */
+/** Throws for general limits that have no one meaning within quotas. */
+function requireDivisible(context: RuleContext, { horizontal = [] }: Rules): void {
+  const counted = horizontal.find(({ seats }) => seats !== undefined);
+  if (!counted) return;
+  const cause = `its seats could be meant for the program or for each quota. Give a share, or move it into the quotas' own \`horizontal\`.`;
+  throw context.refuse(`horizontal reserve ${quote(counted.name)}`, cause);
+}
+
+/** The quotas of a market whose general ranking is `general`. `packed` is as in `rankChoices`. */
 export function buildQuotas(
   context: RuleContext,
   rules: Rules,
-  score: Float64Array,
+  general: Ranked,
+  packed: boolean,
 ): Quota[] | undefined {
   const ordered = inOrder(context, rules);
   if (!rules.quotas?.length) return undefined;
+  requireDivisible(context, rules);
   const passTo = passTargets(context, ordered);
   const seats = splitSeats(context, ordered);
   // A quota's rules must be computable wherever it has seats or may be passed some.
-  const reach = seats.map((own) => own.slice());
+  const reach = [...seats, seats[0].map(() => 0)];
   const quotas = ordered.map((rule, k): Quota => {
-    if (reach[passTo[k]])
-      reach[passTo[k]] = reach[passTo[k]].map((count, p) => count + reach[k][p]);
+    if (passTo[k] >= 0) reach[passTo[k]] = reach[passTo[k]].map((count, p) => count + reach[k][p]);
+    const within = ` of ${partOf(rule)}`;
     const ownRanking =
-      rule.score !== undefined || rule.eligibility !== undefined || rule.bonuses?.length;
+      (rule.score ?? rule.eligibility ?? rule.tiers ?? rule.first ?? rule.tieBreaks) !==
+        undefined || rule.bonuses?.length;
     const where = rule.name === OPEN ? context.market.seats : reach[k];
-    const own = ownRanking
-      ? rankChoices(
-          context,
-          rule,
-          score,
-          choicesInPlay(score, context.market.program, where),
-          ` of ${partOf(rule)}`,
-        )
-      : score;
-    return { name: rule.name, seats: seats[k], score: own, passTo: passTo[k] };
+    const { score, priority } = ownRanking
+      ? rankChoices(context, rule, general, {
+          open: choicesInPlay(general.score, context.market.program, where),
+          within,
+          packed,
+        })
+      : general;
+    const limits = buildLimits(context, rules, rule, {
+      seats: seats[k],
+      score,
+      reach: reach[k],
+      within,
+    });
+    return { name: rule.name, seats: seats[k], score, priority, limits, passTo: passTo[k] };
   });
-  if (!passTo.includes(quotas.length)) return quotas;
-  const open = quotas.find(({ name }) => name === OPEN) as Quota;
-  return [
-    ...quotas,
-    { name: PASSED_ON, seats: open.seats.map(() => 0), score: open.score, passTo: -1 },
-  ];
+  if (passTo.includes(quotas.length)) {
+    const k = ordered.findIndex(({ name }) => name === OPEN);
+    if (ordered[k].ceilings?.length) {
+      const cause = `reserves that are filled after the open seats pass theirs on beyond this ceiling. Make them hard, or fill them first.`;
+      throw context.refuse(
+        `ceiling ${quote(ordered[k].ceilings[0].name)} of ${partOf(ordered[k])}`,
+        cause,
+      );
+    }
+    const none = seats[k].map(() => 0);
+    const scope = { seats: none, score: quotas[k].score, reach: reach[quotas.length], within: "" };
+    const limits = buildLimits(context, { ceilings: rules.ceilings }, {}, scope);
+    quotas.push({ ...quotas[k], name: PASSED_ON, seats: none, limits, passTo: -1 });
+  }
+  requireOneQuotaEach(context, quotas, rules.ceilings?.length ?? 0);
+  return quotas;
 }

@@ -1,8 +1,9 @@
-import { toTable } from "@adm/core";
-import { quote } from "@adm/core/authoring";
+import { type Priority, toTable } from "@adm/core";
+import { once, quote } from "@adm/core/authoring";
 import { compileRule, type Rule } from "@adm/core/rules";
+import { type Criterion, packKeys, pointsOf, type Ranked } from "../market/priority";
 import type { RuleContext } from "./rule-context";
-import type { Ranking } from "./rule-set";
+import type { Ranking, TieBreak, Tier } from "./rule-set";
 
 /** The scores, with NaN where `open` has 0. */
 function closed(
@@ -44,14 +45,14 @@ function scoreWithBonuses(
       for (const text of [points, when])
         if (typeof text === "string") compileRule(text, { name: context.nameOf(part) });
       return {
-        text: when === undefined ? String(points) : `(${when}) ? (${points}) : 0`,
+        text: when === undefined ? String(points) : `(${when}\n) ? (${points}\n) : 0`,
         name: part,
       };
     }),
   ].map(({ text, name }) => compileRule(text, { name: context.nameOf(name) }));
   if (parts.length === 1) return evaluate(parts[0]);
   try {
-    const sum = parts.map(({ text }) => `(${text})`).join(" + ");
+    const sum = parts.map(({ text }) => `(${text}\n)`).join(" + ");
     return evaluate(compileRule(sum, { name: context.nameOf(`the score and bonuses${within}`) }));
   } catch (error) {
     parts.forEach(evaluate);
@@ -59,16 +60,13 @@ function scoreWithBonuses(
   }
 }
 
-/**
- * The score of each choice under a ranking, with NaN where it cannot admit. `base` is the score so
- * far, `open` marks the choices still in play, and `within` names the quota in errors.
- */
-export function rankChoices(
+/** The points of each choice, with NaN where it cannot admit. `base` has the points so far. */
+function scoreChoices(
   context: RuleContext,
   ranking: Ranking,
   base: Float64Array,
   open: Uint8Array | undefined,
-  within = "",
+  within: string,
 ): Float64Array {
   const { score, bonuses = [], eligibility } = ranking;
   if (score === undefined && bonuses.length > 0) open = ranked(base, open);
@@ -81,6 +79,106 @@ export function rankChoices(
   if (score === undefined && bonuses.length === 0) return open ? closed(base, open) : base;
   const scores = scoreWithBonuses(context, ranking, base, open, within);
   return open ? closed(scores, open, scores) : scores;
+}
+
+function tiersOf(
+  context: RuleContext,
+  tiers: NonNullable<Ranking["tiers"]>,
+  open: Uint8Array,
+  within: string,
+): Pick<Priority, "tiers" | "tier"> {
+  if (tiers.length === 0) return { tiers: [], tier: undefined };
+  const tier = new Uint8Array(open.length).fill(tiers.length);
+  // A tier needs no inputs from those who are in a higher one.
+  const left = open.slice();
+  const names = tiers.map((each, t) => {
+    const { when, name = when }: Exclude<Tier, string> =
+      typeof each === "string" ? { when: each } : each;
+    const holds = context.holds(
+      compileRule(when, { name: context.nameOf(`tier ${t + 1}${within}`) }),
+      left,
+    );
+    for (let c = 0; c < tier.length; c++) {
+      if (holds[c] === 0 || left[c] === 0) continue;
+      tier[c] = t;
+      left[c] = 0;
+    }
+    return name;
+  });
+  return { tiers: names, tier };
+}
+
+function tieBreaksOf(
+  context: RuleContext,
+  tieBreaks: NonNullable<Ranking["tieBreaks"]>,
+  open: Uint8Array,
+  within: string,
+): Priority["tieBreaks"] {
+  return tieBreaks.map((each, i) => {
+    const {
+      score,
+      first = "highest",
+      name = score,
+    }: Exclude<TieBreak, string> = typeof each === "string" ? { score: each } : each;
+    const rule = compileRule(score, { name: context.nameOf(`tie-break ${i + 1}${within}`) });
+    const values = context.perChoice(rule, open);
+    return { name, first, values: closed(values, open, values) };
+  });
+}
+
+/** Which scores go first. Throws where the ranking can be read in two ways. */
+function directionOf(
+  context: RuleContext,
+  ranking: Ranking,
+  base: Ranked,
+  within: string,
+): Priority["first"] {
+  const inherited = base.priority?.first ?? "highest";
+  if (within && inherited === "lowest" && ranking.score !== undefined && !ranking.first) {
+    const cause = `the general ranking puts the lowest score first, and this score does not say. Add first: "lowest" or first: "highest".`;
+    throw context.refuse(`the score${within}`, cause);
+  }
+  const first = ranking.first ?? (ranking.score === undefined ? inherited : "highest");
+  if (first === "lowest" && ranking.bonuses?.length) {
+    const cause = `the lowest score goes first, so added points would do harm. Subtract them in the score, or use a tier.`;
+    throw context.refuse(`the bonuses${within}`, cause);
+  }
+  return first;
+}
+
+/** Where a ranking applies. */
+export interface RankingScope {
+  /** 1 for each choice still in play; all by default. */
+  readonly open?: Uint8Array;
+  /** Names the quota in errors. */
+  readonly within?: string;
+  /** Whether the keys must be packed, so that siblings and guarantees can go before them. */
+  readonly packed: boolean;
+}
+
+/** The choices under a ranking. What it leaves out stays as in `base`. */
+export function rankChoices(
+  context: RuleContext,
+  ranking: Ranking,
+  base: Ranked,
+  { open, within = "", packed }: RankingScope,
+): Ranked {
+  const first = directionOf(context, ranking, base, within);
+  const score = scoreChoices(context, ranking, pointsOf(base), open, within);
+  const inPlay = once(() => ranked(score, undefined));
+  const { tiers = [], tier } = ranking.tiers
+    ? tiersOf(context, ranking.tiers, inPlay(), within)
+    : (base.priority ?? {});
+  const tieBreaks = ranking.tieBreaks
+    ? tieBreaksOf(context, ranking.tieBreaks, inPlay(), within)
+    : (base.priority?.tieBreaks ?? []);
+  const priority = { tiers, tier, score, first, tieBreaks };
+  if (!packed && !tier && tieBreaks.length === 0)
+    return first === "highest"
+      ? { score, priority: undefined }
+      : { score: score.map((s) => 0 - s), priority };
+  const byTier: Criterion[] = tier ? [{ values: tier, first: "lowest" }] : [];
+  return { score: packKeys([...byTier, { values: score, first }, ...tieBreaks]), priority };
 }
 
 /** 1 for each choice that has a score, at the programs that have some of these seats. */

@@ -47,7 +47,7 @@ export class RuleContext {
   /** A rule's value for each choice, of which `where` marks those that need one. `more` are further tables. */
   perChoice(rule: Rule, where?: Uint8Array, more: readonly RuleSource[] = []): Float64Array {
     const { market } = this;
-    const own = this.perApplicant(rule);
+    const own = this.perApplicant(rule, "evaluate");
     if (own) return spreadOverChoices(market, own, new Float64Array(market.program.length));
     return rule.evaluate(this.choiceScope(where, more));
   }
@@ -55,13 +55,16 @@ export class RuleContext {
   /** 1 for each choice for which a rule holds. */
   holds(rule: Rule, where?: Uint8Array): Uint8Array {
     const { market } = this;
-    const own = this.perApplicant(rule)?.map((value) => Number(value !== 0));
+    const own = this.perApplicant(rule, "test");
     if (own) return spreadOverChoices(market, own, new Uint8Array(market.program.length));
     return rule.test(this.choiceScope(where, []));
   }
 
   /** The values of a rule that reads the applicants alone, if it has one for each. This spares most of the work. */
-  private perApplicant(rule: Rule): Float64Array | undefined {
+  private perApplicant(
+    rule: Rule,
+    kind: "evaluate" | "test",
+  ): Float64Array | Uint8Array | undefined {
     const { applicants, applications } = this.market.tables ?? {};
     const others = [this.programs, ...(applications ? [openTable(applications)] : [])];
     const isOwn = ({ source, name }: ColumnReference): boolean =>
@@ -70,7 +73,7 @@ export class RuleContext {
     const sources = [{ name: "applicant", table: openTable(applicants), rows: applicants.rows }];
     // A fault counts only at a choice that needs the value, which the full evaluation decides.
     return new Faults().attempt(() =>
-      rule.evaluate({ rowCount: this.market.applicantIds.length, sources }),
+      rule[kind]({ rowCount: this.market.applicantIds.length, sources }),
     );
   }
 
@@ -96,6 +99,51 @@ export class RuleContext {
       describeRow,
       where,
     };
+  }
+
+  /** A rule on the applicants' columns: its value, or whether it holds, for each applicant that `where` marks. */
+  ofApplicants<Kind extends "evaluate" | "test">(
+    text: string,
+    part: string,
+    kind: Kind,
+    where?: Uint8Array,
+  ): ReturnType<Rule[Kind]> {
+    const { applicantIds, tables } = this.market;
+    const scope = {
+      rowCount: applicantIds.length,
+      sources: [
+        {
+          name: "applicant",
+          table: this.table("applicants", part),
+          rows: tables?.applicants?.rows,
+        },
+      ],
+      describeRow: (a: number): string => `applicant ${quote(applicantIds[a])}`,
+      where,
+    };
+    return compileRule(text, { name: this.nameOf(part) })[kind](scope) as ReturnType<Rule[Kind]>;
+  }
+
+  private table(of: "applicants" | "programs", part: string): Table {
+    const table = this.market.tables?.[of];
+    if (!table) throw this.refuse(part, `it reads the ${of}, so give that table too.`);
+    return openTable(table);
+  }
+
+  /** A column that a rule names, in any letter case. */
+  column(
+    of: "applicants" | "programs",
+    name: string,
+    part: string,
+  ): { table: Table; column: string; rows?: Int32Array } {
+    const table = this.table(of, part);
+    const column = matchColumn(table, name);
+    if (column === undefined)
+      throw this.refuse(
+        part,
+        `the ${of} have no column ${quote(name)}. ${suggest(name, table.columnNames)}`,
+      );
+    return { table, column, rows: this.market.tables?.[of]?.rows };
   }
 
   /** A number, or a rule's value, for each program. */

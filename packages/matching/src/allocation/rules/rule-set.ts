@@ -1,10 +1,4 @@
-import { finiteNumber, optionsSchema, wholeNumber } from "@adm/core/authoring";
-import * as v from "valibot";
-import type { Entries } from "../market/options";
-
-const MOST_QUOTAS = 50;
-const MOST_BONUSES = 100;
-const MOST_SEATS = 2 ** 31 - 1;
+import type { First } from "@adm/core";
 
 /** Seats: one number for every program, a rule on the programs' columns, or numbers by program id. */
 export type Seats = number | string | Readonly<Record<string, number>>;
@@ -22,26 +16,75 @@ export interface Bonus {
   readonly when?: string;
 }
 
-/** How applicants are ranked. Rules read the columns of the applicant, the application and the program. */
+/** A tier: a condition, with the words for it in results if those should differ. */
+export type Tier = string | { readonly when: string; readonly name?: string };
+
+/** A tie-break: a rule whose highest value goes first, or one with a direction and the words for it. */
+export type TieBreak =
+  string | { readonly score: string; readonly first?: First; readonly name?: string };
+
+/**
+ * How a share of the seats becomes whole seats. `"largest-remainder"` rounds down, and then gives
+ * one more seat to the programs with the largest fractions until the total is the nearest whole number.
+ */
+export type Rounding = "nearest" | "up" | "down" | "largest-remainder";
+
+/**
+ * How applicants are ranked: by tier, then by score, then by the tie-breaks, and last by the lottery.
+ * Rules read the columns of the applicant, the application and the program.
+ */
 export interface Ranking {
+  /** Conditions, best first, that go before the score. An applicant is in the first that holds. */
+  readonly tiers?: readonly Tier[];
   /** A rule for the score. Without it the score stays as it is. */
   readonly score?: string;
+  /** Which scores go first: `"highest"` by default, or `"lowest"` for places in a merit list. */
+  readonly first?: First;
+  /** Points added to the score, in exact decimals. */
   readonly bonuses?: readonly Bonus[];
+  /** What settles equal scores before the lottery, in order. */
+  readonly tieBreaks?: readonly TieBreak[];
   /** A rule for who may be admitted. */
   readonly eligibility?: string;
 }
 
-/**
- * Seats set aside in programs. Without a `score` it ranks by the general score with its bonuses.
- * The seats that no quota has form the quota `"open"`; name it to give it a ranking of its own.
- */
-export interface QuotaRule extends Ranking {
+/** A named part of some seats. Give either `seats` or `share`. */
+export interface SeatShare {
+  /** Its name in results. */
   readonly name: string;
+  /** Its seats at each program. */
   readonly seats?: Seats;
-  /** A share of each program's seats, from 0 to 1, or a rule that gives it. It is rounded to the nearest seat. */
+  /** A share of the seats, from 0 to 1, or a rule on the programs' columns that gives it. */
   readonly share?: number | string;
-  /** The programs that have this quota; all by default. */
+  /** How the share is rounded: `"nearest"` by default, and `"down"` for a ceiling. */
+  readonly rounding?: Rounding;
+  /** The programs that have it; all by default. */
   readonly programs?: Programs;
+}
+
+/** A horizontal reserve or a ceiling. In a quota, its share is of that quota's seats. */
+export interface GroupRule extends SeatShare {
+  /** A rule for who is in the group. */
+  readonly eligibility: string;
+}
+
+/** Minimums and maximums for groups, within the seats of a program or of a quota. */
+export interface GroupRules {
+  /**
+   * The least seats that groups get, if they have the applicants. Someone in several counts toward
+   * one of them. Outside a quota they apply within every quota. There can be 8.
+   */
+  readonly horizontal?: readonly GroupRule[];
+  /** The most seats that groups get. Any two groups must be disjoint or nested. There can be 8. */
+  readonly ceilings?: readonly GroupRule[];
+}
+
+/**
+ * Seats set aside in programs. It keeps the general tiers, score and tie-breaks, but for those that
+ * it gives itself. The seats that no quota has form the quota `"open"`; name it to give it a ranking
+ * of its own.
+ */
+export interface QuotaRule extends SeatShare, Ranking, GroupRules {
   /** Leaves unused seats empty. Otherwise the quota is a reserve, and they pass on. */
   readonly hard?: boolean;
   /** The later quota that gets its unused seats; `"open"` by default. */
@@ -50,67 +93,67 @@ export interface QuotaRule extends Ranking {
 
 /** A limit on the total that several programs admit. */
 export interface SharedCapRule {
+  /** Its name in results. */
   readonly name: string;
+  /** The most that its programs admit together. */
   readonly seats: number;
+  /** The programs that it covers. */
   readonly programs: Programs;
 }
 
+/** The share that a group must have among those whom a program has called so far. */
+export interface MinimumShareRule {
+  /** Its name in results. */
+  readonly name: string;
+  /** From 0 to 1, or a rule on the programs' columns that gives it. */
+  readonly share: number | string;
+  /** A rule for who is in the group. */
+  readonly eligibility: string;
+}
+
+/**
+ * Siblings. Stages are placed one at a time, and an applicant goes before all tiers at a school where
+ * a sibling of an earlier stage is placed. Siblings in one stage are twins.
+ */
+export interface FamilyRule {
+  /** A column of the applicants that siblings share; blank for the rest. */
+  readonly family: string;
+  /** A column of the programs that names their school. By default each program is a school. */
+  readonly school?: string;
+  /** A rule on the applicants' columns for their stage, such as the grade. By default there is one stage. */
+  readonly stage?: string;
+  /** Which stage is placed first; `"highest"` by default. */
+  readonly first?: First;
+  /** A rule for who applies jointly. Schools where a sibling is placed move to the front of their list. */
+  readonly together?: string;
+  /**
+   * Twins share their lottery draw (`"share-draw"`, the default). With `"share-place"`, a twin who
+   * prefers the other's program also gets an extra seat there.
+   */
+  readonly twins?: "share-draw" | "share-place";
+}
+
 /** The rules of an admissions round, as data that JSON can hold. */
-export interface Rules extends Ranking {
+export interface Rules extends Ranking, GroupRules {
   /** Programs that a record leaves out keep their seats. */
   readonly seats?: Seats;
-  /** How many choices of each list count. */
+  /** The last rank of each list that counts. */
   readonly listCap?: number;
+  /** Seats set aside, each with its own ranking. There can be 50. */
   readonly quotas?: readonly QuotaRule[];
   /** The order in which a program fills its quotas. By default as listed, with `"open"` last. */
   readonly precedence?: readonly string[];
   /** Any two must be disjoint or nested, and the programs of each must rank applicants alike. */
   readonly sharedCaps?: readonly SharedCapRule[];
-}
-
-function isSeatRecord(value: unknown): boolean {
-  if (typeof value !== "object" || value === null || Array.isArray(value)) return false;
-  return Object.values(value).every((seats) => typeof seats === "number");
-}
-
-/** The valibot entries of {@link Rules}, to spread into the schema of a policy. */
-export function ruleEntries(): Entries<Rules> {
-  const rule = v.optional(v.string());
-  const name = v.pipe(v.string(), v.nonEmpty("a name cannot be empty."));
-  const seats = v.optional(
-    v.custom<Seats>(
-      (value) => typeof value === "number" || typeof value === "string" || isSeatRecord(value),
-      "expected a number, a rule, or a number for each program.",
-    ),
-  );
-  const programs = v.union([v.string(), v.array(v.union([v.string(), v.number()]))]);
-  const bonus = optionsSchema({
-    name: rule,
-    points: v.union([finiteNumber(), v.string()]),
-    when: rule,
-  });
-  const ranking = {
-    score: rule,
-    bonuses: v.optional(v.pipe(v.array(bonus), v.maxLength(MOST_BONUSES))),
-    eligibility: rule,
-  };
-  const quota = optionsSchema({
-    name,
-    seats,
-    share: v.optional(v.union([finiteNumber(0, 1), v.string()])),
-    programs: v.optional(programs),
-    hard: v.optional(v.boolean()),
-    passTo: rule,
-    ...ranking,
-  });
-  return {
-    ...ranking,
-    seats,
-    listCap: v.optional(wholeNumber(1)),
-    quotas: v.optional(v.pipe(v.array(quota), v.maxLength(MOST_QUOTAS))),
-    precedence: v.optional(v.array(v.string())),
-    sharedCaps: v.optional(
-      v.array(optionsSchema({ name, seats: wholeNumber(0, MOST_SEATS), programs })),
-    ),
-  };
+  /**
+   * A column of the applicants with the id of a program that must take them, or a blank. Their list
+   * ends there, and they get it above its seats if need be, whatever other rules say.
+   */
+  readonly guarantee?: string;
+  /** Priority for siblings, joint applications and twins. */
+  readonly families?: FamilyRule;
+  /** Parcoursup's minimums, where one person counts toward several. The first wins a conflict. There can be 8. */
+  readonly minimumShares?: readonly MinimumShareRule[];
+  /** The fewest applicants with whom a program opens. One where somebody has a guaranteed place always opens. */
+  readonly minimumEnrollment?: Seats;
 }

@@ -53,7 +53,7 @@ export function withSharedCaps(
   requireCommonRanking(
     capped,
     quotas.map(({ score }) => score),
-    "score",
+    quotas.some(({ priority }) => priority) ? "priority" : "score",
     (cap) => context.nameOf(quote(cap)),
   );
   return capped;

@@ -3,7 +3,9 @@ import { createMarket } from "../market/create-market";
 import { marketFrom, placements } from "../market/markets.fixture";
 import { deferredAcceptance } from "../mechanisms/deferred-acceptance";
 import { applyRules } from "../rules/apply-rules";
-import { cataloniaRules, iranRules, norwayRules } from "./schemes";
+import { cataloniaRules } from "./catalonia";
+import { iranRules } from "./iran";
+import { norwayRules } from "./norway";
 
 function oneProgram(program, applicants) {
   const applications = applicants.map(({ applicant }) => ({
@@ -44,6 +46,42 @@ it("follows Norway's quotas and points", () => {
     [null, null],
     ["sami", 20],
   ]);
+});
+
+it("puts the older of two Norwegian applicants first, and counts each kind of extra point once", () => {
+  const usual = {
+    gender: "female",
+    gpa: 4,
+    age: 19,
+    firstDiploma: 0,
+    military: 0,
+    folk: 0,
+    studied: 0,
+    sciencePoints: 0,
+    language: 0,
+    qualified: 1,
+  };
+  const market = oneProgram({ program: "law", seats: 1, genderPointsFor: "male" }, [
+    { ...usual, applicant: "young", gpa: 5.2, firstDiploma: 1 },
+    { ...usual, applicant: "old", gpa: 4.2, age: 23, military: 1, folk: 1, firstDiploma: 1 },
+    { ...usual, applicant: "student", studied: 1, sciencePoints: 3.5, language: 1 },
+  ]);
+  const options = { folkHighSchool: "folk", earlierStudy: "studied", languagePoints: "language" };
+  const ordinary = applyRules(market, norwayRules({ ...options, firstTimeShare: 0 }));
+  expect([...ordinary.priority.score]).toEqual([52, 52, 46]);
+  for (const seed of [1, 2, 3, 4, 5, 6])
+    expect(placements(deferredAcceptance(ordinary, { seed })).old).toBe("law");
+  const firstTime = (firstTimeAge) =>
+    applyRules(market, norwayRules({ ...options, firstTimeAge })).quotas[0].priority.score[1];
+  expect([firstTime(21), firstTime(23)]).toEqual([NaN, 42]);
+});
+
+it("needs a weighted mark of 5 in Catalonia, and not only the exam's 4", () => {
+  const market = oneProgram({ program: "law", seats: 9 }, [
+    { applicant: "short", gpa: 5, exam: 4 },
+    { applicant: "just", gpa: 5.6, exam: 4.1 },
+  ]);
+  expect([...applyRules(market, cataloniaRules()).score]).toEqual([NaN, 5]);
 });
 
 it("counts the two Catalan field exams that are worth most at the program", () => {
