@@ -93,8 +93,13 @@ const TRIED = {
     ...(await threeWays(regression.ols, "result")),
     regression.ols(people, "result ~ gpa | school", { singletons: "keep" }),
     regression.ols(people, "result ~ school", { vcov: "hc1" }),
+    ...[regression.ols(people, "units ~ 1 | result ~ school")].flatMap((fit) => [
+      fit,
+      fit.firstStages.result,
+    ]),
   ],
   logit: () => regression.logit(people, "units > 3 ~ gpa + wealth + I(school == 's1')"),
+  marginalEffects: () => regression.marginalEffects(bySchool(), people),
   lasso: lassos,
   randomForest: () => threeWays(regression.randomForest, "result", { trees: 5 }),
   conformal: () => regression.conformal(line(), people, { by: "group" }),

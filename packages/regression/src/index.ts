@@ -23,6 +23,13 @@ export {
 export type { Alternative } from "./distributions/kolmogorov-smirnov";
 export { type KsTest, ksTest, type KsTestOptions } from "./distributions/ks-test";
 export { logit, type LogitFit } from "./linear/logit";
+export type { AndersonRubin } from "./linear/anderson-rubin";
+export type { Overidentification } from "./linear/instrument-report";
+export {
+  type MarginalEffects,
+  marginalEffects,
+  type MarginalEffectsOptions,
+} from "./linear/marginal-effects";
 export { ols, type OlsFit } from "./linear/ols";
 export type { RegressionFit } from "./linear/regression-fit";
 export type { LogitOptions, OlsOptions } from "./linear/specification";

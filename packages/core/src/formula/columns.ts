@@ -66,6 +66,28 @@ export function linearPredictor(rows: EncodedRows, coefficients: ArrayLike<numbe
   return out;
 }
 
+/** `X′v` for one value for each row: a sum for each of `terms`. Rows whose value is 0 may lack inputs. */
+export function transposedProduct(rows: EncodedRows, factors: Float64Array): Float64Array {
+  const sums = new Float64Array(rows.terms.length);
+  for (const block of rows.blocks) {
+    const { first, codes, values } = block;
+    for (let row = 0; row < factors.length; row++) {
+      if (factors[row] === 0) continue;
+      const value = values ? values[row] * factors[row] : factors[row];
+      const code = codes ? codes[row] : 0;
+      if (code >= 0) sums[first + code] += value;
+      else if (code === UNSEEN) addShares(block, row, value, sums);
+    }
+  }
+  return sums;
+}
+
+function addShares(block: Block, row: number, value: number, sums: Float64Array): void {
+  spreadUnseen(block, row, (column, share) => {
+    sums[column] += share * value;
+  });
+}
+
 function writeShares(block: Block, row: number, value: number, columns: Float64Array[]): void {
   spreadUnseen(block, row, (column, share) => {
     columns[column][row] = share * value;

@@ -7,15 +7,22 @@ import { type NumberColumn, takeColumn, type TextColumn } from "../table/column"
 import type { Data } from "../table/data";
 import { numbersOf } from "../table/roles";
 import type { Table } from "../table/table";
-import { type FactorValues, layOut, type Variable } from "./blocks";
+import { type Block, type FactorValues, INTERCEPT, layOut, type Variable } from "./blocks";
 import { selectLevels } from "./categories";
 import type { EncodedRows, Encoding } from "./encoding";
 import { labelTest } from "./expression";
 import { type Frame, type FrameOptions, readFrame } from "./frame";
 import { describeLeftOut, type LeftOut } from "./left-out";
+import type { FormulaVariable } from "./parse-formula";
 import { applyPolynomial, fitPolynomial } from "./polynomial";
 import { roundOutward } from "./ranges";
-import { cappedCounts, FEWEST_PEOPLE, findRareLevels } from "./rare-levels";
+import {
+  cappedCounts,
+  FEWEST_PEOPLE,
+  findRareLevels,
+  joinRareLevels,
+  type RareLevels,
+} from "./rare-levels";
 import { formulaError, type Syntax } from "./syntax";
 
 /** Options of {@link buildDesign}. */
@@ -37,6 +44,18 @@ export interface Design extends EncodedRows {
   /** The columns asked for as `groups`, in that order. */
   readonly groups: readonly FactorValues[];
   readonly encoding: Encoding;
+  /** The controls and the instruments, where the formula has any. */
+  readonly firstStage?: FirstStageRows;
+}
+
+/** The columns of a first stage. */
+export interface FirstStageRows extends EncodedRows {
+  /** The positions of the instruments among its `terms`. */
+  readonly excluded: readonly number[];
+  /** The positions of the instrumented terms among the design's own `terms`. */
+  readonly instrumented: readonly number[];
+  /** What rests on too few rows in it. */
+  readonly rare?: RareLevels;
 }
 
 /** Restricts the columns of a frame to the rows in use. */
@@ -86,6 +105,22 @@ class UsedRows {
     return factor;
   }
 
+  /** A variable in the rows in use, and what it takes to compute the same for new rows. */
+  variable(
+    variable: FormulaVariable,
+    whole: Float64Array | TextColumn,
+  ): { variable: Variable; learned: Encoding["variables"][number] } {
+    const { name, baseline } = variable;
+    if ("codes" in whole) {
+      const factor = this.factor(name, whole, baseline);
+      return { variable: factor, learned: { levels: factor.levels, shares: factor.shares } };
+    }
+    const raw = this.numbers(whole);
+    const constants = fitPolynomial(raw, variable);
+    const values = applyPolynomial(raw, constants);
+    return { variable: { kind: "number", name, values }, learned: { constants } };
+  }
+
   category(name: string): FactorValues {
     return this.factor(name, this.frame.categories.of(name));
   }
@@ -126,6 +161,41 @@ function supportOf(frame: Frame, used: UsedRows, factors: readonly FactorValues[
   return Object.fromEntries(formula.inputs.map((name) => [name, supportFor(name)]));
 }
 
+/** The positions of the columns of the marked terms. */
+function markedColumns(blocks: readonly Block[], marks: readonly boolean[]): number[] {
+  return blocks
+    .filter(({ name }) => name !== INTERCEPT)
+    .flatMap(({ first, width }, at) =>
+      marks[at] ? Array.from({ length: width }, (_, j) => first + j) : [],
+    );
+}
+
+function firstStageOf(
+  frame: Frame,
+  used: UsedRows,
+  second: Pick<EncodedRows, "variables" | "blocks" | "rowCount">,
+): FirstStageRows | undefined {
+  const { instruments } = frame.formula;
+  if (!instruments) return undefined;
+  const variables = instruments.variables.map(
+    (variable, j) =>
+      second.variables[frame.formula.variables.indexOf(variable)] ??
+      used.variable(variable, frame.instruments[j]).variable,
+  );
+  const formula = { ...frame.formula, ...instruments };
+  const layout = layOut(formula, variables, second.rowCount);
+  return {
+    formula,
+    rowCount: second.rowCount,
+    variables,
+    ...layout,
+    effects: [],
+    excluded: markedColumns(layout.blocks, instruments.excluded),
+    instrumented: markedColumns(second.blocks, instruments.instrumented),
+    rare: findRareLevels(layout, instruments.terms, variables, []),
+  };
+}
+
 /**
  * Builds the design of a formula. Rows that lack a value are left out and counted; a factor has the
  * levels of the remaining rows, and the first in sorted order is its baseline.
@@ -145,22 +215,13 @@ export function buildDesign(data: Data, text: string, options: DesignOptions): D
     throw new AdmError("invalid-data", message);
   }
   const used = new UsedRows(frame, rows);
-  const learned: Encoding["variables"][number][] = [];
-  const variables = formula.variables.map((variable, j): Variable => {
-    const whole = frame.variables[j];
-    if ("codes" in whole) {
-      const factor = used.factor(variable.name, whole, variable.baseline);
-      learned.push({ levels: factor.levels, shares: factor.shares });
-      return factor;
-    }
-    const raw = used.numbers(whole);
-    const constants = fitPolynomial(raw, variable);
-    learned.push({ constants });
-    return { kind: "number", name: variable.name, values: applyPolynomial(raw, constants) };
-  });
+  const fixed = formula.variables.map((variable, j) => used.variable(variable, frame.variables[j]));
+  const variables = fixed.map(({ variable }) => variable);
   const effects = frame.effects.map((each, j) => used.factor(formula.effects[j].join("^"), each));
   const layout = layOut(formula, variables, rows.length);
-  const rare = findRareLevels(layout, formula.terms, variables, effects);
+  const firstStage = firstStageOf(frame, used, { variables, ...layout, rowCount: rows.length });
+  const own = findRareLevels(layout, formula.terms, variables, effects);
+  const rare = joinRareLevels(own, firstStage?.rare);
   const factors = [...variables.filter((each) => each.kind === "factor"), ...effects];
   return {
     table,
@@ -173,11 +234,12 @@ export function buildDesign(data: Data, text: string, options: DesignOptions): D
     variables,
     ...layout,
     effects,
+    firstStage,
     groups: (options.groups ?? []).map((name) => used.category(name)),
     encoding: {
       formula: text,
       others,
-      variables: learned,
+      variables: fixed.map(({ learned }) => learned),
       effects: effects.map(({ levels, shares }) => ({ levels, shares })),
       support: supportOf(frame, used, factors),
       ...(rare && { rare }),

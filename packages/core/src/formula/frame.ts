@@ -27,6 +27,8 @@ export interface FrameOptions {
   readonly pool?: Pooling;
   /** Whether the formula may have fixed effects after `|`; false by default. */
   readonly effects?: boolean;
+  /** Whether it may have instruments, as in `| x ~ z`; false by default. */
+  readonly instruments?: boolean;
   /** Keeps the rows whose outcome is missing, with NaN in `y`. */
   readonly keepMissingOutcome?: boolean;
 }
@@ -40,6 +42,8 @@ export interface Frame {
   readonly y: Float64Array;
   readonly weights?: Float64Array;
   readonly variables: readonly (Float64Array | TextColumn)[];
+  /** The same for the variables of `formula.instruments`. */
+  readonly instruments: readonly (Float64Array | TextColumn)[];
   readonly effects: readonly TextColumn[];
   readonly categories: Categories;
   readonly ranges: Ranges;
@@ -103,19 +107,36 @@ function omitBlank(name: string, column: TextColumn, omissions: Omissions): Text
   return column;
 }
 
+/** The columns of the part `x ~ z`, for which `.` does not stand. */
+function instrumentColumns({ variables, terms, instruments }: Formula): string[] {
+  if (!instruments) return [];
+  const named = [
+    ...terms.flatMap((term, at) =>
+      instruments.instrumented[at] ? term.map((j) => variables[j]) : [],
+    ),
+    ...instruments.terms.flatMap((term, at) =>
+      instruments.excluded[at] ? term.map((j) => instruments.variables[j]) : [],
+    ),
+  ];
+  return named.flatMap(({ expression }) => [...columnsIn(expression)]);
+}
+
 function readTable(
   data: Data,
   text: string,
-  { caller, effects, weights, groups = [], pool = {} }: FrameOptions,
+  { caller, effects, instruments, weights, groups = [], pool = {} }: FrameOptions,
 ): Pick<Frame, "table" | "formula" | "others"> {
   const formula = parseFormula(text);
   refuseRandomEffects(formula);
+  if (formula.instruments && !instruments)
+    throw formulaError(text, `${caller} takes no instruments; ols does.`);
   if (formula.effects.length > 0 && !effects) {
     const advice = `Write + factor(${formula.effects[0][0]}) among the terms.`;
     throw formulaError(text, `${caller} absorbs no fixed effects. ${advice}`);
   }
   const roles = [...columnsIn(formula.outcome.expression), ...groups, ...formula.effects.flat()];
   if (weights !== undefined) roles.push(weights);
+  roles.push(...instrumentColumns(formula));
   const periods = Object.values(pool).flatMap((rule) => rule?.per ?? []);
   const needed = [...new Set([...roles, ...formula.inputs, ...periods])];
   const table = toTable(data, { only: formula.dotted ? undefined : needed });
@@ -138,16 +159,20 @@ function withPooling(frame: Frame, { caller, pool = {} }: FrameOptions): Frame {
     const period = rule?.per === undefined ? undefined : categories.of(rule.per);
     return rule ? poolLevels(column, rule, period, omissions.marks) : column;
   };
-  const variables = frame.variables.map((each, j) =>
-    "codes" in each ? pooled(formula.variables[j].name, each) : each,
-  );
+  const poolAll = (
+    all: Frame["variables"],
+    named: readonly FormulaVariable[] = [],
+  ): Frame["variables"] =>
+    all.map((each, j) => ("codes" in each ? pooled(named[j].name, each) : each));
+  const variables = poolAll(frame.variables, formula.variables);
+  const instruments = poolAll(frame.instruments, formula.instruments?.variables);
   const effects = frame.effects.map((each, j) => pooled(formula.effects[j].join("^"), each));
   for (const name of rules.keys()) {
     if (known.includes(name)) continue;
     const message = `${quote(name)} is no factor or fixed effect of the formula. ${suggest(name, known)}`;
     throw new AdmError("invalid-option", `${caller}, "pool": ${message}`);
   }
-  return { ...frame, variables, effects };
+  return { ...frame, variables, instruments, effects };
 }
 
 /** Reads what a formula needs from the data, and marks the rows that lack any of it. */
@@ -162,7 +187,7 @@ export function readFrame(data: Data, text: string, options: FrameOptions): Fram
   if (!options.keepMissingOutcome && !ranges.allFinite(y))
     omitNonFinite(table, formula.outcome, y, omissions);
 
-  const variables = formula.variables.map((variable) => {
+  const read = (variable: FormulaVariable): Float64Array | TextColumn => {
     const { name, expression, role } = variable;
     const stored = role === "plain" && expression.kind === "name" && columnOf(table, name);
     if (stored && stored.kind === "text")
@@ -172,7 +197,11 @@ export function readFrame(data: Data, text: string, options: FrameOptions): Fram
     const values = evaluate(expression, table);
     if (!ranges.allFinite(values)) omitNonFinite(table, variable, values, omissions);
     return values;
-  });
+  };
+  const variables = formula.variables.map(read);
+  const instruments = (formula.instruments?.variables ?? []).map(
+    (variable) => variables[formula.variables.indexOf(variable)] ?? read(variable),
+  );
   for (const name of new Set([...formula.effects.flat(), ...(options.groups ?? [])]))
     omitBlank(name, categories.of(name), omissions);
   const effects = formula.effects.map((columns) => categories.crossed(columns));
@@ -183,6 +212,7 @@ export function readFrame(data: Data, text: string, options: FrameOptions): Fram
     y,
     weights,
     variables,
+    instruments,
     effects,
     categories,
     ranges,

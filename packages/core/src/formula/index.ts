@@ -4,8 +4,8 @@
  * @module
  */
 export { type Block, type FactorValues, INTERCEPT, UNSEEN, type Variable } from "./blocks";
-export { denseColumns, linearPredictor, visitRows } from "./columns";
-export { buildDesign, type Design, type DesignOptions } from "./design";
+export { denseColumns, linearPredictor, transposedProduct, visitRows } from "./columns";
+export { buildDesign, type Design, type DesignOptions, type FirstStageRows } from "./design";
 export {
   type EncodedRows,
   encodeRows,
@@ -17,9 +17,14 @@ export {
 export type { Frame, FrameOptions } from "./frame";
 export { describeLeftOut, type LeftOut, leftOutCounts, leftOutSchema, Omissions } from "./left-out";
 export { evaluateOutcome } from "./outcome";
-export { type Formula, type FormulaVariable, parseFormula } from "./parse-formula";
+export {
+  type Formula,
+  type FormulaVariable,
+  type Instruments,
+  parseFormula,
+} from "./parse-formula";
 export { POOLED, type Pooling, poolLevels, poolOption, type PoolRule } from "./pooling";
-export { FEWEST_PEOPLE, type RareLevels } from "./rare-levels";
+export { FEWEST_PEOPLE, joinRareLevels, type RareLevels } from "./rare-levels";
 export { roundOutward } from "./ranges";
 export type { Syntax } from "./syntax";
 export { columnsIn } from "./syntax";

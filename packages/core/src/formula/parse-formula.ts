@@ -13,6 +13,7 @@ import {
 
 const MOST_TERMS = 5000;
 const HIGHEST_DEGREE = 20;
+const WITH_INSTRUMENTS = "y ~ controls | effects | x ~ z";
 const FACTORS = ["factor", "as.factor", "relevel", "i"];
 
 /** One ingredient of a formula's terms: a column, or something computed from columns. */
@@ -41,8 +42,18 @@ export interface Formula {
   readonly declaredEffects: readonly string[];
   /** The columns that the terms and effects read. */
   readonly inputs: readonly string[];
+  /** What the part `| x ~ z` adds, if there is one. The instrumented terms are among `terms`. */
+  readonly instruments?: Instruments;
   /** Whether it has a `.`, which stands for the other columns. */
   readonly dotted: boolean;
+}
+
+/** The instruments of a formula. They are no inputs: a fit needs them, but a prediction does not. */
+export interface Instruments extends Pick<Formula, "variables" | "terms" | "inputs"> {
+  /** Which of the formula's terms are instrumented. */
+  readonly instrumented: readonly boolean[];
+  /** Which of these `terms` are instruments. The rest are the formula's other terms, which decide the baselines. */
+  readonly excluded: readonly boolean[];
 }
 
 type Term = readonly number[];
@@ -205,11 +216,53 @@ function effectsOf(
   return { effects: [...byKey.values()], declaredEffects };
 }
 
+/** Some terms in R's order, with only the variables that they use, and which of them are `special`. */
+function gatherTerms(
+  expansion: Expansion,
+  some: readonly Term[],
+  special: readonly Term[],
+): Pick<Formula, "variables" | "terms" | "inputs"> & { marked: boolean[] } {
+  const terms = some.toSorted((a, b) => a.length - b.length);
+  const used = [...new Set(terms.flat())].sort((a, b) => a - b);
+  const position = new Map(used.map((old, at) => [old, at]));
+  const variables = used.map((old) => expansion.variables[old]);
+  const inputs = new Set<string>();
+  for (const { expression } of variables) columnsIn(expression, inputs);
+  return {
+    variables,
+    terms: terms.map((term) => term.map((old) => position.get(old) as number)),
+    inputs: [...inputs],
+    marked: terms.map((term) => special.includes(term)),
+  };
+}
+
+function checkInstruments(
+  text: string,
+  { variables }: Expansion,
+  ...[instrumented, controls, excluded]: Term[][]
+): void {
+  if (instrumented.length === 0 || excluded.length === 0)
+    throw formulaError(text, 'the part "x ~ z" needs a term on each side.');
+  const roles = { instrumented, "a control": controls, "an instrument": excluded };
+  const seen = new Map<string, string>();
+  for (const [role, terms] of Object.entries(roles)) {
+    for (const term of terms) {
+      const name = term.map((j) => variables[j].name).join(":");
+      const advice =
+        'Name it once: the controls stand before the first "|", and serve in both stages.';
+      if (seen.has(name))
+        throw formulaError(text, `${quote(name)} is both ${seen.get(name)} and ${role}. ${advice}`);
+      seen.set(name, role);
+    }
+  }
+}
+
 /**
  * Parses a formula in the notation of R and fixest. `others` lists the columns that `.` stands for.
  *
  * @example
  * parseFormula("exam ~ gpa * track + I(age^2) | school^year").inputs;
+ * parseFormula("math ~ gender | school | small ~ assigned").instruments;
  */
 export function parseFormula(text: string, others: readonly string[] = []): Formula {
   if (typeof text !== "string") {
@@ -217,28 +270,43 @@ export function parseFormula(text: string, others: readonly string[] = []): Form
     throw new AdmError("invalid-formula", message);
   }
   const sides = operands(parseSyntax(text), "~");
-  if (sides.length !== 2) throw formulaError(text, 'it needs one "~", as in "exam ~ gpa".');
+  if (sides.length < 2 || sides.length > 3)
+    throw formulaError(text, 'it needs one "~", as in "exam ~ gpa".');
   checkExpression(sides[0], text);
-  const [slopes, absorbed, extra] = operands(sides[1], "|");
-  if (extra) throw formulaError(text, 'it has two "|". Join fixed effects with "+".');
+  const parts = operands(sides[1], "|");
+  const isInstrumented = sides.length === 3;
+  if (isInstrumented && (parts.length < 2 || operands(sides[2], "|").length > 1))
+    throw formulaError(text, `it needs one "~", or instruments at its end: ${WITH_INSTRUMENTS}.`);
+  const instrumented = isInstrumented ? parts.pop() : undefined;
+  const [slopes, absorbed, extra] = parts;
+  if (extra) {
+    const advice = `Join fixed effects with "+", and write instruments as in ${WITH_INSTRUMENTS}.`;
+    throw formulaError(text, `it has two "|". ${advice}`);
+  }
   const { effects, declaredEffects } = effectsOf(absorbed, text);
 
   const expansion = new Expansion(text, others);
-  const terms = expansion.terms(slopes).sort((a, b) => a.length - b.length);
-  const used = [...new Set(terms.flat())].sort((a, b) => a - b);
-  const position = new Map(used.map((old, at) => [old, at]));
-  const variables = used.map((old) => expansion.variables[old]);
-  const inputs = new Set<string>();
-  for (const { expression } of variables) columnsIn(expression, inputs);
+  const first = instrumented ? expansion.terms(instrumented) : [];
+  const controls = expansion.terms(slopes);
+  const last = instrumented ? expansion.terms(sides[2]) : [];
+  if (instrumented) checkInstruments(text, expansion, first, controls, last);
+  const { marked, ...own } = gatherTerms(expansion, [...first, ...controls], first);
+  const stage = gatherTerms(expansion, [...controls, ...last], last);
   return {
     text,
     outcome: { name: nameOf(sides[0]), expression: sides[0], role: "plain" },
     intercept: expansion.intercept,
-    variables,
-    terms: terms.map((term) => term.map((old) => position.get(old) as number)),
+    ...own,
     effects,
     declaredEffects,
-    inputs: [...new Set([...inputs, ...effects.flat()])],
+    inputs: [...new Set([...own.inputs, ...effects.flat()])],
+    instruments: instrumented && {
+      variables: stage.variables,
+      terms: stage.terms,
+      inputs: stage.inputs,
+      instrumented: marked,
+      excluded: stage.marked,
+    },
     dotted: expansion.dotted,
   };
 }

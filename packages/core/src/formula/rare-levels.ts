@@ -106,3 +106,12 @@ export function findRareLevels(
   if (names.length === 0) return undefined;
   return { names, terms: layout.terms.filter((term) => terms.has(term)) };
 }
+
+/** What is rare in either of a model's two designs. */
+export function joinRareLevels(a?: RareLevels, b?: RareLevels): RareLevels | undefined {
+  if (!a || !b) return a ?? b;
+  return {
+    names: [...new Set([...a.names, ...b.names])],
+    terms: [...new Set([...a.terms, ...b.terms])],
+  };
+}

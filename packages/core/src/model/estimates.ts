@@ -8,6 +8,7 @@ import { formatTable } from "../table/format-table";
 import { Printable } from "../printing/printable";
 import { toTable } from "../table/data";
 import type { Table } from "../table/table";
+import { filter } from "../table/verbs";
 import { cholesky, solveLower } from "../numeric/cholesky";
 import { fTail, tCdf, tQuantile } from "../numeric/distributions";
 import { levelOption } from "../numeric/level-option";
@@ -54,6 +55,20 @@ export function termsNamed(terms: readonly string[], name: string): string[] {
   return terms.filter((term) => term.replace(/\[.*?\](?=:|$)/g, "") === name);
 }
 
+/** A table of estimates as text, without the rows of the `withheld` terms; empty if none is left. */
+export function formatEstimates(
+  table: Table,
+  withheld: readonly string[],
+  mostRows?: number,
+): string {
+  const hidden = new Set(withheld);
+  // A model with several equations puts their names in front, as in "class[2]:gpa".
+  const isShown = (term: string): boolean =>
+    !hidden.has(term) && !hidden.has(term.slice(term.indexOf(":") + 1));
+  const shown = filter(table, (row) => isShown(String(row.term)));
+  return shown.rowCount > 0 ? formatTable(shown, mostRows) : "";
+}
+
 /** Standard errors, intervals, p-values and Wald tests from coefficients and their covariance. */
 export class ParametricEstimates extends Printable implements Estimates, EstimateParts {
   readonly terms: readonly string[];
@@ -62,9 +77,13 @@ export class ParametricEstimates extends Printable implements Estimates, Estimat
   readonly degreesOfFreedom: number;
   readonly coefficients: Readonly<Record<string, number>>;
   readonly standardErrors: Readonly<Record<string, number>>;
+  /** The terms that rest on fewer than 5 rows. Printing leaves their estimates out. */
+  readonly withheld: readonly string[];
 
-  constructor({ terms, estimates, covariance, degreesOfFreedom = Infinity }: EstimateParts) {
+  constructor(parts: EstimateParts & { readonly withheld?: readonly string[] }) {
     super();
+    const { terms, estimates, covariance, degreesOfFreedom = Infinity } = parts;
+    this.withheld = parts.withheld ?? [];
     if (estimates.length !== terms.length || covariance.length !== terms.length ** 2)
       throw new AdmError("invalid-saved", "The terms, estimates and covariance differ in size.");
     this.terms = terms;
@@ -141,7 +160,16 @@ export class ParametricEstimates extends Printable implements Estimates, Estimat
     throw new AdmError("invalid-option", message);
   }
 
+  /** The rows of `tidy()`, without the withheld terms. */
+  toJSON(): object {
+    return {
+      estimates: this.tidy()
+        .toRows()
+        .filter(({ term }) => !this.withheld.includes(term)),
+    };
+  }
+
   override toString(): string {
-    return formatTable(this.tidy());
+    return formatEstimates(this.tidy(), this.withheld);
   }
 }

@@ -7,6 +7,7 @@
 export {
   estimateEntries,
   type EstimateParts,
+  formatEstimates,
   type Hypothesis,
   ParametricEstimates,
   termsNamed,
@@ -32,5 +33,5 @@ export {
 } from "./fitted-model";
 export { defineKind, type KindDefinition, type ModelKind, type Specification } from "./kind";
 export { type Line, LinearPredictor, linearPredictorKind, slopesFor } from "./linear-predictor";
-export { formatEstimates, ParametricModel } from "./parametric-model";
+export { ParametricModel } from "./parametric-model";
 export { type Vcov, vcovOption } from "./vcov";

@@ -61,6 +61,7 @@ function columnsOf<Options extends object>(
   const named = [
     [...columnsIn(formula.outcome.expression)],
     formula.inputs,
+    formula.instruments?.inputs ?? [],
     [weights, cluster].flat(),
     Object.values(pool).map((rule) => rule?.per),
     definition.otherColumns(specification.options),

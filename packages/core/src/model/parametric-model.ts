@@ -1,29 +1,14 @@
 import type { EstimateRow, Estimates } from "../interfaces/model";
 import {
   type EstimateParts,
+  formatEstimates,
   type Hypothesis,
   ParametricEstimates,
   type WaldTest,
 } from "./estimates";
-import { formatTable } from "../table/format-table";
 import type { Table } from "../table/table";
-import { filter } from "../table/verbs";
 import { FittedModel, type ModelParts } from "./fitted-model";
 import type { ModelKind } from "./kind";
-
-/** A table of estimates as text, without the rows of the `withheld` terms; empty if none is left. */
-export function formatEstimates(
-  table: Table,
-  withheld: readonly string[],
-  mostRows?: number,
-): string {
-  const hidden = new Set(withheld);
-  // A model with several equations puts their names in front, as in "class[2]:gpa".
-  const isShown = (term: string): boolean =>
-    !hidden.has(term) && !hidden.has(term.slice(term.indexOf(":") + 1));
-  const shown = filter(table, (row) => isShown(String(row.term)));
-  return shown.rowCount > 0 ? formatTable(shown, mostRows) : "";
-}
 
 /** A {@link FittedModel} with coefficients and their covariance, and so with intervals and tests. */
 export abstract class ParametricModel<Parts extends ModelParts = ModelParts>

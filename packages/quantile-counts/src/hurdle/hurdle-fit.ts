@@ -1,6 +1,6 @@
 import { type Data, type EstimateRow, type Table, toTable } from "@adm/core";
 import { plural } from "@adm/core/authoring";
-import { type Encoding } from "@adm/core/formula";
+import { type Encoding, joinRareLevels } from "@adm/core/formula";
 import type { ModelKind, SaveOptions } from "@adm/core/model";
 import { logistic } from "@adm/core/numeric";
 import type { LogitFit } from "@adm/regression";
@@ -49,12 +49,7 @@ export class HurdleQuantiles extends CountFit<HurdleQuantileRow> {
   constructor(kind: ModelKind, positive: CountParts, options: object, zero: ZeroPart) {
     const { layout } = positive;
     const support = { ...zero.fit.support, ...layout.encoding.support };
-    const { rare: own } = layout.encoding;
-    const { rare: other } = zero.fit.encoding;
-    const rare = (own ?? other) && {
-      names: [...new Set([own?.names ?? [], other?.names ?? []].flat())],
-      terms: [...new Set([own?.terms ?? [], other?.terms ?? []].flat())],
-    };
+    const rare = joinRareLevels(layout.encoding.rare, zero.fit.encoding.rare);
     const whole = { ...layout, encoding: { ...layout.encoding, support, rare } };
     super(kind, { ...positive, layout: whole }, options, zero.fit.inputs);
     this.zero = zero.fit;

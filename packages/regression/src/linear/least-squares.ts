@@ -22,8 +22,10 @@ const MOST_INFLATION = 1e5;
 const SMALL_PROBLEM = 20_000;
 
 export interface LeastSquares {
-  /** One for each column but the last, with 0 for a collinear one. */
+  /** For the last column, one for each regressor, with 0 for a collinear one. */
   readonly coefficients: Float64Array;
+  /** The same for each outcome, where the last several columns are outcomes. */
+  readonly byOutcome: readonly Float64Array[];
   /** Of the columns' cross-product. */
   readonly factor: Cholesky;
   /** Whether the columns are so nearly dependent that scores must be rotated before they are squared. */
@@ -64,13 +66,16 @@ function isCollinear(
   return sumOfSquares(left, 0, within.weights) <= floor ** 2;
 }
 
-export function solveLeastSquares(within: WithinColumns): LeastSquares {
-  const size = within.columns.length - 1;
+/** Regresses each of the last `outcomes` columns on all before those. */
+export function solveLeastSquares(within: WithinColumns, outcomes = 1): LeastSquares {
+  const width = within.columns.length;
+  const size = width - outcomes;
+  const targets = Array.from({ length: outcomes }, (_, k) => size + k);
   const all = within.crossProduct();
   if (!all.every(Number.isFinite))
     throw new AdmError("invalid-data", "The values are too large to square. Rescale the columns.");
   const withinSquares = all[all.length - 1];
-  const products = submatrix(all, size + 1, [...Array(size).keys()]);
+  const products = submatrix(all, width, [...Array(size).keys()]);
   const squares = diagonal(products, size);
   const floors = floorsOf(within, squares);
   const absorbed = (j: number): boolean => squares[j] <= floors[j] ** 2;
@@ -84,11 +89,23 @@ export function solveLeastSquares(within: WithinColumns): LeastSquares {
     factor.kept.every((j) => factor.lower[j * size + j] > floors[j]) &&
     factor.dropped.every((j) => absorbed(j) || isCollinear(within, factor, products, j, floors[j]));
   if (trusted) {
-    const coefficients = solveCholesky(factor, all.subarray(size * (size + 1)));
-    return { coefficients, factor, delicate: false, withinSquares };
+    const byOutcome = targets.map((j) => solveCholesky(factor, all.subarray(j * width)));
+    return {
+      coefficients: byOutcome[outcomes - 1],
+      byOutcome,
+      factor,
+      delicate: false,
+      withinSquares,
+    };
   }
   const copies = within.weighted();
   const careful = qr(copies.slice(0, size), floors);
-  const coefficients = solveUpper(careful, projectQr(careful, copies[size]));
-  return { coefficients, factor: careful, delicate: true, withinSquares };
+  const byOutcome = targets.map((j) => solveUpper(careful, projectQr(careful, copies[j])));
+  return {
+    coefficients: byOutcome[outcomes - 1],
+    byOutcome,
+    factor: careful,
+    delicate: true,
+    withinSquares,
+  };
 }

@@ -1,18 +1,26 @@
-import type { ColumnName, Data } from "@adm/core";
+import { AdmError, type ColumnName, type Data } from "@adm/core";
 import { checked } from "@adm/core/authoring";
-import { defineKind, type ModelKind, type Specification } from "@adm/core/model";
-import { mean, sumOfSquares } from "@adm/core/numeric";
-import * as v from "valibot";
 import {
-  clusterCount,
-  clusteredParameterCount,
-  type Covariance,
-  parameterCount,
-  plainCovariance,
-  robustCovariance,
-  type Solved,
-} from "./covariance";
-import { solveLeastSquares } from "./least-squares";
+  defineKind,
+  type ModelKind,
+  type ParametricEstimates,
+  type Specification,
+} from "@adm/core/model";
+import * as v from "valibot";
+import type { AndersonRubin } from "./anderson-rubin";
+import {
+  InstrumentReport,
+  type InstrumentParts,
+  instrumentsSchema,
+  type Overidentification,
+} from "./instrument-report";
+import {
+  inferenceOf,
+  measuresOf,
+  type OlsMeasures,
+  residualsOf,
+  solveOutcomes,
+} from "./linear-fit";
 import { prepareQuickRefit } from "./quick-refit";
 import {
   contentOf,
@@ -26,18 +34,12 @@ import {
   type OlsOptions,
   regressionDesign,
   regressionOptions,
-  regressorsOf,
   type RegressionSettings,
+  regressorsOf,
 } from "./specification";
-import { roughCenter, WithinColumns } from "./within";
+import { inFormulaOrder, solveTwoStages } from "./two-stages";
 
-interface OlsMeasures {
-  readonly r2: number;
-  readonly adjustedR2: number;
-  readonly withinR2?: number;
-  readonly residualSumOfSquares: number;
-  readonly residualSd: number;
-}
+type OlsContent = RegressionContent & OlsMeasures & { readonly instruments?: InstrumentParts };
 
 /** A linear regression, as {@link ols} returns it. */
 export class OlsFit extends RegressionFit {
@@ -49,72 +51,67 @@ export class OlsFit extends RegressionFit {
   readonly withinR2?: number;
   /** Weighted, if the fit is. */
   readonly residualSumOfSquares: number;
+  /** The root of that sum over the degrees of freedom. */
   readonly residualSd: number;
+  /** With instruments, each instrumented term's regression on the controls and the instruments. */
+  readonly firstStages?: Readonly<Record<string, ParametricEstimates>>;
+  /** For each instrumented term, the F statistic of the instruments in its first stage, under the fit's kind of errors. */
+  readonly firstStageF?: Readonly<Record<string, number>>;
+  /** The same for what the instruments tell of it beyond the other instrumented terms (Sanderson and Windmeijer). */
+  readonly conditionalF?: Readonly<Record<string, number>>;
+  /** The instrumented terms whose conditional F is under 10 or unknown. Their estimates and errors mislead. */
+  readonly weaklyInstrumented?: readonly string[];
+  /** With more instruments than instrumented terms, the test that they all give the same answer. */
+  readonly overidentification?: Overidentification;
+  /** Further figures for `regressionTable`. */
+  readonly statistics?: Readonly<Record<string, number>>;
+  readonly #instruments?: InstrumentReport;
 
   /** @internal */
-  constructor(content: RegressionContent & OlsMeasures, rows?: RowValues) {
+  constructor(content: OlsContent, rows?: RowValues) {
     super(olsKind, content, rows);
     this.r2 = content.r2;
     this.adjustedR2 = content.adjustedR2;
     this.withinR2 = content.withinR2;
     this.residualSumOfSquares = content.residualSumOfSquares;
     this.residualSd = content.residualSd;
+    if (!content.instruments) return;
+    const report = new InstrumentReport(content.instruments, this);
+    this.firstStages = report.firstStages;
+    this.firstStageF = report.firstStageF;
+    this.conditionalF = report.conditionalF;
+    this.weaklyInstrumented = report.weak;
+    this.overidentification = content.instruments.overidentification;
+    this.statistics = report.statistics();
+    this.#instruments = report;
+  }
+
+  /**
+   * The values of the one instrumented coefficient that the instruments do not reject. Unlike the
+   * interval of `tidy()`, they keep their coverage however weak the instruments are.
+   *
+   * @example
+   * const [[low, high]] = fit.andersonRubin({ level: 0.9 }).intervals;
+   */
+  andersonRubin(options: { readonly level?: number } = {}): AndersonRubin {
+    if (this.#instruments) return this.#instruments.andersonRubin(options);
+    const message =
+      'andersonRubin: the fit has no instruments. Write them as in "y ~ controls | x ~ z".';
+    throw new AdmError("invalid-option", message);
   }
 
   override toString(): string {
-    return this.describeFit("OLS", {
+    const measures = {
       "R²": this.r2,
       "adjusted R²": this.adjustedR2,
       "within R²": this.withinR2,
       "residual SD": this.residualSd,
-    });
+    };
+    const report = this.#instruments;
+    return report
+      ? this.describeFit("Two-stage least squares", measures, ...report.lines())
+      : this.describeFit("OLS", measures);
   }
-}
-
-function measuresOf(solved: Solved, residuals: Float64Array): OlsMeasures {
-  const { design, regressors, solution } = solved;
-  const { y, weights, rowCount, blocks } = design;
-  const hasConstant =
-    regressors.centered ||
-    blocks.some(
-      ({ codes, values, factors }) => codes && !values && factors.every(({ skip }) => !skip),
-    );
-  const squares = sumOfSquares(residuals, 0, weights);
-  const unexplained = squares / sumOfSquares(y, hasConstant ? mean(y, weights) : 0, weights);
-  const free = rowCount > parameterCount(solved) ? rowCount - parameterCount(solved) : NaN;
-  return {
-    r2: 1 - unexplained,
-    adjustedR2: 1 - (unexplained * (rowCount - (hasConstant ? 1 : 0))) / free,
-    withinR2: design.effects.length > 0 ? 1 - squares / solution.withinSquares : undefined,
-    residualSumOfSquares: squares,
-    residualSd: Math.sqrt(squares / free),
-  };
-}
-
-/** Standard errors with fixest's small-sample factors, and the degrees of freedom of their t tests. */
-function inferenceOf(
-  solved: Solved,
-  residuals: Float64Array,
-  residualSd: number,
-  vcov: OlsOptions["vcov"],
-): Covariance & { degreesOfFreedom: number } {
-  const { design } = solved;
-  const { rowCount: n, weights } = design;
-  const clustered = design.groups.length > 0;
-  const free = n - (clustered ? clusteredParameterCount(solved) : parameterCount(solved));
-  const degreesOfFreedom = clustered ? clusterCount(design) - 1 : Math.max(free, 1);
-  if (Number.isNaN(residualSd)) {
-    const note = `The standard errors cannot be estimated: the fit has as many parameters as rows.`;
-    return { ...plainCovariance(solved, NaN), errors: "unknown", notes: [note], degreesOfFreedom };
-  }
-  if (!clustered && (vcov ?? "iid") === "iid")
-    return { ...plainCovariance(solved, residualSd ** 2), degreesOfFreedom };
-  const weighted = weights ? residuals.map((value, i) => value * weights[i]) : residuals;
-  const scale = clustered ? (n - 1) / free : vcov === "hc1" ? n / free : 1;
-  return {
-    ...robustCovariance(solved, weighted, scale, residualSd ** 2),
-    degreesOfFreedom,
-  };
 }
 
 function fitOls(
@@ -122,25 +119,21 @@ function fitOls(
   specification: Specification<RegressionSettings>,
   rowWeights?: Float64Array,
 ): OlsFit {
-  const design = regressionDesign("ols", data, specification, rowWeights);
-  const regressors = regressorsOf(design);
-  const { y, weights } = design;
-  const outcomeCenter = regressors.centered ? roughCenter(y) : 0;
-  const { columns, centers, layout } = regressors;
-  const within = new WithinColumns([...columns, y], [...centers, outcomeCenter], layout, weights);
-  const solution = solveLeastSquares(within);
-  const solved = { design, regressors, within, solution };
-
-  const { coefficients } = solution;
-  const combination = Float64Array.from([...coefficients.map((value) => -value), 1]);
-  const effects = within.effectsOf(combination);
-  const residuals = within.combine(combination, effects, new Float64Array(y.length));
-
   const { options } = specification;
+  const design = regressionDesign("ols", data, specification, rowWeights);
+  const stages = design.firstStage && solveTwoStages(design, design.firstStage, options.vcov);
+  const solved = stages?.solved ?? solveOutcomes(design, regressorsOf(design), [design.y]);
+  const { residuals, ...centered } = stages ?? residualsOf(solved);
   const measures = measuresOf(solved, residuals);
-  const inference = inferenceOf(solved, residuals, measures.residualSd, options.vcov);
-  const content = contentOf(solved, { coefficients, effects, outcomeCenter }, inference, options);
-  return new OlsFit({ ...content, ...measures }, rowValuesOf(design, residuals));
+  const inference = inferenceOf(solved, residuals, options.vcov, measures.residualSd);
+  const { coefficients } = solved.solution;
+  const content = contentOf(solved, { ...centered, coefficients }, inference, options);
+  const more = stages && {
+    ...inFormulaOrder(content, design.terms),
+    notes: [...content.notes, ...stages.notes],
+    instruments: stages.instruments,
+  };
+  return new OlsFit({ ...content, ...measures, ...more }, rowValuesOf(design, residuals));
 }
 
 /** How `ols` fits are refitted, opened and found by workers. */
@@ -158,6 +151,7 @@ export const olsKind: ModelKind<OlsFit, RegressionSettings> = /* @__PURE__ */ de
       withinR2: v.optional(measure),
       residualSumOfSquares: measure,
       residualSd: measure,
+      instruments: v.optional(instrumentsSchema()),
     });
     return new OlsFit(restoreRegression(saved, "ols", measures));
   },
@@ -165,12 +159,14 @@ export const olsKind: ModelKind<OlsFit, RegressionSettings> = /* @__PURE__ */ de
 
 /**
  * Least squares with any number of absorbed fixed effects, and plain, robust or clustered errors.
- * Formulas and small-sample rules are those of Bergé's fixest.
+ * A last part `| x ~ z` instruments x by z, in two stages. Formulas and small-sample rules are those
+ * of Bergé's fixest.
  *
  * @example
  * const fit = ols(students, "exam ~ gpa + track | school", { cluster: "school" });
  * fit.coefficients.gpa;
  * fit.predict(nextYear);
+ * ols(pupils, "math ~ gender | school | small ~ assignedSmall").firstStageF;
  */
 export function ols<D extends Data>(
   data: D,

@@ -25,6 +25,7 @@ export function prepareQuickRefit(
   const design = regressionDesign("ols", table, specification, weights);
   const { formula, effects, terms, rows } = design;
   const isFixed =
+    !formula.instruments &&
     Object.keys(pool).every((name) => name === cluster) &&
     formula.variables.every(({ role }) => role === "plain" || role === "factor");
   const products = (cluster === undefined ? 1 : clusters.count) * (terms.length + 1) ** 2;

@@ -43,17 +43,28 @@ export interface CenteredEstimates {
   readonly outcomeCenter: number;
 }
 
-/** Puts estimates back on the columns' own origins, and gathers what `ols` and `logit` share. */
+/** The kept coefficients on the columns' own origins, and the constant that centering took out. */
+export function uncenteredEstimates(
+  { regressors, solution }: Solved,
+  coefficients: Float64Array,
+  outcomeCenter: number,
+): { estimates: Float64Array; constant: number } {
+  const constant = outcomeCenter - dot(coefficients, Float64Array.from(regressors.centers));
+  const estimates = Float64Array.from(solution.factor.kept, (j) => coefficients[j]);
+  if (regressors.intercept) estimates[0] += constant;
+  return { estimates, constant };
+}
+
+/** Gathers what `ols` and `logit` share. */
 export function contentOf(
-  { design, regressors, solution }: Solved,
+  solved: Solved,
   { coefficients, effects, outcomeCenter }: CenteredEstimates,
   inference: Covariance & { readonly degreesOfFreedom: number },
   options: RegressionSettings,
 ): RegressionContent {
+  const { design, regressors, solution } = solved;
   const { kept, dropped } = solution.factor;
-  const constant = outcomeCenter - dot(coefficients, Float64Array.from(regressors.centers));
-  const estimates = Float64Array.from(kept, (j) => coefficients[j]);
-  if (regressors.intercept) estimates[0] += constant;
+  const { estimates, constant } = uncenteredEstimates(solved, coefficients, outcomeCenter);
   return {
     terms: kept.map((j) => design.terms[j]),
     estimates,
@@ -120,6 +131,11 @@ export abstract class RegressionFit
     this.errors = content.errors;
     this.notes = content.notes;
     this.#rows = rows;
+  }
+
+  /** The column of weights that the fit was given. */
+  get weights(): string | undefined {
+    return this.parts.options.weights;
   }
 
   /** The fitted value of each training row, on the outcome's scale; NaN for a row left out. */

@@ -92,6 +92,7 @@ export function regressionDesign(
   return buildDesign(data, formula, {
     caller: kind,
     effects: true,
+    instruments: kind === "ols",
     weights,
     rowWeights,
     groups,
@@ -116,8 +117,12 @@ export interface Regressors {
   readonly centered: boolean;
 }
 
-export function regressorsOf(design: Design): Regressors {
-  const columns = denseColumns(design);
+/** The design's own columns, or others that stand for its terms. */
+export function regressorsOf(
+  design: Design,
+  columns: readonly Float64Array[] = denseColumns(design),
+  layout = new EffectLayout(design.effects.map(groupingOf)),
+): Regressors {
   const intercept = design.terms[0] === INTERCEPT;
   const centered = intercept || design.effects.length > 0;
   const centers = columns.map((each, j) =>
@@ -128,6 +133,6 @@ export function regressorsOf(design: Design): Regressors {
     centers,
     intercept,
     centered,
-    layout: new EffectLayout(design.effects.map(groupingOf)),
+    layout,
   };
 }
