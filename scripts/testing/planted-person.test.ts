@@ -145,7 +145,12 @@ const TRIED = {
     for (const choice of matching.deferredAcceptance(matching.createMarket(cohort)).choice)
       if (choice >= 0) offered[choice] = 1;
     const applications = derive(cohort.applications, { offered });
-    return matching.inferRules({ ...cohort, applications }, "offered ~ gpa + exam + log(wealth)");
+    const infer = (terms, options) =>
+      matching.inferRules({ ...cohort, applications }, `offered ~ gpa + ${terms}`, {
+        by: [],
+        ...options,
+      });
+    return Promise.all([infer("exam + log(wealth)"), infer("school"), infer("school", { pool })]);
   },
 
   comparePolicies: study,
@@ -277,7 +282,6 @@ const OPEN = [
   "rankOrderedLogit",
   "preferenceBounds",
   "describeLists",
-  "inferRules",
   "factorizationMachine",
   "plotRankShifts",
 ];

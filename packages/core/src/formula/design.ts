@@ -61,6 +61,7 @@ export interface FirstStageRows extends EncodedRows {
 /** Restricts the columns of a frame to the rows in use. */
 class UsedRows {
   readonly weights?: Float64Array;
+  readonly people?: Int32Array;
   private readonly taken = new Map<Float64Array, Float64Array>();
   private readonly factors = new Map<TextColumn, FactorValues>();
 
@@ -68,6 +69,8 @@ class UsedRows {
     private readonly frame: Frame,
     private readonly rows: Int32Array,
   ) {
+    const { people } = frame;
+    this.people = people && rows.map((row) => people[row]);
     this.weights = frame.weights && this.numbers(frame.weights);
   }
 
@@ -138,8 +141,12 @@ function comparedColumns(node: Syntax): string[] {
 }
 
 /** A category's levels, less the rare ones that the model has no effect for and so need not name. */
-function levelsToName({ codes, levels }: FactorValues, fitted: readonly FactorValues[]): string[] {
-  const counts = cappedCounts(codes, levels.length);
+function levelsToName(
+  { codes, levels }: FactorValues,
+  fitted: readonly FactorValues[],
+  people?: Int32Array,
+): string[] {
+  const counts = cappedCounts(codes, levels.length, people);
   if (counts.every((count) => count === FEWEST_PEOPLE)) return [...levels];
   const named = new Set(fitted.flatMap((each) => each.levels));
   return levels.filter((level, code) => counts[code] === FEWEST_PEOPLE || named.has(level));
@@ -154,9 +161,10 @@ function supportOf(frame: Frame, used: UsedRows, factors: readonly FactorValues[
   });
   const supportFor = (name: string): Support[string] => {
     const fitted = factors.filter((factor) => factor.name === name);
-    if (categorical.has(name)) return { levels: levelsToName(used.category(name), fitted) };
+    if (categorical.has(name))
+      return { levels: levelsToName(used.category(name), fitted, used.people) };
     const values = used.numbers(numbersOf(table, name));
-    return roundOutward(values, ranges.of(values));
+    return roundOutward(values, ranges.of(values), used.people);
   };
   return Object.fromEntries(formula.inputs.map((name) => [name, supportFor(name)]));
 }
@@ -192,7 +200,7 @@ function firstStageOf(
     effects: [],
     excluded: markedColumns(layout.blocks, instruments.excluded),
     instrumented: markedColumns(second.blocks, instruments.instrumented),
-    rare: findRareLevels(layout, instruments.terms, variables, []),
+    rare: findRareLevels(layout, instruments.terms, variables, [], used.people),
   };
 }
 
@@ -220,7 +228,7 @@ export function buildDesign(data: Data, text: string, options: DesignOptions): D
   const effects = frame.effects.map((each, j) => used.factor(formula.effects[j].join("^"), each));
   const layout = layOut(formula, variables, rows.length);
   const firstStage = firstStageOf(frame, used, { variables, ...layout, rowCount: rows.length });
-  const own = findRareLevels(layout, formula.terms, variables, effects);
+  const own = findRareLevels(layout, formula.terms, variables, effects, used.people);
   const rare = joinRareLevels(own, firstStage?.rare);
   const factors = [...variables.filter((each) => each.kind === "factor"), ...effects];
   return {

@@ -3,7 +3,7 @@ import { Faults, quote } from "../errors/faults";
 import { suggest } from "../errors/suggest";
 import type { TextColumn } from "../table/column";
 import { type Data, toTable } from "../table/data";
-import { numbersOf } from "../table/roles";
+import { crossLevels, labelsOf, numbersOf } from "../table/roles";
 import { columnOf, faultAt, type Table } from "../table/table";
 import { Categories, refuseNumericText } from "./categories";
 import { evaluate } from "./expression";
@@ -24,6 +24,11 @@ export interface FrameOptions {
   readonly rowWeights?: Float64Array;
   /** Columns to read as categories, such as clusters, folds or persons. A blank leaves its row out. */
   readonly groups?: readonly string[];
+  /**
+   * Where one person has several rows: their column, or each row's person as a number. Rare levels,
+   * pooling and ranges then count people, and not rows.
+   */
+  readonly person?: string | Int32Array;
   readonly pool?: Pooling;
   /** Whether the formula may have fixed effects after `|`; false by default. */
   readonly effects?: boolean;
@@ -45,6 +50,8 @@ export interface Frame {
   /** The same for the variables of `formula.instruments`. */
   readonly instruments: readonly (Float64Array | TextColumn)[];
   readonly effects: readonly TextColumn[];
+  /** The person of each row, if one may have several. */
+  readonly people?: Int32Array;
   readonly categories: Categories;
   readonly ranges: Ranges;
   readonly omissions: Omissions;
@@ -124,7 +131,7 @@ function instrumentColumns({ variables, terms, instruments }: Formula): string[]
 function readTable(
   data: Data,
   text: string,
-  { caller, effects, instruments, weights, groups = [], pool = {} }: FrameOptions,
+  { caller, effects, instruments, weights, person, groups = [], pool = {} }: FrameOptions,
 ): Pick<Frame, "table" | "formula" | "others"> {
   const formula = parseFormula(text);
   refuseRandomEffects(formula);
@@ -136,6 +143,7 @@ function readTable(
   }
   const roles = [...columnsIn(formula.outcome.expression), ...groups, ...formula.effects.flat()];
   if (weights !== undefined) roles.push(weights);
+  if (typeof person === "string") roles.push(person);
   roles.push(...instrumentColumns(formula));
   const periods = Object.values(pool).flatMap((rule) => rule?.per ?? []);
   const needed = [...new Set([...roles, ...formula.inputs, ...periods])];
@@ -149,15 +157,35 @@ function readTable(
   return { table, formula: parseFormula(text, others), others };
 }
 
+/** Marks the rows that do not count toward a level's size: those left out, and a person's rows there after the first. */
+function uncounted(
+  { people, omissions }: Frame,
+  column: TextColumn,
+  period?: TextColumn,
+): Uint16Array {
+  const { marks } = omissions;
+  if (!people) return marks;
+  const persons: TextColumn = {
+    kind: "text",
+    codes: people.map((person, row) => (marks[row] ? -1 : person)),
+    labels: new Array<string>(people.reduce((most, person) => Math.max(most, person), 0) + 1),
+  };
+  const { codes, firstRows } = crossLevels(
+    [persons, column, ...(period ? [period] : [])],
+    marks.length,
+  );
+  return Uint16Array.from(codes, (code, row) => Number(firstRows[code] !== row));
+}
+
 function withPooling(frame: Frame, { caller, pool = {} }: FrameOptions): Frame {
-  const { formula, categories, omissions } = frame;
+  const { formula, categories } = frame;
   const rules = new Map(Object.entries(pool));
   const known: string[] = [];
   const pooled = (name: string, column: TextColumn): TextColumn => {
     known.push(name);
     const rule = rules.get(name);
     const period = rule?.per === undefined ? undefined : categories.of(rule.per);
-    return rule ? poolLevels(column, rule, period, omissions.marks) : column;
+    return rule ? poolLevels(column, rule, period, uncounted(frame, column, period)) : column;
   };
   const poolAll = (
     all: Frame["variables"],
@@ -205,7 +233,10 @@ export function readFrame(data: Data, text: string, options: FrameOptions): Fram
   for (const name of new Set([...formula.effects.flat(), ...(options.groups ?? [])]))
     omitBlank(name, categories.of(name), omissions);
   const effects = formula.effects.map((columns) => categories.crossed(columns));
+  const { person } = options;
+  const people = typeof person === "string" ? labelsOf(table, person).codes : person;
   const frame = {
+    people,
     table,
     formula,
     others,

@@ -56,6 +56,16 @@ describe("levels of under 5 rows", () => {
     expect(rareOf(more, formula).rare).toEqual(rare);
   });
 
+  it("are counted in people where one has several rows", () => {
+    const hers = Array(9).fill({ ...rows[0], school: "z", x: 77.7 });
+    const person = Int32Array.from([...rows.keys(), ...hers.map(() => 60)]);
+    expect(rareOf(hers, "y ~ x + school").rare).toBeUndefined();
+    const { rare, support } = rareOf(hers, "y ~ x + school", { person });
+    expect([rare.terms, support.x.max]).toEqual([["school[z]"], 80]);
+    const pooled = rareOf(hers, "y ~ school", { person, pool: { school: { minimum: 5 } } });
+    expect(pooled.variables[0].levels).toEqual(["(other)", "c", "d"]);
+  });
+
   it("are named nowhere once pooled or only compared, and a pool of one takes in another level", () => {
     const pool = { school: { minimum: 5 } };
     const pooled = rareOf(one({ school: "z" }), "y ~ school", { pool });

@@ -18,25 +18,28 @@ function rangeOf(values: Float64Array): Range {
   return { min, max };
 }
 
-function isShared(values: Float64Array, value: number): boolean {
-  let count = 0;
-  for (let i = 0; i < values.length && count < FEWEST_PEOPLE; i++) if (values[i] === value) count++;
-  return count === FEWEST_PEOPLE;
+function isShared(values: Float64Array, value: number, people?: Int32Array): boolean {
+  const holders = new Set<number>();
+  for (let row = values.indexOf(value); row >= 0; row = values.indexOf(value, row + 1))
+    if (holders.add(people ? people[row] : row).size === FEWEST_PEOPLE) return true;
+  return false;
 }
 
 /**
  * A range that holds all the values and whose ends are nobody's own. Each end moves out to a multiple
- * of 1, 2 or 5 times a power of ten, by at most a fifth of the range; one that 5 rows share stays, as does 0.
+ * of 1, 2 or 5 times a power of ten, by at most a fifth of the range; one that 5 people share stays, as does 0.
+ * `people` gives the person of each value, where one may have several.
  */
 export function roundOutward(
   values: Float64Array,
   { min, max }: { readonly min: number; readonly max: number } = rangeOf(values),
+  people?: Int32Array,
 ): { min: number; max: number } {
   const longest = (max - min || Math.abs(max) || 1) / 5;
   const power = 10 ** Math.floor(Math.log10(longest));
   const step = power * ([5, 2].find((times) => times * power <= longest) ?? 1);
   const above = (value: number, end: number): number => {
-    if (end === 0 || isShared(values, end)) return value;
+    if (end === 0 || isShared(values, end, people)) return value;
     // Fifteen digits undo the rounding of the product, so that 3 × 0.1 is 0.3.
     const next = Number(((Math.floor(value / step + 1e-9) + 1) * step).toPrecision(15));
     // An end keeps its sign, so that a range which suits log(x) still does.

@@ -12,12 +12,22 @@ export interface RareLevels {
   readonly terms: readonly string[];
 }
 
-/** Each level's number of rows, counted no further than {@link FEWEST_PEOPLE}. */
-export function cappedCounts(codes: Int32Array, levelCount: number): Uint8Array {
+/** Each level's number of people, counted no further than {@link FEWEST_PEOPLE}. Without `people`, each row is one. */
+export function cappedCounts(
+  codes: Int32Array,
+  levelCount: number,
+  people?: Int32Array,
+): Uint8Array {
   const counts = new Uint8Array(levelCount);
+  const seen = people && new Int32Array(levelCount * FEWEST_PEOPLE);
   for (let row = 0, open = levelCount; row < codes.length && open > 0; row++) {
     const code = codes[row];
     if (counts[code] === FEWEST_PEOPLE) continue;
+    if (seen) {
+      const from = code * FEWEST_PEOPLE;
+      if (seen.subarray(from, from + counts[code]).includes(people[row])) continue;
+      seen[from + counts[code]] = people[row];
+    }
     counts[code]++;
     if (counts[code] === FEWEST_PEOPLE) open--;
   }
@@ -41,14 +51,17 @@ function asFactor(values: Float64Array): Pick<FactorValues, "codes"> | undefined
 }
 
 /** The rare cells of crossed variables, each as its level in every one of them. */
-function rareCells(members: readonly { codes: Int32Array; size: number }[]): number[][] {
+function rareCells(
+  members: readonly { codes: Int32Array; size: number }[],
+  people?: Int32Array,
+): number[][] {
   let { codes, size } = members[0];
   for (const member of members.slice(1)) {
     const stride = size;
     codes = codes.map((cell, row) => cell + stride * member.codes[row]);
     size *= member.size;
   }
-  const counts = cappedCounts(codes, size);
+  const counts = cappedCounts(codes, size, people);
   const levelsIn = (cell: number): number[] =>
     members.map((member) => {
       const level = cell % member.size;
@@ -64,13 +77,14 @@ export function findRareLevels(
   members: readonly (readonly number[])[],
   variables: readonly Variable[],
   effects: readonly FactorValues[],
+  people?: Int32Array,
 ): RareLevels | undefined {
   const levels = variables.map((each) => {
     const factor = each.kind === "factor" ? each : asFactor(each.values);
     return factor && { codes: factor.codes, size: each.kind === "factor" ? each.levels.length : 2 };
   });
   const names = effects
-    .filter(({ codes, levels }) => cappedCounts(codes, levels.length).some(isRare))
+    .filter(({ codes, levels }) => cappedCounts(codes, levels.length, people).some(isRare))
     .map(({ name }) => name);
   const terms = new Set<string>();
   const blocks = layout.blocks.filter(({ name }) => name !== INTERCEPT);
@@ -78,7 +92,10 @@ export function findRareLevels(
     const crossed = members[at].filter((j) => levels[j]);
     // Past 16 numbers the cells are too many to count, and no formula crosses so many.
     if (crossed.length === 0 || crossed.length - factors.length > 16) return;
-    const cells = rareCells(crossed.flatMap((j) => levels[j] ?? []));
+    const cells = rareCells(
+      crossed.flatMap((j) => levels[j] ?? []),
+      people,
+    );
     if (cells.length > 0) names.push(name);
     let atBaseline = false;
     for (const cell of cells) {

@@ -73,6 +73,15 @@ function listSome(names: readonly string[]): string {
   return names.slice(0, MOST_NAMED).join(", ") + more;
 }
 
+/** Refuses to save what has a level of under 5 people. `subject` opens the message. */
+export function refuseRareLevels(subject: string, { rare }: Encoding): void {
+  if (!rare?.names.length) return;
+  const cause = `${listSome(rare.names.map(quote))} has a level with fewer than ${FEWEST_PEOPLE} people, whom the file would give away`;
+  const rule = `{ pool: { ${JSON.stringify(rare.names[0].split(":")[0])}: { minimum: ${FEWEST_PEOPLE} } } }`;
+  const advice = `Merge a factor's rare levels, as with ${rule}, or leave the term out; or call save({ confidential: true }) and guard the copy as you do the data.`;
+  throw new AdmError("privacy", `${subject} cannot be saved: ${cause}. ${advice}`);
+}
+
 /**
  * The base of every model that is fitted from a formula. It knows the model's inputs, support and
  * rows, and it prints, saves, refits and travels to workers. A subclass adds `predict` and `toString`.
@@ -143,13 +152,7 @@ export abstract class FittedModel<Parts extends ModelParts = ModelParts>
   /** The model as plain JSON, without its rows. A level that rests on fewer than 5 rows is refused. */
   save(options: SaveOptions = {}): Saved {
     const { kind, formatVersion = 1 } = this.#kind;
-    const rare = this.encoding.rare?.names ?? [];
-    if (!isConfidential(options) && rare.length > 0) {
-      const cause = `${listSome(rare.map(quote))} has a level with fewer than ${FEWEST_PEOPLE} rows, whose people the file would give away`;
-      const merge = `Merge rare levels with { pool: { ${JSON.stringify(rare[0].split(":")[0])}: { minimum: ${FEWEST_PEOPLE} } } } or leave the term out`;
-      const message = `This ${kind} model cannot be saved: ${cause}. ${merge}, or call save({ confidential: true }) and guard the copy as you do the data.`;
-      throw new AdmError("privacy", message);
-    }
+    if (!isConfidential(options)) refuseRareLevels(`This ${kind} model`, this.encoding);
     return save(kind, formatVersion, this.content(options));
   }
 

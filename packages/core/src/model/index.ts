@@ -29,6 +29,7 @@ export {
   modelEntries,
   type ModelParts,
   partsOf,
+  refuseRareLevels,
   type SaveOptions,
 } from "./fitted-model";
 export { defineKind, type KindDefinition, type ModelKind, type Specification } from "./kind";

@@ -20,6 +20,7 @@ import {
   oneOrMany,
   optionsSchema,
   quote,
+  repeatByCounts,
 } from "@adm/core/authoring";
 import {
   buildDesign,
@@ -27,6 +28,8 @@ import {
   type Encoding,
   INTERCEPT,
   parseFormula,
+  type Pooling,
+  poolOption,
 } from "@adm/core/formula";
 import { sum } from "@adm/core/numeric";
 import * as v from "valibot";
@@ -55,6 +58,8 @@ export interface InferRulesOptions extends RecordColumns, MechanismOptions, Long
   readonly accepted?: string;
   /** Columns of the programs; those alike in them share a scheme. `"program"` by default, and `[]` for one scheme. */
   readonly by?: string | readonly string[];
+  /** Merges the levels of a factor that few applicants have. */
+  readonly pool?: Pooling;
 }
 
 /** The formula's terms for each choice. Those of a choice that is not qualified may be 0. */
@@ -63,13 +68,16 @@ function readTerms(
   formula: string,
   outcome: string,
   offered: Uint8Array,
+  pool: Pooling | undefined,
 ): { encoding: Encoding; names: string[]; columns: Float64Array[] } {
   const known = new Float64Array(offered).map((flag, c) => (records.quota[c] < 0 ? NaN : flag));
   const table = new Table(
     new Map(records.choices.columns).set(outcome, numberColumn(known)),
     records.choices.source,
   );
-  const design = buildDesign(table, formula, { caller: "inferRules" });
+  const { listStart } = records.market;
+  const person = repeatByCounts(listStart.subarray(1).map((end, a) => end - listStart[a]));
+  const design = buildDesign(table, formula, { caller: "inferRules", person, pool });
   const names = design.terms.filter((term) => term !== INTERCEPT);
   if (names.length > MOST_TERMS)
     throw new AdmError(
@@ -149,10 +157,11 @@ export async function inferRules(
     qualified: column,
     accepted: column,
     by: v.optional(oneOrMany(v.string()), "program"),
+    pool: poolOption(),
     ...tieEntries(),
     ...longCallEntries(),
   });
-  const { quota, qualified, accepted, by, signal, onProgress, ...ties } = checked(
+  const { quota, qualified, accepted, by, pool, signal, onProgress, ...ties } = checked(
     schema,
     options,
     "inferRules",
@@ -182,6 +191,7 @@ export async function inferRules(
     formula,
     outcome.expression.text,
     offered,
+    pool,
   );
   const { all, units } = scaledContests(offers, columns);
   if (

@@ -26,6 +26,12 @@ import {
   encodingSchema,
   INTERCEPT,
 } from "@adm/core/formula";
+import {
+  formatEstimates,
+  isConfidential,
+  refuseRareLevels,
+  type SaveOptions,
+} from "@adm/core/model";
 import * as v from "valibot";
 import type { MarketData } from "../allocation/market/create-market";
 import type { CapacityRow, CommonSchemeRow, SchemeRow } from "./findings";
@@ -148,7 +154,14 @@ export class InferredRules extends Printable implements Model {
     return recordedMarket(records, points, Int32Array.from(pools));
   }
 
+  /** What `save()` gives. `JSON.stringify` calls it. */
   toJSON(): Saved {
+    return this.save();
+  }
+
+  /** The rules as plain JSON. A level that fewer than 5 applicants have is refused. */
+  save(options: SaveOptions = {}): Saved {
+    if (!isConfidential(options)) refuseRareLevels("These rules", this.rules.encoding);
     const { rules, schemes, common, capacities, offers, reproduced, notes } = this;
     return save(KIND, 1, {
       rules,
@@ -160,7 +173,7 @@ export class InferredRules extends Printable implements Model {
     return [
       `The recovered rules reproduce ${(Math.floor(1e4 * this.reproduced) / 100).toFixed(2)}% of ${plural(this.offers, "offer")}.`,
       `Scheme common to ${plural(this.rules.programs.length, "program")}:`,
-      String(this.common),
+      formatEstimates(this.common, this.rules.encoding.rare?.terms ?? []),
       ...this.notes,
     ].join("\n");
   }

@@ -206,6 +206,7 @@ async function fit(
     caller,
     weights: settings.weights,
     rowWeights,
+    person,
     groups: person === undefined ? [] : [person],
   });
   const { y, variables, groups, rowCount, weights } = design;
