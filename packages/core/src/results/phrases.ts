@@ -1,4 +1,5 @@
 // Text that is kept as a key and its values, so that a report can say it in any language.
+import { once } from "../execution/once";
 import type { Count, CountRange } from "./study-counts";
 
 /** Something to say, as the key of an entry in a catalog and the values for its blanks. */
@@ -27,10 +28,11 @@ export function wordingOf(
   locale: string,
   blurred: boolean,
 ): (phrase: Phrase) => string {
-  const number = new Intl.NumberFormat(locale, { maximumSignificantDigits: 12 });
-  const percent = new Intl.NumberFormat(locale, { style: "percent", maximumSignificantDigits: 4 });
-  const list = new Intl.ListFormat(locale);
-  const plurals = new Intl.PluralRules(locale);
+  // Each of these takes longer to make than to use, so it is made when a phrase needs it.
+  const number = once(() => new Intl.NumberFormat(locale, { maximumSignificantDigits: 12 }));
+  const percent = once(() => new Intl.NumberFormat(locale, { style: "percent", maximumSignificantDigits: 4 }));
+  const list = once(() => new Intl.ListFormat(locale));
+  const plurals = once(() => new Intl.PluralRules(locale));
 
   function range({ least, most }: CountRange): string {
     return word({ key: least === 0 ? "atMost" : "range", values: { least, most } });
@@ -41,12 +43,12 @@ export function wordingOf(
     if (typeof value === "number") {
       if (style === "people" && blurred)
         return word({ key: value === 0 ? "noneOrFew" : "about", values: { value } });
-      return (style === "percent" ? percent : number).format(value);
+      return (style === "percent" ? percent : number)().format(value);
     }
     if ("key" in value) return word(value);
     if ("least" in value) return range(value);
     const items = value.map((item) => fill(item));
-    return style === "commas" ? items.join(", ") : list.format(items);
+    return style === "commas" || items.length < 2 ? items.join(", ") : list().format(items);
   }
 
   function word({ key, values = {} }: Phrase): string {
@@ -54,7 +56,7 @@ export function wordingOf(
     const { count } = values;
     const isPlain = typeof count === "number" && !(blurred && count === 0);
     const text =
-      typeof entry === "string" ? entry : (isPlain && entry[plurals.select(count)]) || entry.other;
+      typeof entry === "string" ? entry : (isPlain && entry[plurals().select(count)]) || entry.other;
     return text.replace(/\{(\w+)(?::(\w+))?\}/g, (blank, name: string, style?: string) =>
       Object.hasOwn(values, name) ? fill(values[name], style) : blank,
     );

@@ -11,7 +11,8 @@ export interface Amount {
 
 /** A count or a mean with the margin of its blur. */
 export function amountOf(value: Count, margin: number): Amount {
-  return { ...countRange(value), margin };
+  const { least, most } = countRange(value);
+  return { least, most, margin };
 }
 
 /** One amount less another. Independent blurs add in quadrature, as standard errors do. */
@@ -35,7 +36,7 @@ export function amountPer(amount: Amount, people: Amount): Amount | undefined {
 /** A part's share of its whole. Blur can make the part the larger, and the share then stops at 1. */
 export function amountShare(part: Amount, whole: Amount): Amount | undefined {
   const share = amountPer(part, whole);
-  return share && { ...share, least: Math.min(1, share.least), most: Math.min(1, share.most) };
+  return share && { least: Math.min(1, share.least), most: Math.min(1, share.most), margin: share.margin };
 }
 
 /** How far an amount surely is from zero, with its sign; 0 where it could be zero. */

@@ -38,6 +38,15 @@ export class Cells {
     return { people: this.people[position], key: this.keys[position] };
   }
 
+  /** The table with its rows merged: row `i` goes into row `rowOf[i]` of `rows`. */
+  merged(rowOf: Int32Array, rows: number): Cells {
+    const { people, keys, width } = this;
+    const merged = new Cells(rows, width);
+    for (let i = 0, from = 0; i < rowOf.length; i++)
+      for (let to = rowOf[i] * width; from < (i + 1) * width; from++, to++) merged.add(to, keys[from], people[from]);
+    return merged;
+  }
+
   /** Some cells of one row, as one. */
   union(row: number, columns: readonly number[]): Cell {
     let [people, key] = [0, 0];
@@ -69,6 +78,27 @@ export function crossCells(
   return cells;
 }
 
+/** Cells for one small set of people after another. Emptying it takes time for the cells in use alone. */
+export class FewCells extends Cells {
+  /** The rows that hold someone. */
+  readonly used: number[] = [];
+
+  /** Empties the cells, and puts each of these people in their row. */
+  fill(people: Int32Array, rowOf: Int32Array, keys: Int32Array): this {
+    const { used } = this;
+    while (used.length > 0) {
+      const row = used.pop() as number;
+      this.add(row, -this.keys[row], -this.people[row]);
+    }
+    for (let i = 0; i < people.length; i++) {
+      const row = rowOf[people[i]];
+      if (this.people[row] === 0) used.push(row);
+      this.add(row, keys[people[i]]);
+    }
+    return this;
+  }
+}
+
 /** The cell of those for whom a condition holds. */
 export function cellWhere(keys: Int32Array, holds: (person: number) => unknown): Cell {
   let [people, key] = [0, 0];
@@ -76,6 +106,16 @@ export function cellWhere(keys: Int32Array, holds: (person: number) => unknown):
     if (!holds(a)) continue;
     people++;
     key = (key + keys[a]) | 0;
+  }
+  return { people, key };
+}
+
+/** The cell of those whose flag is 1. */
+export function cellOfFlags(keys: Int32Array, flags: Uint8Array): Cell {
+  let [people, key] = [0, 0];
+  for (let a = 0; a < keys.length; a++) {
+    people += flags[a];
+    key = (key + flags[a] * keys[a]) | 0;
   }
   return { people, key };
 }

@@ -1,7 +1,7 @@
 // The cell key method: Hundepool and others, "Handbook on Statistical Disclosure Control", chapter 5.
 import type { StudyBlur, StudyEstimate } from "@adm/core";
 import { scramble } from "@adm/core/authoring";
-import { normalQuantile, roundStep, roundToStep } from "@adm/core/numeric";
+import { roundStep, roundToStep } from "@adm/core/numeric";
 import { MINIMUM_COUNT } from "../figures/small-counts";
 import type { Cell } from "./cells";
 import { wordsOf } from "./secret";
@@ -52,9 +52,9 @@ export function cellKeyVeil(secret: string, idHashes: Int32Array): Veil {
   // Keys add up, so they are scrambled again: the noise of a union owes nothing to that of its parts.
   function noise(key: number): number {
     const mixed = keyed(key, 2);
-    // 26 bits from each of two words make a number strictly between 0 and 1.
-    const bits = (keyed(mixed, 4) >>> 6) * 2 ** 26 + (keyed(mixed, 6) >>> 6);
-    return NOISE * normalQuantile((bits + 0.5) / 2 ** 52);
+    // Box and Muller's normal draw. Two words give its radius 52 bits, and a third gives its angle.
+    const radius = ((keyed(mixed, 4) >>> 6) * 2 ** 26 + (keyed(mixed, 5) >>> 6) + 0.5) / 2 ** 52;
+    return NOISE * Math.sqrt(-2 * Math.log(radius)) * Math.cos((Math.PI * keyed(mixed, 6)) / 2 ** 31);
   }
 
   return {

@@ -7,9 +7,8 @@ import {
   type PlacementFigures,
   type StudyEstimate,
 } from "@adm/core";
-import { amountLess, amountOf, amountShare, sureSize } from "@adm/core/authoring";
-import { sum } from "@adm/core/numeric";
-import { type Cell, type Cells, keyWith } from "../disclosure/cells";
+import { type Amount, amountLess, amountOf, amountShare, sureSize } from "@adm/core/authoring";
+import { type Cells, FewCells, keyWith } from "../disclosure/cells";
 import type { Veil } from "../disclosure/veil";
 import { widestGap } from "../figures/gaps";
 import { MINIMUM_COUNT } from "../figures/small-counts";
@@ -31,15 +30,11 @@ export function parityOf(
     (row) => isOwnGroup(division, row) && Number(levels[row].applicants) >= MINIMUM_COUNT,
   );
   const gapIn = (countOf: (figures: PlacementFigures) => Count): ParityGap => {
-    const shares = rated.flatMap(
-      (row) =>
-        amountShare(
-          amountOf(countOf(figures[row]), margin),
-          amountOf(levels[row].applicants, margin),
-        ) ?? [],
-    );
-    const { highest, lowest } = widestGap(shares.map(({ least }) => least));
-    const gap = amountLess(shares[highest], shares[lowest]);
+    const counts = rated.map((row) => Number(countOf(figures[row])));
+    const sizes = rated.map((row) => Number(levels[row].applicants));
+    const { highest, lowest } = widestGap(counts.map((count, i) => Math.min(1, count / sizes[i])));
+    const shareAt = (end: number): Amount => amountShare(amountOf(counts[end], margin), amountOf(sizes[end], margin)) as Amount;
+    const gap = amountLess(shareAt(highest), shareAt(lowest));
     const named = (end: number): string | null =>
       margin === 0 || sureSize(gap) > 0 ? levels[rated[end]].level : null;
     return {
@@ -52,6 +47,12 @@ export function parityOf(
   };
   if (rated.length < 2) return null;
   return { placed: gapIn(({ placed }) => placed), firstChoice: gapIn(({ ranks }) => ranks[0]) };
+}
+
+/** N I, in the terms of the index below, for groups of these sizes. */
+function diversityOf(sizes: readonly number[]): number {
+  const all = sizes.reduce((total, size) => total + size, 0);
+  return all - sizes.reduce((total, size) => total + size * size, 0) / all;
 }
 
 /**
@@ -67,26 +68,31 @@ export function segregationOf(
   figures: readonly PlacementFigures[],
 ): StudyEstimate | null {
   const { width, people, keys } = admitted;
-  const rows = figures.map((_, row) => people.subarray(row * width, (row + 1) * width));
-  const mixed = (sizes: number[]): number => {
-    const all = sum(sizes);
-    return all - sum(sizes.map((size) => size * size)) / all;
-  };
-  const published = mixed(figures.map(({ placed }) => Number(placed)));
+  const published = diversityOf(figures.map(({ placed }) => Number(placed)));
   if (!(published > veil.margin / WIDEST_INDEX_MARGIN)) return null;
 
-  const sizes = rows.map((row) => sum(row));
-  const intake = new Float64Array(width);
-  for (const row of rows) for (let p = 0; p < width; p++) intake[p] += row[p];
-  const placed = sum(sizes);
-  let [distance, key] = [0, 0];
-  rows.forEach((row, g) => {
-    for (let p = 0; p < width; p++) {
-      distance += Math.abs(row[p] - (intake[p] * sizes[g]) / placed);
-      if (row[p] > 0) key = (key + keyWith(keys[g * width + p], programHashes[p])) | 0;
+  const sizes = figures.map(() => 0);
+  const intake = new Int32Array(width);
+  let placed = 0;
+  for (let g = 0; g < sizes.length; g++) {
+    const before = placed;
+    for (let p = 0, cell = g * width; p < width; p++, cell++) {
+      intake[p] += people[cell];
+      placed += people[cell];
     }
-  });
-  const { value, margin } = veil.estimate(distance / (2 * mixed(sizes)), 1 / published, key);
+    sizes[g] = placed - before;
+  }
+  // Cells lie as far above their expected size in all as below it, so those above make half the sum.
+  let [excess, key] = [0, 0];
+  for (let g = 0; g < sizes.length; g++) {
+    const share = sizes[g] / placed;
+    for (let p = 0, cell = g * width; p < width; p++, cell++) {
+      if (people[cell] === 0) continue;
+      excess += Math.max(0, people[cell] - intake[p] * share);
+      key = (key + keyWith(keys[cell], programHashes[p])) | 0;
+    }
+  }
+  const { value, margin } = veil.estimate(excess / diversityOf(sizes), 1 / published, key);
   return { value: Math.min(1, Math.max(0, value)), margin };
 }
 
@@ -96,42 +102,33 @@ export interface Exchange {
   readonly entering: Int32Array;
 }
 
-function byRow(people: Int32Array, rowOf: Int32Array, keys: Int32Array): Map<number, Cell> {
-  const cells = new Map<number, Cell>();
-  for (const a of people) {
-    const { people = 0, key = 0 } = cells.get(rowOf[a]) ?? {};
-    cells.set(rowOf[a], { people: people + 1, key: (key + keys[a]) | 0 });
-  }
-  return cells;
-}
-
 /** Who takes whose seats. Where fewer enter a program than lose a seat there, nobody displaced the rest. */
 export function displacementsOf(
   veil: Veil,
   { rowOf, rows, grouping: { levels } }: Division,
   exchanges: readonly Exchange[],
 ): Displacement[] {
-  const pairs = new Map<number, Cell>();
+  const [lost, taken] = [new FewCells(rows), new FewCells(rows)];
+  const [shares, keys] = [new Float64Array(rows * rows), new Int32Array(rows * rows)];
+  const pairs: number[] = [];
   for (const { losing, entering } of exchanges) {
     const seats = Math.max(losing.length, entering.length);
-    const takers = byRow(entering, rowOf, veil.keys);
-    for (const [displaced, lost] of byRow(losing, rowOf, veil.keys)) {
-      for (const [by, taken] of takers) {
-        const { people = 0, key = 0 } = pairs.get(displaced * rows + by) ?? {};
+    taken.fill(entering, rowOf, veil.keys);
+    for (const displaced of lost.fill(losing, rowOf, veil.keys).used) {
+      for (const by of taken.used) {
+        const pair = displaced * rows + by;
+        if (shares[pair] === 0) pairs.push(pair);
+        shares[pair] += (lost.people[displaced] * taken.people[by]) / seats;
         // People who count in full keep their keys, and so the noise that they have anywhere else.
-        const part = taken.people === seats ? lost.key : keyWith(lost.key, taken.key);
-        pairs.set(displaced * rows + by, {
-          people: people + (lost.people * taken.people) / seats,
-          key: (key + part) | 0,
-        });
+        keys[pair] += taken.people[by] === seats ? lost.keys[displaced] : keyWith(lost.keys[displaced], taken.keys[by]);
       }
     }
   }
-  return [...pairs]
-    .sort(([x], [y]) => x - y)
-    .flatMap(([pair, cell]) => {
+  return pairs
+    .sort((x, y) => x - y)
+    .flatMap((pair) => {
       const [displaced, by] = [levels[Math.floor(pair / rows)], levels[pair % rows]];
-      const people = Number(veil.count(cell).toFixed(9));
+      const people = Math.round(1e9 * veil.count({ people: shares[pair], key: keys[pair] })) / 1e9;
       const shown = displaced && by && veil.isEnough(people, FEWEST_DISPLACED);
       return shown ? [{ displaced: displaced.level, by: by.level, people }] : [];
     })

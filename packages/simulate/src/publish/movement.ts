@@ -1,6 +1,6 @@
 import type { ProgramFlow } from "@adm/core";
 import { gatherInto, groupRows } from "@adm/core/authoring";
-import { type Cell, type Cells, cellsBy } from "../disclosure/cells";
+import { type Cells, cellsBy, FewCells } from "../disclosure/cells";
 import { byProgramId } from "../figures/movement";
 import type { Exchange } from "./between-groups";
 import type { Sources } from "./divisions";
@@ -54,7 +54,7 @@ export function turnoverOf(
   return { entered: cellsBy(keys, to, programs), left: cellsBy(keys, from, programs) };
 }
 
-/** The programs at which someone who does worse loses a seat while someone else enters. */
+/** The programs at which someone who does worse loses a seat. */
 export function exchangesOf({ findings }: Sources, policy: number, movers: Movers): Exchange[] {
   const [before, after] = [0, policy].map((k) => findings.placements[k].standing);
   const programs = findings.market.programIds.length;
@@ -64,9 +64,10 @@ export function exchangesOf({ findings }: Sources, policy: number, movers: Mover
   });
   const [losing, entering] = [lost, movers.to].map((end) => moversAt(movers, end, programs));
   const exchanges: Exchange[] = [];
-  for (let p = 0; p < programs && movers.people.length > 0; p++)
-    if (losing(p).length > 0 && entering(p).length > 0)
-      exchanges.push({ losing: losing(p), entering: entering(p) });
+  for (let p = 0; p < programs; p++) {
+    const lose = losing(p);
+    if (lose.length > 0) exchanges.push({ losing: lose, entering: entering(p) });
+  }
   return exchanges;
 }
 
@@ -78,22 +79,20 @@ export function flowsOf(
   listed: readonly number[],
 ): ProgramFlow[] {
   const ids = market.programIds;
-  const ends = ids.length + 1;
-  const isShown = new Uint8Array(ends);
+  // An end is 0 for no place, and else 1 + the program.
+  const [origin, target] = [from, to].map((end) => end.map((p) => p + 1));
+  const isShown = new Uint8Array(ids.length + 1);
   for (const p of [-1, ...listed]) isShown[p + 1] = 1;
-  const cells = new Map<number, Cell>();
-  for (let i = 0; i < keys.length; i++) {
-    if (!isShown[from[i] + 1] || !isShown[to[i] + 1]) continue;
-    const pair = (from[i] + 1) * ends + to[i] + 1;
-    const cell = cells.get(pair);
-    cells.set(pair, { people: (cell?.people ?? 0) + 1, key: ((cell?.key ?? 0) + keys[i]) | 0 });
-  }
-  const seatsAt = (k: number, p: number): number => runs[k].matching.market.seats[p] ?? Infinity;
+  const [before, after] = [0, policy].map((k) => [Infinity, ...runs[k].matching.market.seats]);
+  const { start, rows } = groupRows(origin, isShown.length);
+  const cells = new FewCells(isShown.length);
   const flows: { p: number; q: number; people: number }[] = [];
-  for (const [pair, cell] of cells) {
-    const [p, q] = [Math.floor(pair / ends) - 1, (pair % ends) - 1];
-    const people = veil.count(cell, Math.min(seatsAt(0, p), seatsAt(policy, q)));
-    if (veil.isEnough(people, FEWEST_IN_FLOW)) flows.push({ p, q, people });
+  for (let i = 0; i < isShown.length; i++) {
+    if (!isShown[i] || start[i] === start[i + 1]) continue;
+    for (const j of cells.fill(rows.subarray(start[i], start[i + 1]), target, keys).used) {
+      const people = isShown[j] && veil.count(cells.at(j), Math.min(before[i], after[j]));
+      if (veil.isEnough(people, FEWEST_IN_FLOW)) flows.push({ p: i - 1, q: j - 1, people });
+    }
   }
   const byId = byProgramId(ids);
   return flows

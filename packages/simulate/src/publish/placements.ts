@@ -1,10 +1,10 @@
 import type { PlacementFigures } from "@adm/core";
 import { once } from "@adm/core/authoring";
 import { sum } from "@adm/core/numeric";
-import { type Cell, crossCells, keyWith, type Rows } from "../disclosure/cells";
+import { type Cell, keyWith } from "../disclosure/cells";
 import { BAND_NAMES, measureSituations, SITUATIONS, situationsWhere } from "../figures/situations";
 import { situationsOf } from "../figures/tally";
-import type { Sources } from "./divisions";
+import { crossing, type ProfileRows, type Sources } from "./divisions";
 import { meansOf } from "./means";
 
 /** A set of applicants under one policy. */
@@ -26,24 +26,25 @@ function ranksOfPlaced(rank: Int32Array): Float64Array {
 
 /** The function that gives each row's figures under one policy. */
 export function placementsUnder(
-  { findings: { placements, runs }, veil }: Sources,
+  sources: Sources,
   policy: number,
-): (rows: Rows) => Published[] {
-  const situations = situationsOf(placements[policy], placements[0]);
+): (rows: ProfileRows) => Published[] {
+  const { findings: { placements, runs }, veil } = sources;
+  const bySituation = crossing(sources, situationsOf(placements[policy], placements[0]), SITUATIONS);
   const [seats, seatsBefore] = [policy, 0].map((k) => sum(runs[k].matching.market.seats));
-  const meanRanks = meansOf(veil, ranksOfPlaced(placements[policy].rank), 1);
-  const meanOutcomes = placements[policy].outcomes.map((values) => meansOf(veil, values));
+  const meanRanks = meansOf(sources, ranksOfPlaced(placements[policy].rank), 1);
+  const meanOutcomes = placements[policy].outcomes.map((values) => meansOf(sources, values));
   const sets = measureSituations();
   const step = veil.blur?.step ?? 1;
 
   return (rows) => {
-    const cells = crossCells(veil.keys, rows, situations, SITUATIONS);
+    const cells = bySituation(rows);
     const outcomes = meanOutcomes.map((means) => means(rows));
     return meanRanks(rows).map((mean, row) => {
       const cell = (name: keyof typeof sets): Cell => cells.union(row, sets[name]);
       const placed = veil.count(cell("placed"), seats);
       const ranks = bandSituations().map((band) => veil.count(cells.union(row, band), seats));
-      const meanRank = mean && { ...mean, value: Math.max(1, mean.value) };
+      const meanRank = mean && { value: Math.max(1, mean.value), margin: mean.margin };
       const change = {
         winners: veil.count(cell("winners"), seats),
         losers: veil.count(cell("losers"), seatsBefore),
@@ -58,12 +59,11 @@ export function placementsUnder(
         rankSum: step * Math.round(((meanRank?.value ?? 1) * placed) / step),
         meanRank,
         envious: veil.count(cell("envious")),
-        ...(policy > 0 && { change }),
         outcomes: outcomes.map((means) => means[row]?.value ?? null),
         outcomeMargins: outcomes.map((means) => means[row]?.margin ?? 0),
       };
       const parts = [cell("unchanged"), cell("winners"), cell("losers")];
-      return { figures, key: parts.reduce((key, part) => keyWith(key, part.key), 0) };
+      return { figures: policy > 0 ? Object.assign(figures, { change }) : figures, key: parts.reduce((key, part) => keyWith(key, part.key), 0) };
     });
   };
 }

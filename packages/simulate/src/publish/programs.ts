@@ -1,11 +1,13 @@
 import type { PolicySummary, ProgramFigures } from "@adm/core";
 import { matchColumn, textAt } from "@adm/core/authoring";
 import { quantiles, roundStep, roundToStep } from "@adm/core/numeric";
-import { type Cells, cellsBy, cellWhere, keyWith } from "../disclosure/cells";
+import { type Cells, cellOfFlags, cellsBy } from "../disclosure/cells";
 import { byProgramId } from "../figures/movement";
 import type { Sources } from "./divisions";
 import { flowsOf, type Movers, turnoverOf } from "./movement";
 import { detailsUnder } from "./program-details";
+
+type Writable<Value> = { -readonly [Key in keyof Value]: Value[Key] };
 
 /** A public summary shows a program, or its cutoff, where at least this many are admitted. */
 const FEWEST_ADMITTED = 10;
@@ -77,9 +79,10 @@ function countFull(
   hashes: Int32Array,
 ): number {
   const { admitted, matching } = runs[policy];
-  const keys = hashes.map((hash) => keyWith(hash, 0));
-  const full = cellWhere(keys, (p) => admitted[p] > 0 && admitted[p] >= matching.market.seats[p]);
-  return veil.count(full, hashes.length);
+  const { seats } = matching.market;
+  const full = new Uint8Array(seats.length);
+  for (let p = 0; p < full.length; p++) full[p] = Number(admitted[p] > 0 && admitted[p] >= seats[p]);
+  return veil.count(cellOfFlags(hashes, full), full.length);
 }
 
 /** All that a summary says of one policy's programs. `byGroup` has each division's rows by program. */
@@ -109,21 +112,12 @@ export function programsUnder(
     const admitted = listing.admitted[policy][p];
     const name = names && textAt(names, p);
     const isLarge = veil.isEnough(admitted, veil.blur?.smallestGroup ?? 0);
-    return {
-      program: market.programIds[p],
-      ...(name && { name }),
-      seats: seats[p],
-      admitted,
-      cutoff: cutoffs[position],
-      ...(policy > 0 && {
-        turnover: {
-          entered: veil.count(entered.at(p), seats[p]),
-          left: veil.count(left.at(p), seatsBefore[p]),
-        },
-      }),
-      ...(isLarge && divisions.length > 0 && { representation: representationAt(p) }),
-      ...(details && { details: details(p) }),
-    };
+    const figures: Writable<ProgramFigures> = { program: market.programIds[p], seats: seats[p], admitted, cutoff: cutoffs[position] };
+    if (name) figures.name = name;
+    if (policy > 0) figures.turnover = { entered: veil.count(entered.at(p), seats[p]), left: veil.count(left.at(p), seatsBefore[p]) };
+    if (isLarge && divisions.length > 0) figures.representation = representationAt(p);
+    if (details) figures.details = details(p);
+    return figures;
   });
   return {
     programs,

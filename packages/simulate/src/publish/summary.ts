@@ -4,7 +4,7 @@ import { STUDY_PHRASES, wordingOf } from "@adm/core/authoring";
 import { sum } from "@adm/core/numeric";
 import { version } from "../../package.json";
 import type { Findings } from "../cohort/findings";
-import { cellsBy, crossCells, keyWith } from "../disclosure/cells";
+import { cellOfFlags, cellsBy, keyWith } from "../disclosure/cells";
 import { publicDigest } from "../disclosure/secret";
 import { cellKeyVeil, noVeil, type Veil } from "../disclosure/veil";
 import { BAND_NAMES } from "../figures/situations";
@@ -12,7 +12,7 @@ import { MINIMUM_COUNT } from "../figures/small-counts";
 import { describePolicy, listsOf } from "../policy/describe-policy";
 import { displacementsOf, parityOf, segregationOf } from "./between-groups";
 import { causalOutcomesIn, withoutCausal } from "./causal-outcomes";
-import { type Sources, sourcesOf } from "./divisions";
+import { crossing, type Sources, sourcesOf } from "./divisions";
 import { effectsOf, isRedrawn, type PublishedPolicy } from "./estimates";
 import { agreementOf, countWhere, outcomesOf, passMarksUnder, quotasUnder } from "./marks";
 import { exchangesOf, moversUnder } from "./movement";
@@ -53,7 +53,7 @@ function peopleUnder(sources: Sources, policy: number): PublishedPolicy {
     groups: sources.divisions.map((division, g) =>
       withIntake(sources, policy, g, figuresOf(division).slice(0, division.grouping.levels.length)),
     ),
-    lotterySeats: countWhere(sources, (a) => byLottery[a], sum(matching.market.seats)),
+    lotterySeats: sources.veil.count(cellOfFlags(sources.veil.keys, byLottery), sum(matching.market.seats)),
   };
 }
 
@@ -67,9 +67,7 @@ function summarizePolicy(
   const run = findings.runs[policy];
   const { program, market } = run.matching;
   const groups = people.groups.map((rows) => rows.map(({ figures }) => figures));
-  const byGroup = divisions.map((rows) =>
-    crossCells(veil.keys, rows, program, market.programIds.length),
-  );
+  const byGroup = divisions.map(crossing(sources, program, market.programIds.length));
   const movers = moversUnder(sources, policy);
   const exchanges = divisions.length > 0 ? exchangesOf(sources, policy, movers) : [];
   const hashes = findings.cohort.programHashes();
