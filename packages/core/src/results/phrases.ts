@@ -30,7 +30,9 @@ export function wordingOf(
 ): (phrase: Phrase) => string {
   // Each of these takes longer to make than to use, so it is made when a phrase needs it.
   const number = once(() => new Intl.NumberFormat(locale, { maximumSignificantDigits: 12 }));
-  const percent = once(() => new Intl.NumberFormat(locale, { style: "percent", maximumSignificantDigits: 4 }));
+  const percent = once(
+    () => new Intl.NumberFormat(locale, { style: "percent", maximumSignificantDigits: 4 }),
+  );
   const list = once(() => new Intl.ListFormat(locale));
   const plurals = once(() => new Intl.PluralRules(locale));
 
@@ -56,7 +58,9 @@ export function wordingOf(
     const { count } = values;
     const isPlain = typeof count === "number" && !(blurred && count === 0);
     const text =
-      typeof entry === "string" ? entry : (isPlain && entry[plurals().select(count)]) || entry.other;
+      typeof entry === "string"
+        ? entry
+        : (isPlain && entry[plurals().select(count)]) || entry.other;
     return text.replace(/\{(\w+)(?::(\w+))?\}/g, (blank, name: string, style?: string) =>
       Object.hasOwn(values, name) ? fill(values[name], style) : blank,
     );

@@ -36,7 +36,13 @@ export function amountPer(amount: Amount, people: Amount): Amount | undefined {
 /** A part's share of its whole. Blur can make the part the larger, and the share then stops at 1. */
 export function amountShare(part: Amount, whole: Amount): Amount | undefined {
   const share = amountPer(part, whole);
-  return share && { least: Math.min(1, share.least), most: Math.min(1, share.most), margin: share.margin };
+  return (
+    share && {
+      least: Math.min(1, share.least),
+      most: Math.min(1, share.most),
+      margin: share.margin,
+    }
+  );
 }
 
 /** How far an amount surely is from zero, with its sign; 0 where it could be zero. */

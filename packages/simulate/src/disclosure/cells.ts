@@ -43,7 +43,8 @@ export class Cells {
     const { people, keys, width } = this;
     const merged = new Cells(rows, width);
     for (let i = 0, from = 0; i < rowOf.length; i++)
-      for (let to = rowOf[i] * width; from < (i + 1) * width; from++, to++) merged.add(to, keys[from], people[from]);
+      for (let to = rowOf[i] * width; from < (i + 1) * width; from++, to++)
+        merged.add(to, keys[from], people[from]);
     return merged;
   }
 

@@ -54,7 +54,9 @@ export function cellKeyVeil(secret: string, idHashes: Int32Array): Veil {
     const mixed = keyed(key, 2);
     // Box and Muller's normal draw. Two words give its radius 52 bits, and a third gives its angle.
     const radius = ((keyed(mixed, 4) >>> 6) * 2 ** 26 + (keyed(mixed, 5) >>> 6) + 0.5) / 2 ** 52;
-    return NOISE * Math.sqrt(-2 * Math.log(radius)) * Math.cos((Math.PI * keyed(mixed, 6)) / 2 ** 31);
+    return (
+      NOISE * Math.sqrt(-2 * Math.log(radius)) * Math.cos((Math.PI * keyed(mixed, 6)) / 2 ** 31)
+    );
   }
 
   return {

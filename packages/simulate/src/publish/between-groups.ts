@@ -33,7 +33,8 @@ export function parityOf(
     const counts = rated.map((row) => Number(countOf(figures[row])));
     const sizes = rated.map((row) => Number(levels[row].applicants));
     const { highest, lowest } = widestGap(counts.map((count, i) => Math.min(1, count / sizes[i])));
-    const shareAt = (end: number): Amount => amountShare(amountOf(counts[end], margin), amountOf(sizes[end], margin)) as Amount;
+    const shareAt = (end: number): Amount =>
+      amountShare(amountOf(counts[end], margin), amountOf(sizes[end], margin)) as Amount;
     const gap = amountLess(shareAt(highest), shareAt(lowest));
     const named = (end: number): string | null =>
       margin === 0 || sureSize(gap) > 0 ? levels[rated[end]].level : null;
@@ -120,7 +121,10 @@ export function displacementsOf(
         if (shares[pair] === 0) pairs.push(pair);
         shares[pair] += (lost.people[displaced] * taken.people[by]) / seats;
         // People who count in full keep their keys, and so the noise that they have anywhere else.
-        keys[pair] += taken.people[by] === seats ? lost.keys[displaced] : keyWith(lost.keys[displaced], taken.keys[by]);
+        keys[pair] +=
+          taken.people[by] === seats
+            ? lost.keys[displaced]
+            : keyWith(lost.keys[displaced], taken.keys[by]);
       }
     }
   }

@@ -37,10 +37,17 @@ export function isOwnGroup({ rows }: Division, row: number): boolean {
  * The function that gives any rows' people by column. Where the profiles are few, one pass over the
  * people serves every grouping.
  */
-export function crossing({ findings, veil }: Sources, columnOf: Int32Array, width: number): (rows: ProfileRows) => Cells {
+export function crossing(
+  { findings, veil }: Sources,
+  columnOf: Int32Array,
+  width: number,
+): (rows: ProfileRows) => Cells {
   const { codes, sizes } = findings.profiles;
-  if (sizes.length * width > codes.length) return (rows) => crossCells(veil.keys, rows, columnOf, width);
-  const byProfile = once(() => crossCells(veil.keys, { rowOf: codes, rows: sizes.length }, columnOf, width));
+  if (sizes.length * width > codes.length)
+    return (rows) => crossCells(veil.keys, rows, columnOf, width);
+  const byProfile = once(() =>
+    crossCells(veil.keys, { rowOf: codes, rows: sizes.length }, columnOf, width),
+  );
   return ({ rowOfProfile, rows }) => byProfile().merged(rowOfProfile, rows);
 }
 
@@ -80,7 +87,11 @@ export function sourcesOf(findings: Findings, veil: Veil): Sources {
   return {
     findings,
     veil,
-    everyone: { rowOf: new Int32Array(codes.length), rows: 1, rowOfProfile: new Int32Array(sizes.length) },
+    everyone: {
+      rowOf: new Int32Array(codes.length),
+      rows: 1,
+      rowOfProfile: new Int32Array(sizes.length),
+    },
     divisions: groupings.map((grouping) => divide(grouping, codes, profiles, veil)),
   };
 }

@@ -29,7 +29,11 @@ function scaleOf(values: Float64Array): number {
 }
 
 /** For each profile: the people who have a value, the same people keyed with their values, and the sum. */
-function sumByProfile(values: Float64Array, keys: Int32Array, { codes, sizes }: Profiles): { known: Cells; valued: Cells; sums: Float64Array } {
+function sumByProfile(
+  values: Float64Array,
+  keys: Int32Array,
+  { codes, sizes }: Profiles,
+): { known: Cells; valued: Cells; sums: Float64Array } {
   const [known, valued] = [new Cells(sizes.length), new Cells(sizes.length)];
   const sums = new Float64Array(sizes.length);
   // Seven digits of a value are its key, so that the last bits of a prediction do not matter.
@@ -49,13 +53,18 @@ function sumByProfile(values: Float64Array, keys: Int32Array, { codes, sizes }: 
  * The means of a value that some people have (NaN for the rest), by row. A mean's noise comes from its
  * people together with their values, so that two means of the same people cannot be subtracted.
  */
-export function meansOf({ findings: { profiles }, veil }: Sources, values: Float64Array, leastScale = 0): (rows: ProfileRows) => (StudyEstimate | null)[] {
+export function meansOf(
+  { findings: { profiles }, veil }: Sources,
+  values: Float64Array,
+  leastScale = 0,
+): (rows: ProfileRows) => (StudyEstimate | null)[] {
   const scale = Math.max(leastScale, scaleOf(values));
   const { known, valued, sums } = sumByProfile(values, veil.keys, profiles);
   return ({ rowOfProfile, rows }) => {
     const [people, keys] = [known, valued].map((cells) => cells.merged(rowOfProfile, rows));
     const totals = new Float64Array(rows);
-    for (let profile = 0; profile < sums.length; profile++) totals[rowOfProfile[profile]] += sums[profile];
+    for (let profile = 0; profile < sums.length; profile++)
+      totals[rowOfProfile[profile]] += sums[profile];
     return Array.from(totals, (total, row) => {
       const count = veil.count(people.at(row));
       if (!veil.isEnough(count, FEWEST_FOR_MEAN)) return null;

@@ -29,8 +29,15 @@ export function placementsUnder(
   sources: Sources,
   policy: number,
 ): (rows: ProfileRows) => Published[] {
-  const { findings: { placements, runs }, veil } = sources;
-  const bySituation = crossing(sources, situationsOf(placements[policy], placements[0]), SITUATIONS);
+  const {
+    findings: { placements, runs },
+    veil,
+  } = sources;
+  const bySituation = crossing(
+    sources,
+    situationsOf(placements[policy], placements[0]),
+    SITUATIONS,
+  );
   const [seats, seatsBefore] = [policy, 0].map((k) => sum(runs[k].matching.market.seats));
   const meanRanks = meansOf(sources, ranksOfPlaced(placements[policy].rank), 1);
   const meanOutcomes = placements[policy].outcomes.map((values) => meansOf(sources, values));
@@ -63,7 +70,10 @@ export function placementsUnder(
         outcomeMargins: outcomes.map((means) => means[row]?.margin ?? 0),
       };
       const parts = [cell("unchanged"), cell("winners"), cell("losers")];
-      return { figures: policy > 0 ? Object.assign(figures, { change }) : figures, key: parts.reduce((key, part) => keyWith(key, part.key), 0) };
+      return {
+        figures: policy > 0 ? Object.assign(figures, { change }) : figures,
+        key: parts.reduce((key, part) => keyWith(key, part.key), 0),
+      };
     });
   };
 }

@@ -81,7 +81,8 @@ function countFull(
   const { admitted, matching } = runs[policy];
   const { seats } = matching.market;
   const full = new Uint8Array(seats.length);
-  for (let p = 0; p < full.length; p++) full[p] = Number(admitted[p] > 0 && admitted[p] >= seats[p]);
+  for (let p = 0; p < full.length; p++)
+    full[p] = Number(admitted[p] > 0 && admitted[p] >= seats[p]);
   return veil.count(cellOfFlags(hashes, full), full.length);
 }
 
@@ -112,9 +113,18 @@ export function programsUnder(
     const admitted = listing.admitted[policy][p];
     const name = names && textAt(names, p);
     const isLarge = veil.isEnough(admitted, veil.blur?.smallestGroup ?? 0);
-    const figures: Writable<ProgramFigures> = { program: market.programIds[p], seats: seats[p], admitted, cutoff: cutoffs[position] };
+    const figures: Writable<ProgramFigures> = {
+      program: market.programIds[p],
+      seats: seats[p],
+      admitted,
+      cutoff: cutoffs[position],
+    };
     if (name) figures.name = name;
-    if (policy > 0) figures.turnover = { entered: veil.count(entered.at(p), seats[p]), left: veil.count(left.at(p), seatsBefore[p]) };
+    if (policy > 0)
+      figures.turnover = {
+        entered: veil.count(entered.at(p), seats[p]),
+        left: veil.count(left.at(p), seatsBefore[p]),
+      };
     if (isLarge && divisions.length > 0) figures.representation = representationAt(p);
     if (details) figures.details = details(p);
     return figures;

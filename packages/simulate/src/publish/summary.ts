@@ -53,7 +53,10 @@ function peopleUnder(sources: Sources, policy: number): PublishedPolicy {
     groups: sources.divisions.map((division, g) =>
       withIntake(sources, policy, g, figuresOf(division).slice(0, division.grouping.levels.length)),
     ),
-    lotterySeats: sources.veil.count(cellOfFlags(sources.veil.keys, byLottery), sum(matching.market.seats)),
+    lotterySeats: sources.veil.count(
+      cellOfFlags(sources.veil.keys, byLottery),
+      sum(matching.market.seats),
+    ),
   };
 }
 
