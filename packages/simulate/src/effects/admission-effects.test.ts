@@ -109,6 +109,9 @@ it.each(Object.entries(POLICIES))("recovers a planted effect in a %s market", as
 
 const RULES = {
   plain: {},
+  "a tier and a tie-break": { tiers: ["rural == 1 and income > 0.5"], tieBreaks: ["income"] },
+  "a cutoff inside a tier": { tiers: ["local == 0"] },
+  "lowest first": { score: "10 - gpa", first: "lowest" },
   "a reserve": { quotas: [{ name: "rural", share: 0.4, eligibility: "rural == 1" }] },
   "a quota with its own score": {
     quotas: [{ name: "early", share: 0.3, score: "gpa + 0.3 * rural", hard: true }],
@@ -205,6 +208,21 @@ it("uses the lotteries alone under another mechanism, and says so", async () => 
   expect(boston.atRisk.byCutoff).toBe(0);
   expect(String(boston)).toContain('score cutoffs cannot be used under the mechanism "boston"');
   await expect(estimate({ score: "gpa", mechanism: "boston" })).rejects.toThrow(/"boston"/);
+});
+
+it.each(
+  Object.entries({
+    guarantee: "enrolled",
+    minimumShares: [{ name: "rural", share: 0.4, eligibility: "rural == 1" }],
+    horizontal: [{ name: "rural", share: 0.4, eligibility: "rural == 1" }],
+    ceilings: [{ name: "rural", share: 0.2, eligibility: "rural == 1" }],
+    minimumEnrollment: 5,
+    families: { family: "applicant" },
+  }),
+)("names %s as a rule under which it cannot use cutoffs", async (key, rule) => {
+  await expect(
+    estimate(POLICIES.score, { policy: { score: "gpa + income", [key]: rule } }),
+  ).rejects.toThrow(`the policy's "${key}"`);
 });
 
 it.each([

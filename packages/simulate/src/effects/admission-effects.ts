@@ -50,7 +50,7 @@ export interface AdmissionEffectsOptions extends RunOptions {
   readonly official?: Data;
   /** The applicants' columns to test for balance. By default, all numbers and all categories of up to 10 levels. */
   readonly traits?: readonly string[];
-  /** A column of the applicants, such as the family, within whose levels outcomes may be correlated. */
+  /** A column of the applicants, within whose levels outcomes may be correlated; the policy's `families` by default. */
   readonly cluster?: string;
   /** Which experiments to use; `"both"` by default. */
   readonly experiments?: ExperimentKinds;
@@ -147,6 +147,7 @@ export async function admissionEffects(
 ): Promise<AdmissionEffects> {
   const settings = checkOptions(options);
   const { policy, seed, level } = settings;
+  const cluster = settings.cluster ?? policy.families?.family;
   const prepared = prepareCohort(cohort);
   const { market } = prepared;
   const treated = treatedPrograms(market, settings.treatment);
@@ -154,12 +155,12 @@ export async function admissionEffects(
   const outcome = records.numbers(settings.outcome);
   const enrolled =
     settings.enrolled === undefined ? undefined : records.enrolledIn(settings.enrolled, treated);
-  const clusters = records.clusters(settings.cluster);
+  const clusters = records.clusters(cluster);
   const lottery = typeof policy.lottery === "object" ? policy.lottery.column : undefined;
   const traits = records.traits(settings.traits, [
     settings.outcome,
     settings.enrolled,
-    settings.cluster,
+    cluster,
     lottery,
   ]);
   const official = settings.official && readAllocation(market, settings.official);
@@ -185,7 +186,7 @@ export async function admissionEffects(
     programs: market.programIds.filter((_, p) => treated[p]),
     level,
     bandwidth: settings.bandwidth,
-    cluster: settings.cluster,
+    cluster,
     applicants: everyone.applicant.length,
     atRisk,
     offer: effect(outcome, offer, "who has an offer"),

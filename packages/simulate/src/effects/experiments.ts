@@ -41,7 +41,17 @@ function ruleWithoutCutoffs(
   { mechanism = "deferred-acceptance" }: Policy,
   market: Market,
 ): string | undefined {
-  void market;
+  const limits = [market, ...(market.quotas ?? [])].flatMap((each) => each.limits ?? []);
+  const rules = {
+    families: market.families,
+    guarantee: market.guarantee,
+    minimumShares: market.minimumShares,
+    horizontal: limits.some(({ horizontal }) => horizontal.length > 0),
+    ceilings: limits.some(({ ceilings }) => ceilings.length > 0),
+    minimumEnrollment: market.minimumEnrollment,
+  };
+  const [rule] = Object.entries(rules).find(([, isSet]) => isSet) ?? [];
+  if (rule) return `the policy's "${rule}"`;
   if (mechanism === "deferred-acceptance" || mechanism === "program-proposing") return undefined;
   return typeof mechanism === "string" ? `the mechanism "${mechanism}"` : "a mechanism of your own";
 }
@@ -75,9 +85,14 @@ function isOnePerApplicant(market: Market, column: string): boolean {
   return true;
 }
 
-/** Each applicant's choice at the given program; −1 for none, or for one off their list. */
-function choicesAt({ listStart, program }: Market, programs: Int32Array): Int32Array {
+/**
+ * Each applicant's choice at the given program; −1 for none, or for one off their list. Where they list
+ * it under several tracks, the matching's own choice stands.
+ */
+function choicesAt(matching: Matching, programs: Int32Array): Int32Array {
+  const { listStart, program } = matching.market;
   return programs.map((p, a) => {
+    if (p === matching.program[a]) return matching.choice[a];
     const at = program.subarray(listStart[a], listStart[a + 1]).indexOf(p);
     return at < 0 ? -1 : listStart[a] + at;
   });
@@ -145,7 +160,7 @@ export async function findExperiments(
   const isDrawn = typeof options.lottery === "string";
   if (counts && official && isDrawn) {
     // Without the real lottery's numbers, the real offers are all that tells who won.
-    const choice = choicesAt(market, official);
+    const choice = choicesAt(simulated, official);
     if (counts.couldGive(choice)) actual = createMatching(market, choice, options);
     else {
       counts = undefined;

@@ -1,6 +1,6 @@
 // A pool is the seats of one quota at one program: with K quotas, pool p × K + k is quota k at program p.
 import type { Market, Matching } from "@adm/core";
-import { numbersOf } from "@adm/core/authoring";
+import { gather, gatherInto, numbersOf } from "@adm/core/authoring";
 import { quantiles } from "@adm/core/numeric";
 
 /** A line on each side of a cutoff needs this many distinct scores. Fewer are priority classes. */
@@ -15,8 +15,15 @@ export interface Ranking {
   readonly tier?: Uint8Array;
 }
 
-function rankingOf({ score }: Pick<Market, "score">): Ranking {
-  return { key: score, points: score };
+function rankingOf({ score: key, priority }: Pick<Market, "score" | "priority">): Ranking {
+  if (!priority) return { key, points: key };
+  const { score, tier, first, rows } = priority;
+  const points = rows ? gather(score, rows) : score;
+  return {
+    key,
+    points: first === "lowest" ? points.map((value) => -value) : points,
+    tier: tier && rows ? gatherInto(tier, rows, new Uint8Array(rows.length), 0) : tier,
+  };
 }
 
 /** The lowest choice that each pool admitted; −1 where there is none. */
