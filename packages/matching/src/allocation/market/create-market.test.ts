@@ -34,7 +34,7 @@ describe("bad input", () => {
       fromCsv({
         programs: "program,seats\nlaw,-1\nart,1.5\nlaw,2\nmusic,\nmath,many",
         applicants: "applicant\nAna\nBo\nAna",
-        applications: `${header}Ana,lwa,1,5\nCy,art,1,5\nBo,art,1,high\nBo,art,2,5\nBo,music,2,Inf\nAna,art,0,5\n,art,1,5`,
+        applications: `${header}Ana,lwa,1,5\nCy,art,1,5\nBo,art,1,high\nBo,art,2,5\nBo,music,2,Inf\n,art,1,5\nAna,art,0,5`,
       }),
     );
     expect(
@@ -42,11 +42,11 @@ describe("bad input", () => {
     ).toEqual([
       "applicants.csv applicant 4 Ana",
       "applications.csv applicant 3 Cy",
-      "applications.csv applicant 8 null",
+      "applications.csv applicant 7 null",
       "applications.csv program 2 lwa",
       "applications.csv program 5 art",
       "applications.csv rank 6 2",
-      "applications.csv rank 7 0",
+      "applications.csv rank 8 0",
       "applications.csv score 4 high",
       "applications.csv score 6 Inf",
       "programs.csv program 4 law",

@@ -6,6 +6,7 @@ import { openQuota } from "../market/pools";
 import { ANY_SEAT, GUARANTEED, SIBLING, STAGE } from "../market/priority";
 import { type Lists, listsOf, subMarket } from "../market/sub-market";
 import { inCallOrder } from "./call-order";
+import { holderKey } from "./guarantee";
 
 const membersCache = /* @__PURE__ */ new WeakMap<Families, RowGroups>();
 
@@ -85,16 +86,16 @@ function guaranteedChoices(market: Market): Int32Array | undefined {
 
 /** Puts each holder first at their guaranteed choice, in the open quota and in those that rank them, and ends their list there. */
 function applyGuarantees(
-  { listStart }: Market,
+  market: Market,
   guaranteed: Int32Array,
   score: Float64Array,
   isOpen: boolean,
 ): void {
+  const { listStart } = market;
   for (let a = 0; a < guaranteed.length; a++) {
     const c = guaranteed[a];
     if (c < 0) continue;
-    if (!Number.isNaN(score[c])) score[c] = GUARANTEED + (score[c] % SIBLING);
-    else if (isOpen) score[c] = GUARANTEED;
+    if (isOpen || !Number.isNaN(score[c])) score[c] = GUARANTEED + holderKey(market, a);
     for (let later = c + 1; later < listStart[a + 1]; later++) score[later] = NaN;
   }
 }

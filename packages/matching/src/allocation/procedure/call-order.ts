@@ -1,4 +1,4 @@
-import type { Market, MinimumShares } from "@adm/core";
+import { AdmError, type Market, type MinimumShares } from "@adm/core";
 import type { TieOptions } from "../market/options";
 import { quotasOf, withScores } from "../market/pools";
 import { GUARANTEED, KEY_RANGE } from "../market/priority";
@@ -57,6 +57,10 @@ export function callPosition(key: number): number {
 export function inCallOrder(market: Market, options: TieOptions): Market {
   const { minimumShares, guarantee } = market;
   if (!minimumShares) return market;
+  if (options.ties !== "lottery") {
+    const message = `Minimum shares call applicants one at a time, so ties must be "lottery", not "${options.ties}".`;
+    throw new AdmError("invalid-rule", message);
+  }
   const K = quotasOf(market).length;
   const { next, end, choices } = queuesOf(market, options);
   return withScores(market, (score, k) => {

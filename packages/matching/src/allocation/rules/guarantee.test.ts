@@ -78,6 +78,18 @@ it.each(["deferred-acceptance", "program-proposing", "top-trading-cycles", "effi
   },
 );
 
+it("goes above the seats only for holders under any tie rule", () => {
+  const lists = { A: { oak: 1 }, B: { oak: 1 }, C: { oak: 1 } };
+  const columns = { A: { low: 0, current: "oak" }, B: { low: 0, current: "oak" }, C: { low: 1 } };
+  const rules = { guarantee: "current", quotas: [{ name: "low", seats: 1, eligibility: "low" }] };
+  for (const ties of ["admit-all", "reject-all"])
+    expect(
+      placements(
+        deferredAcceptance(applyRules(marketFrom({ oak: 2 }, lists, columns), rules), { ties }),
+      ),
+    ).toEqual({ A: "oak", B: "oak", C: null });
+});
+
 const market = marketFrom(
   { oak: 1, elm: 1 },
   { A: { elm: 1, oak: 1 }, B: { elm: 2 }, C: { oak: 9, elm: 9 } },
