@@ -127,3 +127,5 @@ export {
   valuePlacements,
 } from "./preferences/diagnostics/value-placements";
 export type { CapacityRow, CommonSchemeRow, SchemeRow } from "./inference/findings";
+export type { Credentials, Newcomer } from "./allocation/probabilities/newcomer";
+export type { ChanceRow } from "./allocation/probabilities/newcomer-chances";

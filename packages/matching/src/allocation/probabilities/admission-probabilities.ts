@@ -4,6 +4,7 @@ import {
   DEFAULT_SEED,
   labelColumn,
   numberColumn,
+  once,
   optionsSchema,
   plural,
   Printable,
@@ -15,11 +16,13 @@ import {
 import * as v from "valibot";
 import { applicantOfChoices, rankOf } from "../market/market-tables";
 import { requireMarket } from "../market/options";
-import { type Allocation, allocationEntries } from "../rounds/allocate";
-import { rematch } from "./rematch-task";
+import { type Allocation, allocationEntries, ownOptionEntries } from "../rounds/allocate";
+import type { Newcomer } from "./newcomer";
+import { type ChanceRow, newcomerChances } from "./newcomer-chances";
+import { copiesInRun, rematch, type RematchInput } from "./rematch-task";
 import { Tally } from "./tally";
 
-/** With fewer, some applicant of a national cohort might be in no resample. */
+/** With fewer, a chance would rest on a handful of runs. */
 const FEWEST_REPLICATES = 25;
 const MOST_REPLICATES = 1_000_000;
 
@@ -36,46 +39,57 @@ export interface AdmissionProbabilitiesOptions extends Allocation, RunOptions {
 
 /** The chances of admission in a market. */
 export class AdmissionProbabilities extends Printable {
-  /**
-   * A row for each choice, in the market's order: `applicant`, `program`, `rank`, the `probability`
-   * of being placed there, its `standardError` from the finite number of runs (at most), and
-   * `reachesCutoff`, the chance that the score is good enough there, whatever the higher choices give.
-   */
-  readonly choices: Table;
-  /** A row for each `applicant`, with the `probability` of any place and its `standardError`. */
-  readonly applicants: Table;
+  /** A row for each choice, in the market's order. */
+  readonly choices: Table<{ applicant: string } & ChanceRow>;
+  /** A row for each applicant, with the chance of any place. */
+  readonly applicants: Table<{ applicant: string; probability: number; standardError: number }>;
+  /** Whether the cohort varied, as well as the lottery. */
+  readonly resample: boolean;
+  readonly #newcomerChances: () => (newcomer: Newcomer) => Table<ChanceRow>;
 
+  /** @internal */
   constructor(
-    market: Market,
-    { placed, reached, copies, squaredCopies }: Tally,
+    { market, allocation, resample }: RematchInput,
+    { placed, reached, runs, cutoffs }: Tally,
     readonly replicates: number,
-    readonly resample: boolean,
   ) {
     super();
+    this.resample = resample;
+    this.#newcomerChances = once(() => newcomerChances(market, allocation, cutoffs));
     const applicant = applicantOfChoices(market);
-    // Copies in one run are taken to share their fate, which can only overstate the error.
     const errorOf = (share: number, a: number): number =>
-      Math.sqrt(share * (1 - share) * squaredCopies[a]) / copies[a];
-    const probability = placed.map((count, c) => count / copies[applicant[c]]);
-    const anywhere = new Float64Array(copies.length);
+      Math.sqrt((share * (1 - share)) / runs[a]);
+    const probability = placed.map((count, c) => count / runs[applicant[c]]);
+    const anywhere = new Float64Array(runs.length);
     for (let c = 0; c < placed.length; c++) anywhere[applicant[c]] += placed[c];
-    const overall = anywhere.map((count, a) => count / copies[a]);
+    const overall = anywhere.map((count, a) => count / runs[a]);
     this.choices = tableOf({
       applicant: labelColumn(applicant, market.applicantIds),
       program: labelColumn(market.program, market.programIds),
       rank: numberColumn(applicant.map((a, c) => rankOf(market, a, c))),
       probability: numberColumn(probability),
       standardError: numberColumn(probability.map((share, c) => errorOf(share, applicant[c]))),
-      reachesCutoff: numberColumn(reached.map((count) => count / replicates)),
+      reachesCutoff: numberColumn(reached.map((count, c) => count / runs[applicant[c]])),
     });
     this.applicants = tableOf({
       applicant: labelColumn(
-        copies.map((_, a) => a),
+        runs.map((_, a) => a),
         market.applicantIds,
       ),
       probability: numberColumn(overall),
       standardError: numberColumn(overall.map(errorOf)),
     });
+  }
+
+  /**
+   * The chances of someone who is not in the cohort, at each choice of their list. It compares them
+   * with the cutoffs of the runs already made, so it is quick enough for an applicant's page.
+   *
+   * @example
+   * chances.chancesOf({ score: 52.5, list: ["law", "nursing"] });
+   */
+  chancesOf(newcomer: Newcomer): Table<ChanceRow> {
+    return this.#newcomerChances()(newcomer);
   }
 
   override toString(): string {
@@ -84,10 +98,22 @@ export class AdmissionProbabilities extends Printable {
   }
 }
 
+/** The runs asked for, or the few more that it takes until one counts for every applicant. */
+function runsNeeded(input: RematchInput, asked: number): number {
+  let waiting = [...input.market.applicantIds.keys()];
+  let runs = 0;
+  for (; waiting.length > 0; runs++) {
+    const copies = copiesInRun(input, runs);
+    waiting = waiting.filter((a) => copies[a] !== 1);
+  }
+  return Math.max(asked, runs);
+}
+
 /**
  * Each applicant's chance at each choice, by running the mechanism many times, each with a new
  * lottery and a resampled cohort (Agarwal and Somaini, "Demand Analysis Using Strategic Reports").
- * It follows the market's quotas, and any mechanism and rounds that `allocate` takes.
+ * It follows the market's quotas, and any mechanism and rounds that `allocate` takes. A run counts
+ * for the applicants who are drawn exactly once, so that nobody competes with a copy of themselves.
  *
  * @example
  * const { choices } = await admissionProbabilities(market, { replicates: 500 });
@@ -97,12 +123,13 @@ export async function admissionProbabilities(
   options: AdmissionProbabilitiesOptions = {},
 ): Promise<AdmissionProbabilities> {
   requireMarket(market, "admissionProbabilities");
-  const schema = optionsSchema({
+  const entries = {
     replicates: v.optional(wholeNumber(FEWEST_REPLICATES, MOST_REPLICATES), 200),
     resample: v.optional(v.boolean(), true),
     ...allocationEntries(),
     ...runEntries(),
-  });
+  };
+  const schema = optionsSchema({ ...ownOptionEntries(options, entries), ...entries });
   const {
     replicates,
     resample,
@@ -112,17 +139,19 @@ export async function admissionProbabilities(
     executor,
     ...allocation
   } = checked(schema, options, "admissionProbabilities");
+  const input = { market, allocation: allocation as Allocation, resample, seed };
+  const count = runsNeeded(input, replicates);
   const tally = new Tally(market);
   await runReplicates(
     "admission probabilities",
     {
       task: rematch,
       reference: { module: "@adm/matching/tasks", export: "rematch" },
-      input: { market, allocation, resample, seed },
-      count: replicates,
+      input,
+      count,
     },
     (result) => tally.add(result),
     { signal, onProgress, executor },
   );
-  return new AdmissionProbabilities(market, tally, replicates, resample);
+  return new AdmissionProbabilities(input, tally, count);
 }

@@ -1,7 +1,9 @@
-import { createRandom, type Market, type Matching, type Seed, type Task } from "@adm/core";
+import { createRandom, type Market, type Seed, type Task } from "@adm/core";
+import { repeatByCounts } from "@adm/core/authoring";
+import { drawCopies } from "../market/draw-copies";
 import { resampleMarket } from "../market/resample";
 import { allocate, type Allocation } from "../rounds/allocate";
-import { standingOf } from "../results/standing";
+import { Margins, NO_SEAT, ROOM } from "./margins";
 
 /** What the replicates of `admissionProbabilities` share. */
 export interface RematchInput {
@@ -11,69 +13,78 @@ export interface RematchInput {
   readonly seed: Seed;
 }
 
+/** In place of a choice: the applicant was in this run's cohort twice or more, or not at all. */
+export const NOT_COUNTED = -2;
+/** In place of a rival's choice: {@link ROOM} and {@link NO_SEAT}. */
+export const RIVAL_CODES = { [ROOM]: -1, [NO_SEAT]: -2 };
+
+/** Whom one more applicant would have had to beat in each pool of a run. */
+export interface RunCutoffs {
+  /** The rival's choice, or one of the {@link RIVAL_CODES}. */
+  readonly choice: Int32Array;
+  /** The quota in which the rival was admitted. */
+  readonly quota: Int32Array;
+  /** The share of all lottery draws that go before the rival's. */
+  readonly draw: Float64Array;
+}
+
 /** One run of the mechanism, told in the original market's numbering. */
 export interface Rematch {
-  /** The applicant that each member of the run's cohort is a copy of. */
-  readonly applicants: Int32Array;
-  /** The choice that admitted each member, or −1. */
+  /** The choice that admitted each applicant, −1, or {@link NOT_COUNTED}. */
   readonly choice: Int32Array;
-  /** Each pool's cutoff: −∞ with room for all, and ∞ with room for none. */
-  readonly cutoff: Float64Array;
-  /** The share admitted of those who asked for the pool with exactly its cutoff. */
-  readonly atCutoff: Float64Array;
+  /** 1 for each choice of a counted applicant that reached a cutoff. */
+  readonly reached: Uint8Array;
+  readonly cutoffs: RunCutoffs;
 }
 
-function bars(matching: Matching): Pick<Rematch, "cutoff" | "atCutoff"> {
-  const standing = standingOf(matching);
-  const {
-    market,
-    seating: { choice },
-  } = standing;
-  const K = standing.quotas.length;
-  const cutoff = standing.lowest.map((_, pool) => {
-    const lowest = standing.cutoff(pool);
-    if (!Number.isNaN(lowest)) return lowest;
-    return standing.admitted[pool] < standing.seats[pool] && standing.refused[pool] === 0
-      ? -Infinity
-      : standing.lowest[pool];
-  });
-  const [won, lost] = [new Int32Array(cutoff.length), new Int32Array(cutoff.length)];
-  for (let a = 0; a < choice.length; a++) {
-    if (choice[a] >= 0 && standing.scoreOf(a) === cutoff[standing.poolOf(a)])
-      won[standing.poolOf(a)]++;
-    for (let k = 0; k < K; k++) {
-      const { score } = standing.quotas[k];
-      for (let c = market.listStart[a], end = standing.preferredEnd(a); c < end; c++)
-        if (score[c] === cutoff[market.program[c] * K + k]) lost[market.program[c] * K + k]++;
+/** How often each applicant is in the cohort of one run. */
+export function copiesInRun({ market, resample, seed }: RematchInput, run: number): Float64Array {
+  if (!resample) return new Float64Array(market.applicantIds.length).fill(1);
+  return drawCopies(market, createRandom(seed, "resampled cohort", run));
+}
+
+function cutoffsOf(margins: Margins, original: (c: number) => number): RunCutoffs {
+  const { standing, lottery, applicant } = margins;
+  const pools = standing.seats.length;
+  const [choice, quota] = [new Int32Array(pools), new Int32Array(pools)];
+  const draw = new Float64Array(pools);
+  for (let pool = 0; pool < pools; pool++) {
+    const rival = margins.rivalIn(pool);
+    if (typeof rival === "string") {
+      choice[pool] = RIVAL_CODES[rival];
+      continue;
     }
+    choice[pool] = original(rival.c);
+    quota[pool] = rival.k;
+    // A draw is a signed number of 32 bits.
+    draw[pool] = lottery.draw(applicant[rival.c], standing.market.program[rival.c]) / 2 ** 32 + 0.5;
   }
-  return {
-    cutoff,
-    atCutoff: cutoff.map((_, pool) => (lost[pool] ? won[pool] / (won[pool] + lost[pool]) : 1)),
-  };
+  return { choice, quota, draw };
 }
 
-/** A cohort of the same size drawn with replacement, in the order of the original. */
-function resampled(count: number, seed: Seed, replicate: number): Int32Array {
-  const random = createRandom(seed, "resampled cohort", replicate);
-  const copies = new Int32Array(count);
-  for (let i = 0; i < count; i++) copies[random.integer(count)]++;
-  const applicants = new Int32Array(count);
-  for (let a = 0, next = 0; a < count; a++)
-    for (let left = copies[a]; left > 0; left--) applicants[next++] = a;
-  return applicants;
-}
+/**
+ * Runs the mechanism with a new lottery, and if asked on a resampled cohort. A run counts for those
+ * who are in it exactly once: their rivals are then a resample of the others, and never themselves.
+ */
+export const rematch: Task<RematchInput, Rematch> = (input) => (run) => {
+  const { market, allocation, resample, seed } = input;
+  const copies = copiesInRun(input, run);
+  const members = repeatByCounts(copies);
+  const cohort = resample ? resampleMarket(market, members) : market;
+  const matching = allocate(cohort, { ...allocation, seed: `${seed} ${run}` });
+  const margins = new Margins(matching);
+  const { origin } = margins.standing;
+  const shift = (member: number): number =>
+    market.listStart[members[member]] - cohort.listStart[member];
+  const original = (c: number): number => (origin?.[c] ?? c) + shift(margins.applicant[c]);
 
-/** Runs the mechanism with a new lottery, and if asked on a resampled cohort. */
-export const rematch: Task<RematchInput, Rematch> = ({ market, allocation, resample, seed }) => {
-  const everyone = new Int32Array(market.applicantIds.length).map((_, a) => a);
-  return (replicate) => {
-    const applicants = resample ? resampled(everyone.length, seed, replicate) : everyone;
-    const cohort = resample ? resampleMarket(market, applicants) : market;
-    const matching = allocate(cohort, { ...allocation, seed: `${seed} ${replicate}` });
-    const choice = matching.choice.slice();
-    for (let i = 0; i < choice.length; i++)
-      if (choice[i] >= 0) choice[i] += market.listStart[applicants[i]] - cohort.listStart[i];
-    return { applicants, choice, ...bars(matching) };
-  };
+  const choice = new Int32Array(copies.length).fill(NOT_COUNTED);
+  matching.choice.forEach((c, member) => {
+    if (copies[members[member]] === 1) choice[members[member]] = c < 0 ? -1 : c + shift(member);
+  });
+  const reached = new Uint8Array(market.program.length);
+  margins.applicant.forEach((member, c) => {
+    if (copies[members[member]] === 1 && margins.reaches(c)) reached[original(c)] = 1;
+  });
+  return { choice, reached, cutoffs: cutoffsOf(margins, original) };
 };

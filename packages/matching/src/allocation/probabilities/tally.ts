@@ -1,46 +1,30 @@
 import type { Market } from "@adm/core";
-import { quotasOf } from "../market/pools";
-import type { Rematch } from "./rematch-task";
+import { NOT_COUNTED, type Rematch, type RunCutoffs } from "./rematch-task";
+
+/** The cutoffs of this many runs give a newcomer's chance to within 0.03, 19 times in 20. */
+const MOST_KEPT = 1000;
 
 /** Running totals over the replicates of `admissionProbabilities`. */
 export class Tally {
-  /** For each choice, the copies of its applicant that it admitted. */
+  /** For each applicant, the runs that count. */
+  readonly runs: Int32Array;
+  /** For each choice, those of them in which it admitted the applicant, and in which it reached a cutoff. */
   readonly placed: Float64Array;
-  /** For each choice, the replicates in which its score reached a cutoff. */
   readonly reached: Float64Array;
-  /** For each applicant, the sum over replicates of their copies, and of its square. */
-  readonly copies: Float64Array;
-  readonly squaredCopies: Float64Array;
-  private readonly missed: Float64Array;
+  readonly cutoffs: RunCutoffs[] = [];
 
-  constructor(private readonly market: Market) {
-    [this.placed, this.reached, this.missed] = [0, 0, 0].map(
-      () => new Float64Array(market.program.length),
-    );
-    [this.copies, this.squaredCopies] = [0, 0].map(
-      () => new Float64Array(market.applicantIds.length),
-    );
+  constructor({ applicantIds, program }: Market) {
+    this.runs = new Int32Array(applicantIds.length);
+    this.placed = new Float64Array(program.length);
+    this.reached = new Float64Array(program.length);
   }
 
-  add({ applicants, choice, cutoff, atCutoff }: Rematch): void {
-    const { placed, reached, missed } = this;
-    for (let i = 0, copy = 0; i < applicants.length; i++) {
-      copy = i > 0 && applicants[i] === applicants[i - 1] ? copy + 1 : 1;
-      this.copies[applicants[i]]++;
-      this.squaredCopies[applicants[i]] += 2 * copy - 1;
-      if (choice[i] >= 0) placed[choice[i]]++;
+  add({ choice, reached, cutoffs }: Rematch): void {
+    for (let a = 0; a < choice.length; a++) {
+      if (choice[a] !== NOT_COUNTED) this.runs[a]++;
+      if (choice[a] >= 0) this.placed[choice[a]]++;
     }
-    const { program } = this.market;
-    const quotas = quotasOf(this.market);
-    missed.fill(1);
-    for (let k = 0; k < quotas.length; k++) {
-      const { score } = quotas[k];
-      for (let c = 0; c < program.length; c++) {
-        const pool = program[c] * quotas.length + k;
-        if (score[c] >= cutoff[pool])
-          missed[c] = score[c] > cutoff[pool] ? 0 : Math.min(missed[c], 1 - atCutoff[pool]);
-      }
-    }
-    for (let c = 0; c < program.length; c++) reached[c] += 1 - missed[c];
+    for (let c = 0; c < reached.length; c++) this.reached[c] += reached[c];
+    if (this.cutoffs.length < MOST_KEPT) this.cutoffs.push(cutoffs);
   }
 }
