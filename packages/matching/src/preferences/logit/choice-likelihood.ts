@@ -1,14 +1,19 @@
+import type { Progress } from "@adm/core";
 import { crossLevels } from "@adm/core/authoring";
 import { sum } from "@adm/core/numeric";
 import { type ChoiceDesign, coefficientsOf, type Link } from "../design/design";
 import type { SparseVector } from "../design/features";
 import { ListLikelihood } from "./list-likelihood";
 
+const PEOPLE_PER_REPORT = 1000;
+
 /** An assumption about which comparisons between options people's choices reveal. */
 export interface Assumption {
   /** Equal for people whose menus are equal. Absent where everyone has a menu of their own. */
   readonly menuKind?: Int32Array;
   readonly longestMenu: number;
+  /** People who share a menu are added in ascending order of this. */
+  readonly turn?: Float64Array;
   /** The options that a person's comparisons draw on. */
   menu(person: number): Int32Array;
   /** Adds a person's comparisons, with their menu open, and returns how many there are. */
@@ -45,21 +50,24 @@ export class ChoiceLikelihood {
   private readonly kind?: Int32Array;
   private readonly likelihood: ListLikelihood;
   private readonly blockOf: Int32Array;
+  private passes = 0;
 
   /** People with a weight of 0 are left out. */
   constructor(
     readonly design: ChoiceDesign,
     private readonly assumption: Assumption,
     private readonly weights: Float64Array,
+    private readonly onProgress?: (progress: Progress) => void,
   ) {
     const coded = [design.profile, design.view, assumption.menuKind].flatMap((codes) =>
       codes ? { kind: "text" as const, codes, labels: new Array<string>(weights.length) } : [],
     );
     const { codes } = crossLevels(coded, weights.length);
     this.kind = assumption.menuKind && codes;
+    const { turn } = assumption;
     this.order = Int32Array.from(weights.keys())
       .filter((person) => weights[person] > 0)
-      .sort((a, b) => codes[a] - codes[b] || a - b);
+      .sort((a, b) => codes[a] - codes[b] || (turn ? turn[a] - turn[b] : 0) || a - b);
     this.likelihood = new ListLikelihood(design, assumption.longestMenu);
     this.blockOf = new Int32Array(design.featureCount);
     design.blocks.forEach(({ offset, width }, b) => this.blockOf.fill(b, offset, offset + width));
@@ -77,6 +85,9 @@ export class ChoiceLikelihood {
       people: 0,
     };
     const values = new Float64Array(order.length);
+    this.passes++;
+    const report = (done: number): void =>
+      this.onProgress?.({ stage: `pass ${this.passes}`, done, total: order.length });
     likelihood.wantsInformation = wanted === "information";
     for (let at = 0; at < order.length;) {
       const profile = design.profile[order[at]];
@@ -91,7 +102,9 @@ export class ChoiceLikelihood {
           const person = order[at];
           likelihood.value = 0;
           const comparisons = assumption.add(person, menu, likelihood, weights[person]);
-          values[at++] = likelihood.value;
+          values[at] = likelihood.value;
+          at++;
+          if (at % PEOPLE_PER_REPORT === 0 || at === order.length) report(at);
           sums.comparisons += comparisons;
           if (comparisons > 0) sums.people++;
           if (wanted === "scores") likelihood.information.addSquare(likelihood.score, 1);

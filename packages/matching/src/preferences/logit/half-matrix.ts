@@ -25,6 +25,15 @@ export class HalfMatrix {
     for (let k = 0; k < a.count; k++) this.addRow(a.used[k], b, scale * a.values[a.used[k]]);
   }
 
+  /** Adds `scale × (zb′ + bz′)` for the features `z` of one option. */
+  addOptionProduct(blocks: readonly Block[], option: number, b: SparseVector, scale: number): void {
+    for (let at = 0; at < blocks.length; at++) {
+      const { offset, codes, values } = blocks[at];
+      const code = codes ? codes[option] : 0;
+      if (code >= 0 && values[option] !== 0) this.addRow(offset + code, b, scale * values[option]);
+    }
+  }
+
   /** Adds `scale × aa′`. */
   addSquare(a: SparseVector, scale: number): void {
     for (let k = 0; k < a.count; k++) {

@@ -42,6 +42,11 @@ export class ListLikelihood {
   /** cₜeₜ for each place of the last list. */
   private readonly stages: Float64Array;
   private readonly isListed: Uint8Array;
+  /** The later options that one option is paired with, and each pair's p(1 − p). */
+  private readonly partners: Int32Array;
+  private readonly curvature: Float64Array;
+  /** For nested choice sets: the latest, its D and S, and by each set's last position the sum of weight / D. */
+  private readonly nested: { options: Int32Array; count: number; total: number; readonly sum: SparseVector; readonly reach: Float64Array };
 
   constructor({ blocks, featureCount, optionCount }: Features, longestMenu: number) {
     this.blocks = blocks;
@@ -59,6 +64,10 @@ export class ListLikelihood {
     this.list = new RankedLogit(longestMenu);
     this.stages = new Float64Array(longestMenu);
     this.isListed = new Uint8Array(optionCount);
+    this.partners = new Int32Array(longestMenu);
+    this.curvature = new Float64Array(optionCount);
+    const [sum, reach] = [new SparseVector(featureCount), new Float64Array(longestMenu)];
+    this.nested = { options: this.menu, count: 0, total: 0, sum, reach };
   }
 
   /** Starts on the lists of people who value the options of `menu` alike. */
@@ -82,6 +91,9 @@ export class ListLikelihood {
     this.sharedSquare = 0;
     this.menuSum.clear();
     this.crossSum.clear();
+    this.nested.count = 0;
+    this.nested.total = 0;
+    this.nested.sum.clear();
   }
 
   /** Ends the open menu. Its features must not change before this. */
@@ -89,6 +101,12 @@ export class ListLikelihood {
     if (!this.wantsInformation) return;
     const { menu, e, weights, sharedWeight, information } = this;
     for (let k = 0; k < menu.length; k++) weights[menu[k]] += sharedWeight * e[menu[k]];
+    const { options, count, reach } = this.nested;
+    for (let k = count - 1, later = 0; k >= 0; k--) {
+      later += reach[k];
+      reach[k] = 0;
+      weights[options[k]] += later * e[options[k]];
+    }
     information.addOptions(this.blocks, menu, weights, this.squares);
     information.addProduct(this.crossSum, this.menuSum, -1);
     information.addSquare(this.menuSum, -this.sharedSquare);
@@ -129,18 +147,65 @@ export class ListLikelihood {
     for (let k = 0; k < beaten.length; k++) weights[beaten[k]] += reach * e[beaten[k]];
   }
 
-  /** Adds that option `first` beat option `second`. */
-  addPair(first: number, second: number, weight: number): void {
-    const { blocks, listSum } = this;
-    const gap = this.v[first] - this.v[second];
-    const odds = Math.exp(-Math.abs(gap));
-    this.value += weight * (Math.min(gap, 0) - Math.log1p(odds));
-    listSum.clear();
-    listSum.addOption(blocks, first, 1);
-    listSum.addOption(blocks, second, -1);
-    this.score.addVector(listSum, (weight * (gap > 0 ? odds : 1)) / (1 + odds));
-    if (this.wantsInformation)
-      this.information.addSquare(listSum, (weight * odds) / (1 + odds) ** 2);
+  /**
+   * Adds that `chosen` beat the others among the first `count` of `options`. Within one open menu the
+   * options must stay the same and `count` must not fall, so that each choice set extends the one before.
+   */
+  addAgainstFirst(chosen: number, options: Int32Array, count: number, weight: number): void {
+    const { blocks, e, nested } = this;
+    const added = options.subarray(nested.count, count);
+    for (let k = 0; k < added.length; k++) nested.total += e[added[k]];
+    nested.sum.addOptions(blocks, added, e);
+    nested.options = options;
+    nested.count = count;
+    const { total, sum, reach } = nested;
+    if (total < LEAST_TOTAL) {
+      const beaten = options.subarray(0, count).filter((j) => j !== chosen);
+      return this.addRescaled(Int32Array.of(chosen), beaten, weight);
+    }
+    this.value += weight * (this.v[chosen] - Math.log(total));
+    this.score.addOption(blocks, chosen, weight);
+    this.score.addVector(sum, -weight / total);
+    if (!this.wantsInformation) return;
+    reach[count - 1] += weight / total;
+    this.information.addSquare(sum, -weight / (total * total));
+  }
+
+  /**
+   * Adds that each option of a list beat each later one with which it shares just one of two codes,
+   * and counts those pairs. A pair whose order has the chance p adds p(1 − p)(zⱼ − zₖ)(zⱼ − zₖ)′ to the
+   * information. Its squares wait for `close`, and its cross terms are summed for each j first.
+   */
+  addPairs(list: Int32Array, one: Int32Array, other: Int32Array, weight: number): number {
+    const { blocks, v, weights, stages: slopes, laterSum, partners, curvature } = this;
+    slopes.fill(0, 0, list.length);
+    let pairs = 0;
+    for (let s = 0; s < list.length; s++) {
+      const j = list[s];
+      let count = 0;
+      for (let t = s + 1; t < list.length; t++) {
+        const k = list[t];
+        if ((one[j] === one[k]) === (other[j] === other[k])) continue;
+        const gap = v[j] - v[k];
+        const odds = Math.exp(-Math.abs(gap));
+        const reversed = (weight * (gap > 0 ? odds : 1)) / (1 + odds);
+        this.value += weight * (Math.min(gap, 0) - Math.log1p(odds));
+        slopes[s] += reversed;
+        slopes[t] -= reversed;
+        curvature[k] = (weight * odds) / ((1 + odds) * (1 + odds));
+        weights[j] += curvature[k];
+        weights[k] += curvature[k];
+        partners[count] = k;
+        count++;
+      }
+      pairs += count;
+      this.score.addOption(blocks, j, slopes[s]);
+      if (!this.wantsInformation || count === 0) continue;
+      laterSum.clear();
+      laterSum.addOptions(blocks, partners.subarray(0, count), curvature);
+      this.information.addOptionProduct(blocks, j, laterSum, -1);
+    }
+    return pairs;
   }
 
   private unlisted(list: Int32Array): Int32Array {
@@ -188,13 +253,8 @@ export class ListLikelihood {
     listSum.clear();
     for (let t = list.length - 1; t >= 0; t--) {
       const j = list[t];
-      for (let b = 0; b < blocks.length; b++) {
-        const { offset, codes, values } = blocks[b];
-        const code = codes ? codes[j] : 0;
-        if (code < 0 || values[j] === 0) continue;
-        information.addRow(offset + code, laterSum, -stages[t] * values[j]);
-        listSum.add(offset + code, stages[t] * values[j]);
-      }
+      information.addOptionProduct(blocks, j, laterSum, -stages[t]);
+      listSum.addOption(blocks, j, stages[t]);
       laterSum.addOption(blocks, j, e[j]);
     }
     information.addProduct(listSum, restSum, -1);

@@ -1,4 +1,5 @@
-import { optionsSchema, wholeNumber } from "@adm/core/authoring";
+import type { Progress } from "@adm/core";
+import { longCallEntries, optionsSchema, wholeNumber } from "@adm/core/authoring";
 import { INTERCEPT, type Pooling, poolOption } from "@adm/core/formula";
 import { type Vcov, vcovOption } from "@adm/core/model";
 import * as v from "valibot";
@@ -28,6 +29,8 @@ export interface ChoiceModelOptions<Name extends string = string> {
   readonly pool?: Pooling;
   /** The most steps of Newton's method; 100 by default. */
   readonly maxIterations?: number;
+  /** Called during each pass over the people. A fit takes about ten passes. */
+  readonly onProgress?: (progress: Progress) => void;
 }
 
 export type ChoiceSettings = Omit<ChoiceModelOptions, "pairs" | "maxIterations"> & {
@@ -46,6 +49,7 @@ export function choiceModelSchema<const Own extends v.ObjectEntries>(
     weights: v.optional(v.string()),
     pool: poolOption(),
     maxIterations: v.optional(wholeNumber(1), 100),
+    onProgress: longCallEntries().onProgress,
     ...own,
   }) as never;
 }
@@ -58,7 +62,7 @@ export function fitChoices(
   options: ChoiceSettings,
   about: Pick<ChoiceFitParts, "assumption" | "outside" | "tastes" | "person" | "options">,
 ): ChoiceFitParts {
-  const likelihood = new ChoiceLikelihood(choices.design, assumption, choices.weights);
+  const likelihood = new ChoiceLikelihood(choices.design, assumption, choices.weights, options.onProgress);
   const maximum = maximize(likelihood, caller, options.maxIterations);
   const { kept, beta, start } = maximum;
   const usual = options.weights === undefined ? "iid" : "robust";

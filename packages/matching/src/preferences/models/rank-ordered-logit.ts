@@ -81,7 +81,7 @@ function fitLists(
     tastes: "independent",
     person,
     // A resample must keep each person's rows together.
-    options: person === undefined ? undefined : { ...settings, cluster },
+    options: person === undefined ? undefined : { ...settings, cluster, onProgress: undefined },
   });
   return new ChoiceFit(choiceModelKind, parts);
 }

@@ -1,5 +1,6 @@
 import { AdmError, type Data } from "@adm/core";
 import { checked, numbersOf } from "@adm/core/authoring";
+import { countBelow } from "@adm/core/numeric";
 import * as v from "valibot";
 import type { MarketData } from "../../allocation/market/create-market";
 import { readAllocation } from "../../allocation/audit/official-seating";
@@ -128,6 +129,36 @@ function findCutoffs(cohort: CohortLists, scores: Scores, options: StabilityLogi
   return { placed, cutoff, tied };
 }
 
+/** `bestOfFeasible` where each applicant has one score. The choice sets then nest, from the easiest program on. */
+function bestOfNested(choices: Choices, score: Float64Array, { placed, cutoff, tied }: Cutoffs, outside: boolean): Assumption {
+  const nowhere = choices.design.optionCount - 1;
+  const meets = (person: number, j: number): boolean =>
+    j === nowhere || score[person] > cutoff[j] || (score[person] === cutoff[j] && !tied[j]);
+  let last: { menu?: Int32Array; byCutoff: Int32Array; cutoffs: Float64Array } = { byCutoff: new Int32Array(0), cutoffs: new Float64Array(0) };
+  return {
+    menuKind: choices.menuKind,
+    longestMenu: choices.longestMenu + 1,
+    turn: score,
+    menu: (person) => withOutside(choices, choices.menu(person)),
+    add(person, _, to, weight) {
+      const menu = choices.menu(person);
+      if (menu !== last.menu) {
+        const sorted = menu.toSorted((a, b) => cutoff[a] - cutoff[b] || tied[a] - tied[b] || a - b);
+        const byCutoff = outside ? Int32Array.from([nowhere, ...sorted]) : sorted;
+        last = { menu, byCutoff, cutoffs: Float64Array.from(byCutoff, (j) => cutoff[j] ?? -Infinity) };
+      }
+      const { byCutoff } = last;
+      const own = placed[person] < 0 && outside ? nowhere : placed[person];
+      if (own < 0 || !meets(person, own) || !byCutoff.includes(own)) return 0;
+      let count = countBelow(last.cutoffs, score[person]);
+      while (count < byCutoff.length && meets(person, byCutoff[count])) count++;
+      if (count < 2) return 0;
+      to.addAgainstFirst(own, byCutoff, count, weight);
+      return 1;
+    },
+  };
+}
+
 /** Each applicant's place beats every other program whose cutoff they meet. */
 function bestOfFeasible(
   choices: Choices,
@@ -192,7 +223,11 @@ export function stabilityLogit<D extends MarketData>(
   const lists = readCohort(cohort, given.pairs);
   const choices = cohortChoices(lists, formula, { ...given, caller: CALLER });
   const scores = readScores(lists, given.examRank, given.score);
-  const assumption = bestOfFeasible(choices, scores, findCutoffs(lists, scores, given), outside);
+  const cutoffs = findCutoffs(lists, scores, given);
+  const assumption =
+    choices.menuKind && typeof scores(0, sequence(1)) === "number"
+      ? bestOfNested(choices, choices.weights.map((_, a) => scoreAt(scores, a, 0)), cutoffs, outside)
+      : bestOfFeasible(choices, scores, cutoffs, outside);
   const parts = fitChoices(CALLER, choices, assumption, given, {
     assumption: "stability",
     outside,

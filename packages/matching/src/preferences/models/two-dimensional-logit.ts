@@ -6,7 +6,7 @@ import { readRankedCohort } from "../design/read-choices";
 import type { Assumption } from "../logit/choice-likelihood";
 import { type ChoiceModelOptions, choiceModelSchema, fitChoices } from "./fit-choices";
 import { choiceModelKind, type PersonColumn } from "./rank-ordered-logit";
-import { dimensionEntries, type Dimensions, forRevealedPairs, readBundles } from "./revealed-pairs";
+import { dimensionEntries, type Dimensions, readBundles } from "./revealed-pairs";
 
 /** Options of {@link twoDimensionalLogit}. One person's pairs overlap, so `vcov` is `"robust"` by default. */
 export interface TwoDimensionalOptions<Name extends string = string>
@@ -38,8 +38,7 @@ export function twoDimensionalLogit<D extends MarketData>(
   const assumption: Assumption = {
     longestMenu: choices.longestMenu,
     menu: choices.list,
-    add: (_, list, to, weight) =>
-      forRevealedPairs(bundles, list, (j, k) => to.addPair(j, k, weight)),
+    add: (_, list, to, weight) => to.addPairs(list, bundles.major, bundles.school, weight),
   };
   const about = { assumption: "two-dimensional", outside: false, tastes } as const;
   const parts = fitChoices(
