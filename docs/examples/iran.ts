@@ -23,18 +23,31 @@ const valued = valuePlacements(years, strategy.utilities);
 const predicted = await strategicLists(cohort, { ...strategy, caps: 150, seed: 2012 });
 const compared = compareLists(after, predicted.at(150).applications, { beliefs });
 
-const study = await listCapStudy(cohort, { ...strategy, caps: [5, 10, 25, 50, 100, 150], replicates: 5 });
+const study = await listCapStudy(cohort, {
+  ...strategy,
+  caps: [5, 10, 25, 50, 100, 150],
+  replicates: 5,
+});
 
 type Change = Partial<Record<"change" | "lower" | "upper", number>>;
-function inKilometers(label: string, paper: number, { change = NaN, lower = NaN, upper = NaN }: Change = {}): Headline {
+function inKilometers(
+  label: string,
+  paper: number,
+  { change = NaN, lower = NaN, upper = NaN }: Change = {},
+): Headline {
   return { label, paper, ours: change, interval: [lower, upper], role: "test", digits: 0 };
 }
-const under = (cap: number): Change | undefined => study.welfare.toRows().find((row) => row.cap === cap);
+const under = (cap: number): Change | undefined =>
+  study.welfare.toRows().find((row) => row.cap === cap);
 
-const bySelectivity = cohort.programs.toRows().sort((a, b) => Number(b.selectivity) - Number(a.selectivity));
+const bySelectivity = cohort.programs
+  .toRows()
+  .sort((a, b) => Number(b.selectivity) - Number(a.selectivity));
 const chances = beliefs.chances({
   ranks: Array.from({ length: 101 }, (_, k) => 1 + (k * SHAPE.size) / 100),
-  programs: [0.1, 0.4, 0.6, 0.8].map((share) => String(bySelectivity[share * SHAPE.programs].program)),
+  programs: [0.1, 0.4, 0.6, 0.8].map((share) =>
+    String(bySelectivity[share * SHAPE.programs].program),
+  ),
 });
 
 writePaperPage({
@@ -60,17 +73,25 @@ writePaperPage({
         report.plotChoiceReceived(described),
         report.plotUnplacedByLength(described),
         report.plotListProfile(described, { variable: "selectivity" }),
-        report.plotListProfile(described, { variable: "distance", groups: ["short lists", "full lists"] }),
+        report.plotListProfile(described, {
+          variable: "distance",
+          groups: ["short lists", "full lists"],
+        }),
       ],
     },
     {
       title: "Table 2: nested choices",
-      figures: [report.plotSecondChoices(described), report.plotSecondChoices(described, { dimension: "school" })],
+      figures: [
+        report.plotSecondChoices(described),
+        report.plotSecondChoices(described, { dimension: "school" }),
+      ],
     },
     estimated.section,
     {
       title: "Beliefs, and the year after the cap rose",
-      text: ["The lists of 2013 are predicted from the planted utilities and the taste shocks of 2012."],
+      text: [
+        "The lists of 2013 are predicted from the planted utilities and the taste shocks of 2012.",
+      ],
       figures: [
         report.plotAdmissionChances(chances),
         report.plotListProfile(compared, { variable: "chance" }),

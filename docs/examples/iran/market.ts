@@ -1,7 +1,16 @@
 // A generated market whose best lists resemble those in Tables 1 and 2 of Ekbatani's study.
 // The numbers here, and the shape of the preset's programs, were set from those two tables alone.
 import { derive, join, summarize } from "@adm/core";
-import { admissionBeliefs, type AdmissionBeliefs, createMarket, deferredAcceptance, type MarketData, strategicLists, type StrategyOptions, type UtilityModel } from "@adm/matching";
+import {
+  admissionBeliefs,
+  type AdmissionBeliefs,
+  createMarket,
+  deferredAcceptance,
+  type MarketData,
+  strategicLists,
+  type StrategyOptions,
+  type UtilityModel,
+} from "@adm/matching";
 import { generateCohort } from "@adm/synth";
 import { paperUtilities } from "./utilities";
 
@@ -36,7 +45,10 @@ function generatedCohort(seed: number): MarketData & ReturnType<typeof generateC
 /** The market, and how its applicants choose. Their beliefs come from two earlier years of like applicants. */
 export async function iranMarket(seed = 1): Promise<{
   cohort: ReturnType<typeof generatedCohort>;
-  strategy: StrategyOptions & { readonly utilities: UtilityModel; readonly beliefs: AdmissionBeliefs };
+  strategy: StrategyOptions & {
+    readonly utilities: UtilityModel;
+    readonly beliefs: AdmissionBeliefs;
+  };
 }> {
   const { size } = SHAPE;
   const cohort = generatedCohort(seed);

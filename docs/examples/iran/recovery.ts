@@ -23,7 +23,9 @@ function commonMajors({ applicants, programs, applications }: Cohort): Cohort {
   const majorOf = new Map(programs.toRows().map(({ program, major }) => [program, major]));
   const major = applications.column("program").map((program) => majorOf.get(program));
   const listed = summarize({ major }, { by: "major" }).toRows();
-  const common = new Set<unknown>(listed.filter(({ rows }) => rows >= LEAST_LISTINGS).map((row) => row.major));
+  const common = new Set<unknown>(
+    listed.filter(({ rows }) => rows >= LEAST_LISTINGS).map((row) => row.major),
+  );
   return {
     applicants,
     programs: filter(programs, (row) => common.has(row.major)),
@@ -35,7 +37,9 @@ function commonMajors({ applicants, programs, applications }: Cohort): Cohort {
 function borrowedLists({ applicants, applications }: Cohort, lists: StrategicLists): Table {
   const own = new Map<unknown, string[]>(applicants.toRows().map((row) => [row.applicant, []]));
   for (const { applicant, program } of applications.toRows()) own.get(applicant)?.push(program);
-  const byRank = applicants.toRows().sort((a, b) => Number(a.nationalRank) - Number(b.nationalRank));
+  const byRank = applicants
+    .toRows()
+    .sort((a, b) => Number(a.nationalRank) - Number(b.nationalRank));
   const rows = byRank.flatMap((row, at) => {
     const applicant = String(row.applicant);
     return (own.get(byRank[at + 1]?.applicant) ?? [])
@@ -47,7 +51,11 @@ function borrowedLists({ applicants, applications }: Cohort, lists: StrategicLis
 }
 
 /** Both of the paper's estimators on the submitted lists, and its own on lists that meet its assumption. */
-export function recovery(lists: StrategicLists): { fit: ChoiceFit; headlines: Headline[]; section: Section } {
+export function recovery(lists: StrategicLists): {
+  fit: ChoiceFit;
+  headlines: Headline[];
+  section: Section;
+} {
   const cohort = commonMajors(lists.at(100));
   const borrowed = { ...cohort, applications: borrowedLists(cohort, lists) };
   const fit = twoDimensionalLogit(cohort, FORMULA, { pairs });
@@ -55,15 +63,33 @@ export function recovery(lists: StrategicLists): { fit: ChoiceFit; headlines: He
   const truthful = rankOrderedLogit(cohort, FORMULA, { pairs, vcov: "robust" });
   const terms = Object.keys(planted);
   const held = (each: ChoiceFit): number =>
-    each.tidy().toRows().filter(({ term, lower, upper }) => Number(lower) <= planted[term] && planted[term] <= Number(upper)).length;
+    each
+      .tidy()
+      .toRows()
+      .filter(
+        ({ term, lower, upper }) =>
+          Number(lower) <= planted[term] && planted[term] <= Number(upper),
+      ).length;
   const headline = (label: string, each: ChoiceFit, term: string): Headline => {
-    const [{ estimate, lower, upper }] = each.tidy().toRows().filter((row) => row.term === term);
+    const [{ estimate, lower, upper }] = each
+      .tidy()
+      .toRows()
+      .filter((row) => row.term === term);
     const interval = [Number(lower), Number(upper)] as const;
     return { label, paper: planted[term], ours: estimate, interval, role: "test", digits: 3 };
   };
-  const fits = { "Two-dimensional": fit, "On borrowed lists": unselected, "Rank-ordered": truthful };
+  const fits = {
+    "Two-dimensional": fit,
+    "On borrowed lists": unselected,
+    "Rank-ordered": truthful,
+  };
   const table = regressionTable(
-    { Planted: toTable(terms.map((term) => ({ term, estimate: planted[term], standardError: NaN }))), ...fits },
+    {
+      Planted: toTable(
+        terms.map((term) => ({ term, estimate: planted[term], standardError: NaN })),
+      ),
+      ...fits,
+    },
     {
       terms,
       labels: LABELS,
@@ -71,7 +97,10 @@ export function recovery(lists: StrategicLists): { fit: ChoiceFit; headlines: He
       stars: [],
       rows: {
         "Terms, with the majors'": [null, ...Object.values(fits).map((each) => each.terms.length)],
-        [`Of ${terms.length} intervals, those that hold the planted value`]: [null, ...Object.values(fits).map(held)],
+        [`Of ${terms.length} intervals, those that hold the planted value`]: [
+          null,
+          ...Object.values(fits).map(held),
+        ],
       },
     },
   );

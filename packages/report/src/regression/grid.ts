@@ -73,7 +73,8 @@ function estimateCells(row: EstimateRow, { digits, stars, below }: GridOptions):
   const show = (name: string): string =>
     fixed(name === "statistic" && !(name in row) ? statistic : value(name), digits);
   // A table of known values, such as planted ones, has nothing to put below them.
-  if (!("pValue" in row) && !("lower" in row) && row.standardError == null) return [{ text: show("estimate") }];
+  if (!("pValue" in row) && !("lower" in row) && row.standardError == null)
+    return [{ text: show("estimate") }];
   return [
     { text: show("estimate"), stars: stars.filter((cut) => value("pValue") < cut).length },
     { text: below === "interval" ? `[${show("lower")}, ${show("upper")}]` : `(${show(below)})` },

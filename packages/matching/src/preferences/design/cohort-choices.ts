@@ -11,11 +11,11 @@ import {
 } from "@adm/core/formula";
 import type { Choices, ChoicesOptions } from "./choices";
 import type { CohortLists } from "./cohort";
-import { cohortDesign, coveringTable } from "./cohort-design";
+import { cohortDesign, coveringApplicants, coveringTable } from "./cohort-design";
 import { refuseTooManyTerms } from "./design";
 import { type Menus, readMenus } from "./menus";
 import type { PairSpace } from "./pair-space";
-import { poolByPeople, rareAmongPeople } from "./few-people";
+import { poolByPrograms, rareAmongPeople } from "./few-people";
 
 /** Lays a formula out on a cohort, and learns its levels from the applicants that are `usable`. */
 export function layOutOnCohort(
@@ -32,9 +32,11 @@ export function layOutOnCohort(
       `${caller}: on a cohort, name the terms in place of ".".`,
     );
   space.refuseBlanks(parsed.inputs, "program");
-  const design = buildDesign(coveringTable(space, parsed, usable), formula, {
+  const applicants = coveringApplicants(space, usable);
+  const design = buildDesign(coveringTable(space, parsed, applicants), formula, {
     caller,
-    pool,
+    pool: poolByPrograms(pool, space.programs),
+    person: applicants,
     keepMissingOutcome: true,
   });
   const [fault] = design.leftOut.causes;
@@ -97,13 +99,13 @@ export function cohortChoices(
       "invalid-data",
       `${caller}: no applicant is left to fit. ${describeLeftOut(leftOut)}`,
     );
-  const pool = poolByPeople(options.pool, (column) => {
-    if (space.applicants.columns.has(column))
-      return { table: space.applicants, skipped: omissions.marks };
-    const skipped = new Uint16Array(space.programs.rowCount);
-    return space.programs.columns.has(column) ? { table: space.programs, skipped } : undefined;
-  });
-  const laidOut = layOutOnCohort(space, formula, caller, (a) => omissions.marks[a] === 0, pool);
+  const laidOut = layOutOnCohort(
+    space,
+    formula,
+    caller,
+    (a) => omissions.marks[a] === 0,
+    options.pool,
+  );
   const isPersonal = (j: number): boolean =>
     space.sideOf(columnsIn(laidOut.formula.variables[j].expression)) === "applicant";
   refuseTooManyTerms(laidOut);

@@ -22,12 +22,8 @@ interface Part {
   readonly values: Float64Array;
 }
 
-/** A table in which row `i` has applicant `i` and program `i`, each side starting over as it runs out. */
-export function coveringTable(
-  space: PairSpace,
-  formula: Formula,
-  usable?: (a: number) => boolean,
-): Table {
+/** The applicant in each row of a {@link coveringTable}. The first who is `usable` stands in for those who are not. */
+export function coveringApplicants(space: PairSpace, usable?: (a: number) => boolean): Int32Array {
   const [n, m] = [space.applicants.rowCount, space.programs.rowCount];
   if (n === 0 || m === 0)
     throw new AdmError("invalid-data", `The cohort has no ${n === 0 ? "applicants" : "programs"}.`);
@@ -36,13 +32,21 @@ export function coveringTable(
     0,
     rows.findIndex((_, a) => a < n && (!usable || usable(a))),
   );
-  const applicants = rows.map((_, row) => (!usable || usable(row % n) ? row % n : standIn));
+  return rows.map((_, row) => (!usable || usable(row % n) ? row % n : standIn));
+}
+
+/** A table in which row `i` has applicant `i` and program `i`, each side starting over as it runs out. */
+export function coveringTable(
+  space: PairSpace,
+  formula: Formula,
+  applicants = coveringApplicants(space),
+): Table {
   let table = space.table(
     formula.inputs,
     applicants,
-    rows.map((_, row) => row % m),
+    applicants.map((_, row) => row % space.programs.rowCount),
   );
-  const blank: Column = { kind: "number", values: rows };
+  const blank: Column = { kind: "number", values: new Int32Array(applicants.length) };
   for (const name of columnsIn(formula.outcome.expression))
     if (!table.columns.has(name)) table = withColumn(table, name, blank);
   return table;

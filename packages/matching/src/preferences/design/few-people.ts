@@ -1,4 +1,5 @@
-// A design counts rows, and a choice model has many rows for each person. Here people are counted.
+// A cohort's design is laid out on a table that pairs applicants with programs arbitrarily, so the
+// size of a level has to be counted on the side that it belongs to.
 import type { Table } from "@adm/core";
 import { crossLevels, labelColumn, levelsOf } from "@adm/core/authoring";
 import {
@@ -11,21 +12,18 @@ import {
 } from "@adm/core/formula";
 import { tally } from "@adm/core/numeric";
 
-/**
- * Rules for pooling that name the levels to keep. `countOn` gives the table of a column, with 1 for each
- * of its rows that is not to be counted.
- */
-export function poolByPeople(
-  pool: Pooling | undefined,
-  countOn: (column: string) => { table: Table; skipped: Uint16Array } | undefined,
-): Pooling | undefined {
+/** The same rules, where those for the programs' columns name the levels that enough programs have. */
+export function poolByPrograms(pool: Pooling | undefined, programs: Table): Pooling | undefined {
   const rules = Object.entries(pool ?? {}).map(([name, rule = {}]) => {
-    const counted = countOn(name);
-    if (!counted) return [name, rule];
-    const column = levelsOf(counted.table, name);
-    const period = rule.per === undefined ? undefined : levelsOf(counted.table, rule.per);
-    const skipped = counted.skipped.map((mark, row) => mark || +(column.codes[row] < 0));
-    return [name, { keep: poolLevels(column, rule, period, skipped).labels.slice(1) }];
+    if (!programs.columns.has(name)) return [name, rule];
+    const period = rule.per === undefined ? undefined : levelsOf(programs, rule.per);
+    const { labels } = poolLevels(
+      levelsOf(programs, name),
+      rule,
+      period,
+      new Uint16Array(programs.rowCount),
+    );
+    return [name, { keep: labels.slice(1) }];
   });
   return pool && (Object.fromEntries(rules) as Pooling);
 }

@@ -1,14 +1,5 @@
 import { type Data, toTable } from "@adm/core";
-import {
-  crossLevels,
-  faultAt,
-  Faults,
-  groupRows,
-  labelsOf,
-  numbersOf,
-  quote,
-  rowNumber,
-} from "@adm/core/authoring";
+import { faultAt, Faults, groupRows, numbersOf, quote, rowNumber } from "@adm/core/authoring";
 import {
   buildDesign,
   columnsIn,
@@ -23,7 +14,6 @@ import type { Choices, ChoicesOptions } from "./choices";
 import { sequence } from "./cohort";
 import { centered, type ChoiceDesign, refuseTooManyTerms } from "./design";
 import { parseExpression } from "./pair-space";
-import { poolByPeople, rareAmongPeople } from "./few-people";
 
 interface LongOptions extends ChoicesOptions {
   readonly person: string;
@@ -135,27 +125,14 @@ export function longChoices(
     examRank: rank,
     cap = Infinity,
   } = options;
-  const whole = available === undefined && !options.pool ? undefined : toTable(data);
-  const open =
-    whole && available !== undefined
-      ? parseExpression(available, whole.columnNames).on(whole)
-      : undefined;
-  const pool = poolByPeople(options.pool, (column) => {
-    if (!whole?.columns.has(column)) return undefined;
-    const { codes, firstRows } = crossLevels(
-      [person, column].map((name) => labelsOf(whole, name)),
-      whole.rowCount,
-    );
-    return {
-      table: whole,
-      skipped: Uint16Array.from(codes, (code, row) => +(firstRows[code] !== row)),
-    };
-  });
+  const whole = available === undefined ? undefined : toTable(data);
+  const open = whole && parseExpression(available as string, whole.columnNames).on(whole);
   let ranks!: ReturnType<typeof readRanks>;
   const design = buildDesign(whole ?? data, formula, {
     caller,
     weights,
-    pool,
+    person,
+    pool: options.pool,
     rowWeights: options.rowWeights,
     groups: [person, cluster, program, rank].filter((name) => name !== undefined),
     keepMissingOutcome: true,
@@ -176,16 +153,9 @@ export function longChoices(
     place,
     levels.length,
   );
-  const firstRows = menus.start.subarray(0, -1).map((at) => menus.rows[at]);
-  const isPersonal = (j: number): boolean => {
-    const variable = design.variables[j];
-    const values = variable.kind === "factor" ? variable.codes : variable.values;
-    return codes.every((p, row) => values[row] === values[firstRows[p]]);
-  };
-  const rare = rareAmongPeople(design, firstRows, isPersonal) ?? design.encoding.rare;
   return {
     design: rowDesign(design, levels.length),
-    encoding: { ...design.encoding, rare },
+    encoding: design.encoding,
     leftOut: design.leftOut,
     weights: design.weights
       ? perPerson(design, design.weights, weights ?? person)

@@ -46,7 +46,13 @@ export class ListLikelihood {
   private readonly partners: Int32Array;
   private readonly curvature: Float64Array;
   /** For nested choice sets: the latest, its D and S, and by each set's last position the sum of weight / D. */
-  private readonly nested: { options: Int32Array; count: number; total: number; readonly sum: SparseVector; readonly reach: Float64Array };
+  private readonly nested: {
+    options: Int32Array;
+    count: number;
+    total: number;
+    readonly sum: SparseVector;
+    readonly reach: Float64Array;
+  };
 
   constructor({ blocks, featureCount, optionCount }: Features, longestMenu: number) {
     this.blocks = blocks;

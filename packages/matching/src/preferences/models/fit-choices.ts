@@ -62,7 +62,12 @@ export function fitChoices(
   options: ChoiceSettings,
   about: Pick<ChoiceFitParts, "assumption" | "outside" | "tastes" | "person" | "options">,
 ): ChoiceFitParts {
-  const likelihood = new ChoiceLikelihood(choices.design, assumption, choices.weights, options.onProgress);
+  const likelihood = new ChoiceLikelihood(
+    choices.design,
+    assumption,
+    choices.weights,
+    options.onProgress,
+  );
   const maximum = maximize(likelihood, caller, options.maxIterations);
   const { kept, beta, start } = maximum;
   const usual = options.weights === undefined ? "iid" : "robust";

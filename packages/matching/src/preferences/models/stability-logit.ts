@@ -130,11 +130,19 @@ function findCutoffs(cohort: CohortLists, scores: Scores, options: StabilityLogi
 }
 
 /** `bestOfFeasible` where each applicant has one score. The choice sets then nest, from the easiest program on. */
-function bestOfNested(choices: Choices, score: Float64Array, { placed, cutoff, tied }: Cutoffs, outside: boolean): Assumption {
+function bestOfNested(
+  choices: Choices,
+  score: Float64Array,
+  { placed, cutoff, tied }: Cutoffs,
+  outside: boolean,
+): Assumption {
   const nowhere = choices.design.optionCount - 1;
   const meets = (person: number, j: number): boolean =>
     j === nowhere || score[person] > cutoff[j] || (score[person] === cutoff[j] && !tied[j]);
-  let last: { menu?: Int32Array; byCutoff: Int32Array; cutoffs: Float64Array } = { byCutoff: new Int32Array(0), cutoffs: new Float64Array(0) };
+  let last: { menu?: Int32Array; byCutoff: Int32Array; cutoffs: Float64Array } = {
+    byCutoff: new Int32Array(0),
+    cutoffs: new Float64Array(0),
+  };
   return {
     menuKind: choices.menuKind,
     longestMenu: choices.longestMenu + 1,
@@ -145,7 +153,11 @@ function bestOfNested(choices: Choices, score: Float64Array, { placed, cutoff, t
       if (menu !== last.menu) {
         const sorted = menu.toSorted((a, b) => cutoff[a] - cutoff[b] || tied[a] - tied[b] || a - b);
         const byCutoff = outside ? Int32Array.from([nowhere, ...sorted]) : sorted;
-        last = { menu, byCutoff, cutoffs: Float64Array.from(byCutoff, (j) => cutoff[j] ?? -Infinity) };
+        last = {
+          menu,
+          byCutoff,
+          cutoffs: Float64Array.from(byCutoff, (j) => cutoff[j] ?? -Infinity),
+        };
       }
       const { byCutoff } = last;
       const own = placed[person] < 0 && outside ? nowhere : placed[person];
@@ -226,7 +238,12 @@ export function stabilityLogit<D extends MarketData>(
   const cutoffs = findCutoffs(lists, scores, given);
   const assumption =
     choices.menuKind && typeof scores(0, sequence(1)) === "number"
-      ? bestOfNested(choices, choices.weights.map((_, a) => scoreAt(scores, a, 0)), cutoffs, outside)
+      ? bestOfNested(
+          choices,
+          choices.weights.map((_, a) => scoreAt(scores, a, 0)),
+          cutoffs,
+          outside,
+        )
       : bestOfFeasible(choices, scores, cutoffs, outside);
   const parts = fitChoices(CALLER, choices, assumption, given, {
     assumption: "stability",
