@@ -8,10 +8,14 @@ export interface ProgramFigures {
   readonly seats: number;
   readonly admitted: Count;
   /**
-   * The lowest score admitted, and with quotas that of the open seats. It is rounded down in a public
+   * The score of the last admitted, and with quotas that of the open seats. It is rounded in a public
    * summary, and is null where seats are left or few are admitted.
    */
   readonly cutoff: number | null;
+  /** The tier of the last admitted, as in a matching's `cutoffs`, where a cutoff may be shown. */
+  readonly tier?: string;
+  /** Set where it does not open, for too few applicants. */
+  readonly closed?: true;
   /** Against the baseline. */
   readonly turnover?: { readonly entered: Count; readonly left: Count };
   /** The admitted by group, as `[g][l]`, where they are enough. A grouping of over 60 groups is empty. */
@@ -37,6 +41,7 @@ export interface ProgramQuota {
   readonly seats: number;
   readonly admitted: number;
   readonly cutoff: number | null;
+  readonly tier?: string;
 }
 
 /** Someone who enters or leaves a program, and the other end of their move; null is no place. */

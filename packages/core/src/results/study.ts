@@ -99,6 +99,12 @@ export interface PolicySummary {
   readonly displacements?: readonly (readonly Displacement[])[];
   /** Seats that went to one of several applicants with the same score by lottery. */
   readonly lotterySeats: Count;
+  /** People placed beyond a program's seats, where a guarantee, a twin or a tie allows that. */
+  readonly aboveSeats?: number;
+  /** Families with members placed at different schools, where any policy says who is a sibling. */
+  readonly splitFamilies?: number;
+  /** Programs that do not open, where the policy has a minimum enrollment. */
+  readonly closedPrograms?: number;
   /** The seats set aside for each quota, and the people admitted through it; empty without quotas. */
   readonly quotas: readonly {
     readonly quota: string;
@@ -107,7 +113,7 @@ export interface PolicySummary {
   }[];
   /** The same programs in the same order under every policy; a public summary leaves out those that admit few. */
   readonly programs: readonly ProgramFigures[];
-  /** Cutoffs are rounded down to a multiple of this, because each is one person's score; 0 where they are exact. */
+  /** Cutoffs are rounded to a multiple of this, toward the worse scores, because each is one person's score; 0 where they are exact. */
   readonly cutoffStep: number;
   /** The largest movements from the baseline, largest first; empty for the baseline. */
   readonly flows: readonly ProgramFlow[];
@@ -194,6 +200,18 @@ export interface OfficialAgreement {
   readonly offers: Count;
   /** The offers that the baseline makes too: the same program to the same applicant. */
   readonly reproduced: Count;
+  /** Why results differ, most common first. A public summary leaves out what the blur alone could make. */
+  readonly causes?: readonly OfficialCause[];
+}
+
+/** People whose real result is not the baseline's, for one cause. With neither group nor program, all of them. */
+export interface OfficialCause {
+  /** As in an audit's `causes`, such as "ineligible" or "knock-on". */
+  readonly cause: string;
+  readonly group?: { readonly grouping: string; readonly level: string };
+  /** In an internal summary alone. */
+  readonly program?: string;
+  readonly people: number;
 }
 
 /** Something that a reader must know to read the figures rightly. */

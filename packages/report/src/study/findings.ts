@@ -4,6 +4,7 @@ import { type Amount, amountLess, sureSize } from "@adm/core/authoring";
 import { causalSentences } from "./causal-outcomes";
 import { gapOf } from "./gaps";
 import { type Leader, leadersOf, SMALLEST_RATED } from "./leaders";
+import { causeSentences } from "./official";
 import type { Population, View } from "./view";
 
 /** One paragraph of the answer: its first sentence, and the rest. */
@@ -64,7 +65,10 @@ function agreement(view: View): Finding[] {
   return [
     {
       lead,
-      details: share.most + share.margin < CLOSE_AGREEMENT ? [voice.say("agreementLow")] : [],
+      details: [
+        ...(share.most + share.margin < CLOSE_AGREEMENT ? [voice.say("agreementLow")] : []),
+        ...causeSentences(view),
+      ],
     },
   ];
 }
@@ -105,7 +109,11 @@ function baselineFinding(view: View): Finding {
     placedShare: placed === 0 ? "" : ` (${voice.amount(share, "share")})`,
     first: withShare(view, view.within(ranks[0], placed), applicants),
   });
-  return { policy: baseline, lead, details: gapSentences(view) };
+  return {
+    policy: baseline,
+    lead,
+    details: [...gapSentences(view), ...exceptionSentences(view, baseline)],
+  };
 }
 
 /** Adds what the intervals say about one difference for everyone. */
@@ -226,6 +234,33 @@ function displacementSentences(
   ];
 }
 
+/** Places above the seats, split families and closed programs, where the policy has some to tell of. */
+function exceptionSentences(view: View, policy: PolicySummary): string[] {
+  const { voice, baseline } = view;
+  const { aboveSeats, closedPrograms } = policy;
+  const [from, to] = [baseline.splitFamilies, policy.splitFamilies];
+  const sentences = [];
+  if (aboveSeats)
+    sentences.push(voice.say("aboveSeatsSentence", { people: voice.people(aboveSeats) }));
+  if (closedPrograms)
+    sentences.push(
+      voice.say("closedSentence", {
+        count: voice.people(view.within(closedPrograms, view.summary.programCount)),
+      }),
+    );
+  if (policy !== baseline && from !== undefined && to !== undefined) {
+    const isClear =
+      view.margin === 0 || sureSize(amountLess(view.amount(to), view.amount(from))) !== 0;
+    sentences.push(
+      voice.say(isClear ? "splitSentence" : "splitTooSmall", {
+        before: voice.people(from),
+        after: voice.people(to),
+      }),
+    );
+  }
+  return sentences;
+}
+
 function outcomeSentences(view: View, policy: PolicySummary): string[] {
   const { voice } = view;
   return view.summary.outcomes.flatMap(({ name }, o) => {
@@ -281,6 +316,7 @@ function policyFinding(view: View, policy: PolicySummary): Finding {
       ...leaders.flatMap((leader) => leaderSentences(view, policy, leader)),
       ...displacementSentences(view, policy, leaders),
       ...totalSentences(view, policy),
+      ...exceptionSentences(view, policy),
       ...outcomeSentences(view, policy),
       ...causalSentences(view, policy),
       ...lotterySentences(view, policy),

@@ -116,6 +116,29 @@ function seatsTable(view: View): Content {
   return table({ kind: "seats", title: voice.say("tableSeats"), columns, rows: policies });
 }
 
+function exceptionsTable(view: View): Content {
+  const {
+    voice,
+    summary: { policies, programCount },
+  } = view;
+  const keys = (["aboveSeats", "splitFamilies", "closedPrograms"] as const).filter((key) =>
+    policies.some((policy) => policy[key] !== undefined),
+  );
+  const columns = keys.map((key) =>
+    column<PolicySummary>(view, key, ({ [key]: count }) =>
+      count === undefined
+        ? undefined
+        : voice.count(view.within(count, key === "closedPrograms" ? programCount : Infinity)),
+    ),
+  );
+  return table({
+    kind: "exceptions",
+    title: voice.say("tableExceptions"),
+    columns: [policyColumn(view), ...columns],
+    rows: keys.length > 0 ? policies : [],
+  });
+}
+
 function quotasTable(view: View): Content {
   const {
     voice,
@@ -197,9 +220,14 @@ function outcomesTable(view: View): Content {
 
 /** The other figures for everyone, with a row for each policy. */
 export function totalTables(view: View): Content {
-  return [choicesTable, seatsTable, quotasTable, passMarksTable, outcomesTable].map((make) =>
-    make(view),
-  );
+  return [
+    choicesTable,
+    seatsTable,
+    exceptionsTable,
+    quotasTable,
+    passMarksTable,
+    outcomesTable,
+  ].map((make) => make(view));
 }
 
 export function groupTable(view: View, policy: PolicySummary): Content {

@@ -44,20 +44,20 @@ function moverLines(
   ];
 }
 
-function cutoffLines(
-  view: View,
-  policy: PolicySummary,
-  { details, cutoff }: ProgramFigures,
-): Line[] {
+function cutoffLines(view: View, policy: PolicySummary, figures: ProgramFigures): Line[] {
   const { voice } = view;
-  const quotas = (details?.quotas ?? []).map(({ cutoff: lowest, ...quota }) =>
-    voice.say(lowest === null ? "quotaDetailNoCutoff" : "quotaDetail", {
-      ...quota,
-      cutoff: cutoffText(view, lowest) ?? "",
-    }),
-  );
-  if (quotas.length > 0) return [[voice.say("byQuota"), quotas.join(" · ")]];
-  return [[cutoffHeading(view, policy, "cutoff"), cutoffText(view, cutoff) ?? "–"]];
+  const quotas = (figures.details?.quotas ?? []).map((pool) => {
+    const { quota, seats, admitted } = pool;
+    const cutoff = cutoffText(view, pool) ?? "";
+    return voice.say(cutoff ? "quotaDetail" : "quotaDetailNoCutoff", {
+      quota,
+      seats,
+      admitted,
+      cutoff,
+    });
+  });
+  if (quotas.length > 0 && !figures.closed) return [[voice.say("byQuota"), quotas.join(" · ")]];
+  return [[cutoffHeading(view, policy, "cutoff"), cutoffText(view, figures) ?? "–"]];
 }
 
 function programSection(view: View, p: number, name: (program: string | null) => string): Content {
@@ -97,7 +97,7 @@ function programSection(view: View, p: number, name: (program: string | null) =>
       definitions([
         ...cutoffLines(view, policy, figures),
         ...moverLines(view, figures, name),
-        ...representationLines(view, figures),
+        ...representationLines(view, policy, figures),
       ]),
     ]),
     note(same > 0 && voice.say("sameAsBaseline", { count: same })),

@@ -6,6 +6,7 @@ import {
   type ProgramFigures,
   type ProgramFlow,
 } from "@adm/core";
+import type { CatalogKey } from "../catalog/english";
 import { type Content, html } from "../figure/html";
 import { definitions, table } from "../figure/table";
 import { column } from "./blocks";
@@ -27,8 +28,24 @@ export function programNamer({ baseline, voice }: View): (program: string | null
   return (program) => (program === null ? voice.say("noPlace") : (labels.get(program) ?? program));
 }
 
-export function cutoffText({ voice }: View, cutoff: number | null): string | undefined {
-  return cutoff === null ? undefined : voice.plain(Number(cutoff.toPrecision(10)));
+/** The words for what a matching's cutoffs call the standings outside a policy's own tiers. */
+const STANDINGS = new Map<string, CatalogKey>([
+  ["none", "tierNone"],
+  ["sibling placed at the school", "tierSibling"],
+  ["guaranteed place", "tierGuaranteed"],
+]);
+
+/** A cutoff in the office's terms: the score of the last admitted, and their tier. */
+export function cutoffText(
+  { voice }: View,
+  { cutoff, tier, closed }: Pick<ProgramFigures, "cutoff" | "tier" | "closed">,
+): string | undefined {
+  if (closed) return voice.say("closed");
+  const parts = [
+    ...(cutoff === null ? [] : [voice.plain(Number(cutoff.toPrecision(10)))]),
+    ...(tier === undefined ? [] : [voice.say(STANDINGS.get(tier) ?? "tierNamed", { tier })]),
+  ];
+  return parts.length > 0 ? parts.join(", ") : undefined;
 }
 
 /** A heading for cutoffs that names their seats: the open ones, or else those of the last quota. */
@@ -44,8 +61,15 @@ export function cutoffHeading(
   return last ? voice.say("cutoffOfQuota", { cutoff, quota: last.quota }) : cutoff;
 }
 
-function admittedAt(view: View, { admitted, seats }: ProgramFigures): Count {
-  return view.seated(admitted, seats);
+/** A program's intake, lowered to its seats where nothing but the blur can have put it above. */
+function admittedAt(
+  { margin }: View,
+  { aboveSeats }: PolicySummary,
+  { admitted, seats }: ProgramFigures,
+): Count {
+  const isBlur =
+    typeof admitted === "number" && aboveSeats === undefined && admitted <= seats + margin;
+  return isBlur ? Math.min(admitted, seats) : admitted;
 }
 
 /** How many people a program is known to gain and lose. */
@@ -55,8 +79,8 @@ function movedAt({ turnover }: ProgramFigures): number {
 
 /** Whether any figure of a program is not the baseline's. */
 export function differs(after: ProgramFigures, before: ProgramFigures): boolean {
-  const fixed = ({ seats, admitted, cutoff, details }: ProgramFigures): string =>
-    JSON.stringify([seats, admitted, cutoff, details?.quotas]);
+  const fixed = ({ seats, admitted, cutoff, tier, closed, details }: ProgramFigures): string =>
+    JSON.stringify([seats, admitted, cutoff, tier, closed, details?.quotas]);
   return movedAt(after) > 0 || fixed(after) !== fixed(before);
 }
 
@@ -86,27 +110,28 @@ function intakeTable(view: View, policy: PolicySummary): Content {
     columns: [
       column(view, "program", ({ after }) => programLabel(after)),
       column(view, "seats", ({ after }) => voice.plain(after.seats)),
-      column(view, "admitted", ({ after }) => voice.count(admittedAt(view, after))),
+      column(view, "admitted", ({ after }) => voice.count(admittedAt(view, policy, after))),
       column(
         view,
         "entered",
         ({ after }) =>
           after.turnover &&
-          voice.count(view.within(after.turnover.entered, admittedAt(view, after))),
+          voice.count(view.within(after.turnover.entered, admittedAt(view, policy, after))),
       ),
       column(
         view,
         "left",
         ({ after, before }) =>
-          after.turnover && voice.count(view.within(after.turnover.left, admittedAt(view, before))),
+          after.turnover &&
+          voice.count(view.within(after.turnover.left, admittedAt(view, baseline, before))),
       ),
       {
         heading: cutoffHeading(view, baseline, "cutoffBefore"),
-        cell: ({ before }) => (isBaseline ? undefined : cutoffText(view, before.cutoff)),
+        cell: ({ before }) => (isBaseline ? undefined : cutoffText(view, before)),
       },
       {
         heading: cutoffHeading(view, policy, "cutoff"),
-        cell: ({ after }) => cutoffText(view, after.cutoff) ?? "–",
+        cell: ({ after }) => cutoffText(view, after) ?? "–",
       },
     ],
     rows,
@@ -133,8 +158,15 @@ function flowTable(view: View, { flows }: PolicySummary): Content {
 }
 
 /** A program's intake by group, as a line for each grouping. Groups that are surely absent are not listed. */
-export function representationLines(view: View, figures: ProgramFigures): [string, string][] {
-  const [representation, admitted] = [figures.representation ?? [], admittedAt(view, figures)];
+export function representationLines(
+  view: View,
+  policy: PolicySummary,
+  figures: ProgramFigures,
+): [string, string][] {
+  const [representation, admitted] = [
+    figures.representation ?? [],
+    admittedAt(view, policy, figures),
+  ];
   const { voice, summary } = view;
   return representation.flatMap((counts, g): [string, string][] => {
     const parts = counts.flatMap((count, l) => {
@@ -160,7 +192,7 @@ function representationTable(view: View, policy: PolicySummary): Content {
   const { voice, baseline, summary } = view;
   const large = policy.programs.flatMap((figures, p) => {
     const isLarge = !summary.confidential || Number(figures.admitted) >= SMALLEST_RATED;
-    const lines = isLarge ? representationLines(view, figures) : [];
+    const lines = isLarge ? representationLines(view, policy, figures) : [];
     return lines.length > 0 ? [{ figures, lines, before: baseline.programs[p] }] : [];
   });
   const rows = large.filter(

@@ -14,7 +14,7 @@ const ownText = (node) =>
     .trim();
 
 /** Every figure of the page that this reader understands, checked. It returns how many of each kind. */
-export function readBack(page, { people, groups, policies, isPublic }) {
+export function readBack(page, { people, programs, groups, policies, isPublic, mayOverfill }) {
   const { document } = parseHTML(page);
   const [baseline] = policies;
   const seen = {};
@@ -252,9 +252,10 @@ export function readBack(page, { people, groups, policies, isPublic }) {
     for (const [heading, holds] of Object.entries(truths))
       if (cells.has(heading) && ownText(cells.get(heading)) !== "–")
         checkCount(ownText(cells.get(heading)), moving(policy, holds));
-    expect(number(/[\d,]+|$/.exec(ownText(cells.get("Admitted")))[0])).toBeLessThanOrEqual(
-      number(ownText(cells.get("Seats"))),
-    );
+    if (!mayOverfill)
+      expect(number(/[\d,]+|$/.exec(ownText(cells.get("Admitted")))[0])).toBeLessThanOrEqual(
+        number(ownText(cells.get("Seats"))),
+      );
   }
 
   const N = "((?:about )?[\\d,]+|none or a few)";
@@ -279,6 +280,21 @@ export function readBack(page, { people, groups, policies, isPublic }) {
     if (/as many/.test(text)) return expect(change).toBe(0);
     expect(Math.sign(change), text).toBe(/ more /.test(text) ? 1 : -1);
     checkCount(text, Math.abs(change), MARGIN * Math.SQRT2);
+  };
+  const aboveSeats = (policy) =>
+    [...programs].reduce(
+      (sum, [id, { seats }]) => sum + Math.max(0, moving(policy, (was, is) => is === id) - seats),
+      0,
+    );
+  const splitFamilies = (policy) => {
+    const schools = new Map();
+    for (const { family, program } of people)
+      if (family !== null && program[policy] !== null)
+        schools.set(
+          family,
+          (schools.get(family) ?? new Set()).add(programs.get(program[policy]).school),
+        );
+    return [...schools.values()].filter(({ size }) => size > 1).length;
   };
   let current;
   const SENTENCES = [
@@ -395,6 +411,17 @@ export function readBack(page, { people, groups, policies, isPublic }) {
       (policy, [placed, first = placed]) => {
         checkChange(policy, placed, "Placed");
         checkChange(policy, first, "First choice");
+      },
+    ],
+    [
+      `Places given above the seats: ${N}\\.`,
+      (policy, [figure]) => checkCount(figure, aboveSeats(policy)),
+    ],
+    [
+      `Families split between schools: ${N}, (?:against ${N} under the baseline|with any change too small to show)\\.`,
+      (policy, [after, before]) => {
+        checkCount(after, splitFamilies(policy));
+        if (before) checkCount(before, splitFamilies(baseline));
       },
     ],
     [

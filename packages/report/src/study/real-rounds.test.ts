@@ -1,5 +1,5 @@
-import { parseCsv } from "@adm/core";
-import { comparePolicies } from "@adm/simulate";
+import { join, parseCsv } from "@adm/core";
+import { comparePolicies, loadStudy } from "@adm/simulate";
 import { parseHTML } from "linkedom";
 import { expect, it } from "vitest";
 import { describeShared, readShared } from "../../../../scripts/testing/needs.fixture";
@@ -24,6 +24,17 @@ const pages = (study) =>
   ["public", "internal"].map((audience) => parseHTML(renderReport(study, { audience })).document);
 const texts = (node, selector) =>
   [...node.querySelectorAll(selector)].map(({ textContent }) => textContent);
+
+const FAMILY_POLICIES = {
+  plain: {},
+  siblings: { families: { family: "family", school: "school", stage: "level" } },
+  guarantee: { guarantee: "current" },
+};
+function withFamilies() {
+  const cohort = round(CHILE);
+  const families = file("rounds/chile-magallanes-families", "families");
+  return { ...cohort, applicants: join(cohort.applicants, families, { by: "applicant" }) };
+}
 
 /** Each applicant's row, with the program and rank that the placements give them under each policy. */
 function peopleOf(cohort, study) {
@@ -99,11 +110,31 @@ describeShared("both reports of a real round say what the placements say", () =>
         },
       ],
     ],
+    [
+      "Pulchowk with tracks",
+      () => [
+        round(`${NEPAL}-tracks`),
+        {
+          policies: {
+            current: {},
+            short: { listCap: 2 },
+            women: { tiers: ["gender == 'Female'"] },
+          },
+          groups: ["gender"],
+        },
+      ],
+    ],
+    [
+      "Magallanes with families",
+      () => [withFamilies(), { policies: FAMILY_POLICIES, groups: ["low_income", "grade"] }],
+    ],
   ])("%s", async (_, make) => {
     const [cohort, options] = make();
     const study = await comparePolicies(cohort, options);
     const truth = {
       people: peopleOf(cohort, study),
+      programs: new Map(cohort.programs.toRows().map((row) => [String(row.program), row])),
+      mayOverfill: options.policies === FAMILY_POLICIES,
       groups: options.groups,
       policies: Object.keys(options.policies),
     };
@@ -181,6 +212,65 @@ describeShared("reports of real rounds", () => {
         expect(texts(table, "tbody tr:last-child td")).toEqual(
           texts(table, "tbody tr:first-child td"),
         );
+  });
+
+  it("give the places above the seats, split families, and cutoffs in the round's terms", async () => {
+    const study = await comparePolicies(withFamilies(), { policies: FAMILY_POLICIES });
+    const [plain, siblings, guarantee] = study.totals.toRows();
+    expect([plain.aboveSeats, guarantee.aboveSeats]).toEqual([0, 52]);
+    expect(siblings.splitFamilies).toBeLessThan(plain.splitFamilies);
+    const [published, internal] = pages(study);
+    expect(texts(internal, ".finding li")).toContain("Places given above the seats: 52.");
+    expect(texts(internal, '[data-table="programs"] td')).toContain("guaranteed places only");
+    expect(texts(internal, '[data-table="programs"] td')).toContainEqual(
+      expect.stringMatching(/^\d+, with a sibling at the school$/),
+    );
+    expect(texts(published, '[data-table="programs"] td')).toContainEqual(
+      expect.stringMatching(/^\d*0, without priority$/),
+    );
+    expect(texts(published, "dt")).toEqual(
+      expect.arrayContaining(["Families", "Guaranteed place"]),
+    );
+  });
+
+  it("round a cutoff up where the lowest rank goes first, and say which programs close", async () => {
+    const ranks = { score: "exam_rank", first: "lowest" };
+    const study = await comparePolicies(round(NEPAL), {
+      policies: { ranks, minimum: { ...ranks, minimumEnrollment: "if(seats > 5, 15, 0)" } },
+    });
+    const exact = new Map(
+      study.internal.policies[0].programs.map(({ program, cutoff }) => [program, cutoff]),
+    );
+    const { programs, cutoffStep } = study.summary.policies[0];
+    const excesses = programs.flatMap(({ program, cutoff }) =>
+      cutoff === null ? [] : [cutoff - exact.get(program)],
+    );
+    expect(excesses.length).toBeGreaterThan(3);
+    expect(excesses.filter((excess) => excess < 0 || excess >= cutoffStep)).toEqual([]);
+    const { closedPrograms } = study.totals.toRows()[1];
+    expect(closedPrograms).toBeGreaterThan(0);
+    expect(
+      texts(pages(study)[1], '[data-table="programs"] td').filter((text) => text === "closed"),
+    ).toHaveLength(closedPrograms);
+  });
+
+  it("say why a baseline without its reserves differs from the real offers", async () => {
+    const study = await comparePolicies(round(NEPAL), {
+      policies: { noReserves: nepalPolicies().noReserves },
+      groups: ["gender"],
+      official: file(NEPAL, "official"),
+    });
+    const { causes, differences } = study.audit;
+    const [published, internal] = pages(study);
+    expect(study.internal.official.reproduced).toBe(280);
+    expect(texts(internal, '[data-table="causes"] td').map(Number).sort()).toEqual(
+      [...causes.column("applicants")].sort(),
+    );
+    expect(texts(internal, '[data-table="officialByGroup"] tbody th')).toContain("gender: Female");
+    expect(texts(published, '[data-table="causes"] td').length).toBeGreaterThan(0);
+    expect(texts(published, '[data-table="officialByProgram"]')).toEqual([]);
+    expect(differences.rowCount).toBeGreaterThan(55);
+    expect(loadStudy(JSON.stringify(study)).summary).toEqual(study.summary);
   });
 
   it("do not compare with a lottery that is inside the scores", async () => {

@@ -15,6 +15,7 @@ import {
   totalTables,
 } from "./people-tables";
 import { effectPlot, groupPlots, leadPlot, placedByPolicy, winnersByPolicy } from "./plots";
+import { causeTables } from "./official";
 import { programSections } from "./program-sections";
 import { programTables } from "./program-tables";
 import type { View } from "./view";
@@ -137,6 +138,7 @@ function comparison(view: View): Content {
     "sectionCompared",
     overviewTable(view),
     fold(view, voice.say("foldTotals"), [placedByPolicy(view), totalTables(view)]),
+    fold(view, voice.say("foldOfficial"), causeTables(view)),
     summary.groupings.map((grouping, g) =>
       fold(view, voice.say("foldGaps", { grouping: view.nameOf(grouping) }), gapsTable(view, g)),
     ),

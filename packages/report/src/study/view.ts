@@ -123,13 +123,6 @@ export class View {
       : { least, most: Math.min(most, limit) };
   }
 
-  /** The admitted, lowered to their seats where the blur alone can have put them above. */
-  seated(admitted: Count, seats: number): Count {
-    return typeof admitted === "number" && admitted <= seats + this.margin
-      ? Math.min(admitted, seats)
-      : admitted;
-  }
-
   /** A part's share, or undefined where it could be almost anything. */
   share(part: Count, whole: Count): Amount | undefined {
     const share = amountShare(this.amount(this.within(part, whole)), this.amount(whole));

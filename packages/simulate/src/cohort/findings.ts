@@ -1,4 +1,5 @@
 import type { Market, ProgramEffect, Seed, StudyEffect, StudyUncertainty } from "@adm/core";
+import type { AllocationAudit } from "@adm/matching";
 import type { Profiles } from "../figures/populations";
 import type { Placements, Tally } from "../figures/tally";
 import type { OutcomePredictor } from "../predictions/outcomes";
@@ -62,8 +63,8 @@ export interface Findings {
   /** The last of `outcomes`, which are effects. */
   readonly causal: readonly CausalOutcome[];
   readonly tallies: () => readonly Tally[];
-  /** The program that the authority offered each applicant, or −1. */
-  readonly official?: Int32Array;
+  /** The program that the authority offered each applicant, or −1, and how the baseline differs from that. */
+  readonly official?: { readonly program: Int32Array; readonly audit: AllocationAudit };
   readonly uncertainty?: StudyUncertainty;
   readonly effects: readonly Effect[];
 }

@@ -30,6 +30,9 @@ const TAKEN = [
   "program",
   "netWinners",
   "lotterySeats",
+  "aboveSeats",
+  "splitFamilies",
+  "closedPrograms",
   "admitted",
   "cutoff",
 ];

@@ -30,6 +30,9 @@ export type StudyPlacementRow<PolicyName extends string = string> = { applicant:
 export type StudyTotalRow<OutcomeName extends string = never> = {
   policy: string;
   lotterySeats: number;
+  aboveSeats: number;
+  splitFamilies: number | null;
+  closedPrograms: number;
 } & FigureRow<OutcomeName>;
 
 /** A row of a study's `groups`. */
@@ -68,6 +71,8 @@ export type StudyProgramRow = {
   left: number;
   cutoff: number | null;
   cutoffChange: number | null;
+  /** The tier of the last admitted, where a policy has tiers, siblings or guarantees. */
+  tier: string | null;
 };
 
 /** A row of a study's `flows`. */

@@ -1,8 +1,21 @@
 // A policy in words. The phrases' English is core's `STUDY_PHRASES`, and a report's catalog has the same keys.
-import type { Market, PhraseValue, PolicySummary } from "@adm/core";
-import { STUDY_PHRASES, type StudyPhrase } from "@adm/core/authoring";
+import type { First, Market, PhraseValue, PolicySummary } from "@adm/core";
+import { matchColumn, STUDY_PHRASES, type StudyPhrase } from "@adm/core/authoring";
 import { sum } from "@adm/core/numeric";
-import type { Bonus, Programs, QuotaRule, Seats } from "@adm/matching";
+import type {
+  Bonus,
+  FamilyRule,
+  GroupRule,
+  GroupRules,
+  MinimumShareRule,
+  Programs,
+  QuotaRule,
+  Seats,
+  SeatShare,
+  TieBreak,
+  Tier,
+} from "@adm/matching";
+import { tableOf } from "../inputs/cohort-tables";
 import type { Policy } from "./policy";
 import type { PolicyRun } from "./run-policy";
 
@@ -11,6 +24,12 @@ type Clause = StudyPhrase | undefined | false;
 
 const MOST_NAMED = 8;
 const TIES = { "admit-all": "tiesAdmitAll", "reject-all": "tiesRejectAll" } as const;
+const ROUNDINGS = {
+  nearest: "roundedToNearest",
+  up: "roundedUp",
+  down: "roundedDown",
+  "largest-remainder": "roundedByRemainder",
+} as const;
 const SCALES = {
   spread: "predictedToSpread",
   distribution: "predictedToDistribution",
@@ -50,26 +69,126 @@ function describeBonus({ points: count, when }: Bonus): StudyPhrase {
   return when === undefined ? points : say("bonusWhere", { points, when });
 }
 
+function describeTiers(tiers: readonly Tier[]): PhraseValue {
+  return describeOrder(
+    tiers.map((tier) => {
+      if (typeof tier === "string") return tier;
+      return tier.name ? say("namedRule", { name: tier.name, rule: tier.when }) : tier.when;
+    }),
+  );
+}
+
+function describeEnd(rule: string, first: First = "highest"): StudyPhrase {
+  return say(first === "lowest" ? "byLowest" : "byHighest", { rule });
+}
+
+function describeTieBreaks(tieBreaks: readonly TieBreak[]): PhraseValue {
+  return describeOrder(
+    tieBreaks.map((each) =>
+      typeof each === "string" ? describeEnd(each) : describeEnd(each.score, each.first),
+    ),
+  );
+}
+
+function describeShare({ seats, share, rounding, programs }: SeatShare): Clause[] {
+  return [
+    seats !== undefined && say("quotaSeats", { seats: describeSeats(seats) }),
+    typeof share === "number" && say("quotaShare", { share }),
+    typeof share === "string" && say("quotaShareRule", { rule: share }),
+    rounding && say(ROUNDINGS[rounding]),
+    programs !== undefined && say("quotaAt", { programs: describePrograms(programs) }),
+  ];
+}
+
+/** A line for each horizontal reserve and each ceiling. */
+function describeLimits({ horizontal = [], ceilings = [] }: GroupRules): StudyPhrase[][] {
+  const line = (key: "ruleHorizontal" | "ruleCeiling", rule: GroupRule): StudyPhrase[] =>
+    [
+      say(key, { name: rule.name }),
+      ...describeShare(rule),
+      say("quotaFor", { rule: rule.eligibility }),
+    ].filter((clause) => !!clause);
+  return [
+    ...horizontal.map((rule) => line("ruleHorizontal", rule)),
+    ...ceilings.map((rule) => line("ruleCeiling", rule)),
+  ];
+}
+
 function describeQuota(quota: QuotaRule, market: Market): Clause[] {
-  const { seats, share, programs, eligibility, score, bonuses = [], hard, passTo } = quota;
+  const {
+    seats,
+    share,
+    eligibility,
+    tiers = [],
+    score,
+    first,
+    bonuses = [],
+    tieBreaks = [],
+    hard,
+    passTo,
+  } = quota;
   const sized = seats !== undefined || share !== undefined;
   const reserved = market.quotas?.find(({ name }) => name === quota.name)?.seats;
   const passing =
     passTo === undefined ? say("quotaPassesOn") : say("quotaPassesTo", { quota: passTo });
   return [
-    seats !== undefined && say("quotaSeats", { seats: describeSeats(seats) }),
-    typeof share === "number" && say("quotaShare", { share }),
-    typeof share === "string" && say("quotaShareRule", { rule: share }),
-    programs !== undefined && say("quotaAt", { programs: describePrograms(programs) }),
+    ...describeShare(quota),
     sized && reserved && say("quotaReserves", { count: sum(reserved) }),
     eligibility !== undefined && say("quotaFor", { rule: eligibility }),
+    tiers.length > 0 && say("quotaTiers", { tiers: describeTiers(tiers) }),
     score !== undefined && say("quotaRankedBy", { rule: score }),
+    first === "lowest" && say("lowestFirst"),
     ...bonuses.map(describeBonus),
+    tieBreaks.length > 0 && say("quotaTieBreaks", { tieBreaks: describeTieBreaks(tieBreaks) }),
+    ...describeLimits(quota).map(([label, ...clauses]) => say("limitInQuota", { label, clauses })),
     sized && (hard ? say("quotaHard") : passing),
   ];
 }
 
-function describeOrder([first, ...rest]: readonly string[]): PhraseValue {
+function describeFamilies({ family, school, stage, first, together, twins }: FamilyRule): Clause[] {
+  return [
+    say("familiesBy", { column: family }),
+    school !== undefined && say("familiesSchool", { column: school }),
+    stage !== undefined && say("familiesStages", { order: describeEnd(stage, first) }),
+    together !== undefined && say("familiesTogether", { rule: together }),
+    say(twins === "share-place" ? "twinsSharePlace" : "twinsShareDraw"),
+  ];
+}
+
+function describeMinimumShare({ name, share, eligibility }: MinimumShareRule): Clause[] {
+  return [
+    say("ruleMinimumShare", { name }),
+    typeof share === "number"
+      ? say("minimumShare", { share })
+      : say("quotaShareRule", { rule: share }),
+    say("quotaFor", { rule: eligibility }),
+  ];
+}
+
+/** The lines on how applicants are ranked, in the order in which they apply. */
+function describeRanking({ policy, source, predicted }: PolicyRun): Clause[][] {
+  const { tiers = [], score, first, bonuses = [], tieBreaks = [] } = policy;
+  const hasScores = matchColumn(tableOf(source, "applications"), "score") !== undefined;
+  return [
+    [say("ruleTiers"), tiers.length > 0 && verbatim(describeTiers(tiers))],
+    [
+      say("ruleScore"),
+      verbatim(score) || (hasScores && say("scoreGiven")),
+      first === "lowest" && say("lowestFirst"),
+    ],
+    ...predicted.map(({ column, scale }) => [
+      say("rulePrediction"),
+      say(SCALES[scale], { column }),
+    ]),
+    ...bonuses.map((bonus) => [
+      bonus.name ? say("ruleNamedBonus", { name: bonus.name }) : say("ruleBonus"),
+      describeBonus(bonus),
+    ]),
+    [say("ruleTieBreaks"), tieBreaks.length > 0 && verbatim(describeTieBreaks(tieBreaks))],
+  ];
+}
+
+function describeOrder([first, ...rest]: readonly PhraseValue[]): PhraseValue {
   return rest.length === 0 ? first : say("thenNext", { first, next: describeOrder(rest) });
 }
 
@@ -93,19 +212,20 @@ export function listsOf({ policy }: PolicyRun): PolicySummary["lists"] {
 
 /** A line for each of a policy's rules: its label, and then its clauses. */
 export function describePolicy(run: PolicyRun): StudyPhrase[][] {
-  const { policy, matching, predicted } = run;
-  const { bonuses = [], quotas = [], sharedCaps = [], seats, listCap, precedence, lists } = policy;
+  const { policy, matching } = run;
+  const {
+    quotas = [],
+    sharedCaps = [],
+    minimumShares = [],
+    seats,
+    listCap,
+    precedence,
+    lists,
+  } = policy;
+  const { guarantee, families, minimumEnrollment } = policy;
   const lines: Clause[][] = [
     [say("ruleAbout"), verbatim(policy.description)],
-    [say("ruleScore"), verbatim(policy.score) || say("scoreGiven")],
-    ...predicted.map(({ column, scale }) => [
-      say("rulePrediction"),
-      say(SCALES[scale], { column }),
-    ]),
-    ...bonuses.map((bonus) => [
-      bonus.name ? say("ruleNamedBonus", { name: bonus.name }) : say("ruleBonus"),
-      describeBonus(bonus),
-    ]),
+    ...describeRanking(run),
     [say("ruleEligibility"), verbatim(policy.eligibility)],
     [say("ruleSeats"), seats !== undefined && verbatim(describeSeats(seats))],
     ...quotas.map((quota) => [
@@ -117,6 +237,14 @@ export function describePolicy(run: PolicyRun): StudyPhrase[][] {
       say("ruleSharedCap", { name }),
       say("sharedCap", { count, programs: describePrograms(programs) }),
     ]),
+    ...describeLimits(policy),
+    ...minimumShares.map(describeMinimumShare),
+    [say("ruleGuarantee"), guarantee !== undefined && say("guaranteeIn", { column: guarantee })],
+    [say("ruleFamilies"), ...(families ? describeFamilies(families) : [])],
+    [
+      say("ruleMinimumEnrollment"),
+      minimumEnrollment !== undefined && verbatim(describeSeats(minimumEnrollment)),
+    ],
     [say("ruleListCap"), listCap !== undefined && say("listCap", { count: listCap })],
     [say("ruleLists"), lists && (verbatim(lists.description) || say("listsByStrategy"))],
     [say("ruleMechanism"), describeMechanism(run)],

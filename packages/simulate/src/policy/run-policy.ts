@@ -7,12 +7,12 @@ import { marketOf, tableOf, tablesOf } from "../inputs/cohort-tables";
 import { naming } from "../inputs/naming";
 import { allocationOf, openAllocation, type Policy, rulesOf } from "./policy";
 
-/** A program's cutoff (NaN for none), and how many were admitted by the ranking that it belongs to. */
+/** A program's cutoff in points, or NaN for none. */
 export interface Cutoff {
   readonly cutoff: number;
-  readonly among: number;
   /** The tier of the last admitted, where there are tiers, siblings or guarantees. */
   readonly tier?: string;
+  readonly closed: boolean;
 }
 
 /** What one policy does to a cohort. What follows from the matching is worked out on first use. */
@@ -60,15 +60,15 @@ function openQuotaOf(quotas: readonly { readonly name: string }[]): number {
 
 function cutoffsOf(matching: Matching): Cutoff[] {
   const { quotas, lotteryOnly, programIds } = matching.market;
-  const rows = matching.cutoffs().toRows();
-  return programIds.map((_, p) => {
-    const { cutoff, admitted, tier } = rows[quotas ? p * quotas.length + openQuotaOf(quotas) : p];
-    return {
-      cutoff: lotteryOnly?.[p] ? NaN : (cutoff ?? NaN),
-      among: admitted,
-      tier: tier ?? undefined,
-    };
-  });
+  const table = matching.cutoffs();
+  const [cutoff, status] = [table.column("cutoff"), table.column("status")];
+  const tier = table.columns.has("tier") ? table.column("tier") : [];
+  const [pools, open] = quotas ? [quotas.length, openQuotaOf(quotas)] : [1, 0];
+  return programIds.map((_, p) => ({
+    cutoff: lotteryOnly?.[p] ? NaN : cutoff[p * pools + open],
+    tier: tier[p * pools + open] ?? undefined,
+    closed: status[p * pools] === "closed",
+  }));
 }
 
 /** 1 for each applicant with justified envy. Deferred acceptance leaves none, so it is spared the search. */

@@ -1,5 +1,5 @@
 // The counts for everyone that rest on one more fact about each person.
-import type { OfficialAgreement, PassMarkFigures, PolicySummary, StudyOutcome } from "@adm/core";
+import type { PassMarkFigures, PolicySummary, StudyOutcome } from "@adm/core";
 import { sum } from "@adm/core/numeric";
 import { cellsBy, cellWhere } from "../disclosure/cells";
 import { PASSES, REALLY_FAILED, REALLY_PASSED } from "../predictions/predicted-scores";
@@ -39,21 +39,6 @@ export function passMarksUnder(sources: Sources, policy: number): PassMarkFigure
     const passing = countWhere(sources, (a) => marks[a] & PASSES);
     return [{ column, passMark, passing, ...(compared && { crossing }) }];
   });
-}
-
-/** How far the baseline reproduces the real offers. */
-export function agreementOf(sources: Sources): { official?: OfficialAgreement } {
-  const { official, runs } = sources.findings;
-  if (!official) return {};
-  const { program, market } = runs[0].matching;
-  const seats = sum(market.seats);
-  const offers = countWhere(sources, (a) => official[a] >= 0, seats);
-  const reproduced = countWhere(
-    sources,
-    (a) => official[a] >= 0 && official[a] === program[a],
-    seats,
-  );
-  return { official: { offers, reproduced } };
 }
 
 /** Each outcome, with how many of its predictions are extrapolated. */

@@ -104,6 +104,14 @@ export function noticesOf(summary: Summary, sources: Sources): StudyNotice[] {
   ];
   const manipulable = (k: number): boolean =>
     /boston|maximize|efficiency/i.test(runs[k].matching.mechanism);
+  const hasMinimums = (k: number): unknown => {
+    const { minimumShares, horizontal, quotas = [] } = runs[k].policy;
+    return (
+      minimumShares?.length ||
+      horizontal?.length ||
+      quotas.some((quota) => quota.horizontal?.length)
+    );
+  };
   const drafts: Draft[] = [
     ["generated", "noticeGenerated", summary.generated && {}],
     ...blankNotices(summary, sources),
@@ -118,6 +126,7 @@ export function noticesOf(summary: Summary, sources: Sources): StudyNotice[] {
     ],
     ...outcomeNotices(summary, sources),
     ["mechanism", "noticeManipulable", under(summary, manipulable)],
+    ["mechanism", "noticeCutoffNoBar", under(summary, hasMinimums)],
     ["mechanism", "noticeRounds", under(summary, (k) => runs[k].policy.rounds)],
     [
       "lottery",

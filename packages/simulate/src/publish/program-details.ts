@@ -14,11 +14,18 @@ function quotasAt({ runs }: Findings, policy: number): (program: number) => Prog
   const [seats, admitted, cutoff] = ["seats", "admitted", "cutoff"].map((name) =>
     numbersOf(table, name),
   );
+  const tiers = table.columns.has("tier") ? table.column("tier") : [];
   return (p) =>
     quotas.map(({ name }, k) => {
       const pool = p * quotas.length + k;
       const lowest = Number.isFinite(cutoff[pool]) ? cutoff[pool] : null;
-      return { quota: name, seats: seats[pool], admitted: admitted[pool], cutoff: lowest };
+      return {
+        quota: name,
+        seats: seats[pool],
+        admitted: admitted[pool],
+        cutoff: lowest,
+        tier: tiers[pool] ?? undefined,
+      };
     });
 }
 

@@ -44,12 +44,12 @@ function cutoffStepOf(cutoffs: readonly number[]): number {
   return roundStep(Math.max((upper - lower) / 20 || Math.abs(upper) / 100, 5 * (digit ?? 0)));
 }
 
-/** The cutoffs of the listed programs. Each is one person's score, so a public one is rounded down. */
+/** The cutoffs of the listed programs. Each is one person's score, so a public one is rounded toward the worse scores. */
 function cutoffsOf(
   { findings: { runs }, veil }: Sources,
   policy: number,
   { listed, admitted }: Listing,
-): { cutoffs: (number | null)[]; cutoffStep: number } {
+): { cutoffs: (number | null)[]; tiers: (string | undefined)[]; cutoffStep: number } {
   const { matching, cutoffs: exact, cutoffQuota } = runs[policy];
   const { program, quota, market } = matching;
   const ranked =
@@ -62,14 +62,17 @@ function cutoffsOf(
   const shown = listed.map((p) => {
     const among = ranked ? veil.count(ranked.at(p)) : admitted[policy][p];
     const enough = !veil.blur || Math.min(among, market.seats[p]) >= FEWEST_ADMITTED;
-    return enough ? exact[p].cutoff : NaN;
+    return enough ? exact[p] : undefined;
   });
-  const cutoffStep = veil.blur ? cutoffStepOf(shown) : 0;
-  const cutoffs = shown.map((cutoff) => {
+  const scores = shown.map((each) => each?.cutoff ?? NaN);
+  const cutoffStep = veil.blur ? cutoffStepOf(scores) : 0;
+  const round =
+    (market.quotas?.[cutoffQuota] ?? market).priority?.first === "lowest" ? Math.ceil : Math.floor;
+  const cutoffs = scores.map((cutoff) => {
     if (!Number.isFinite(cutoff)) return null;
-    return veil.blur ? roundToStep(cutoff, cutoffStep, Math.floor) : cutoff;
+    return veil.blur ? roundToStep(cutoff, cutoffStep, round) : cutoff;
   });
-  return { cutoffs, cutoffStep };
+  return { cutoffs, tiers: shown.map((each) => each?.tier), cutoffStep };
 }
 
 /** Where programs have one seat, a count of full ones is a count of people, so it is blurred as one. */
@@ -99,7 +102,7 @@ export function programsUnder(
   const { programs: table } = cohort.tables;
   const names = table.columns.get(matchColumn(table, "name") ?? "name");
   const [seats, seatsBefore] = [policy, 0].map((k) => runs[k].matching.market.seats);
-  const { cutoffs, cutoffStep } = cutoffsOf(sources, policy, listing);
+  const { cutoffs, tiers, cutoffStep } = cutoffsOf(sources, policy, listing);
   const { entered, left } = turnoverOf(movers, market.programIds.length);
   const details = veil.blur ? undefined : detailsUnder(findings, policy, movers);
   const representationAt = (p: number): number[][] =>
@@ -120,6 +123,8 @@ export function programsUnder(
       cutoff: cutoffs[position],
     };
     if (name) figures.name = name;
+    if (tiers[position] !== undefined) figures.tier = tiers[position];
+    if (runs[policy].cutoffs[p].closed) figures.closed = true;
     if (policy > 0)
       figures.turnover = {
         entered: veil.count(entered.at(p), seats[p]),

@@ -14,8 +14,10 @@ import { displacementsOf, parityOf, segregationOf } from "./between-groups";
 import { causalOutcomesIn, withoutCausal } from "./causal-outcomes";
 import { crossing, type Sources, sourcesOf } from "./divisions";
 import { effectsOf, isRedrawn, type PublishedPolicy } from "./estimates";
-import { agreementOf, countWhere, outcomesOf, passMarksUnder, quotasUnder } from "./marks";
+import { countWhere, outcomesOf, passMarksUnder, quotasUnder } from "./marks";
 import { exchangesOf, moversUnder } from "./movement";
+import { exceptionsUnder } from "./exceptions";
+import { agreementOf } from "./official";
 import { noticesOf } from "./notices";
 import { type Published, placementsUnder } from "./placements";
 import { type Listing, listPrograms, programsUnder } from "./programs";
@@ -84,6 +86,7 @@ function summarizePolicy(
     segregation: byGroup.map((cells, g) => segregationOf(veil, cells, hashes, groups[g])),
     displacements: divisions.map((division) => displacementsOf(veil, division, exchanges)),
     lotterySeats: people.lotterySeats,
+    ...exceptionsUnder(sources, policy),
     quotas: quotasUnder(sources, policy),
     passMarks: passMarksUnder(sources, policy),
     ...programsUnder(sources, policy, listing, movers, byGroup),

@@ -1,12 +1,21 @@
-import type { Data } from "@adm/core";
-import { checked, once, optionsSchema, pacer, quote, wholeNumber } from "@adm/core/authoring";
+import { type Data, select, toTable } from "@adm/core";
+import {
+  checked,
+  matchColumn,
+  once,
+  optionsSchema,
+  pacer,
+  quote,
+  wholeNumber,
+} from "@adm/core/authoring";
 import { levelOption } from "@adm/core/numeric";
-import { readAllocation } from "@adm/matching";
+import { type AllocationAudit, auditMatching, readAllocation } from "@adm/matching";
 import * as v from "valibot";
 import { checkSecret } from "../disclosure/secret";
 import { loadAdmissionEffects } from "../effects/effects-result";
 import { causalOutcomesOf } from "../effects/in-study";
 import { checkOutcomeNames } from "../figures/measures";
+import type { Profiles } from "../figures/populations";
 import { tally } from "../figures/tally";
 import { OutcomePredictor } from "../predictions/outcomes";
 import { estimateEffects } from "../uncertainty/effects";
@@ -29,7 +38,7 @@ export interface ComparePoliciesOptions<
   extends StudyOptions<Column, OutcomeName>, PrepareCohortOptions {
   /** The policies by name. The first is the baseline; one with no `score` uses the applications' own. */
   readonly policies: Readonly<Record<PolicyName, Policy>>;
-  /** The real offers (`applicant`, `program`), to measure how many of them the baseline reproduces. */
+  /** The real offers (`applicant`, `program`), to measure how many of them the baseline reproduces, and why not the rest. */
   readonly official?: Data;
   /** How many other lotteries and resampled cohorts give the intervals: 0 (the default), or 10 or more. */
   readonly replicates?: number;
@@ -42,6 +51,24 @@ export interface ComparePoliciesOptions<
   readonly secret?: string;
   /** Says in the report that the cohort is generated. */
   readonly generated?: boolean;
+}
+
+/** The baseline against the real offers. An office's own `quota` column need not name the baseline's quotas. */
+function auditOf(
+  { matching }: PolicyRun,
+  official: Data,
+  { groupings }: Profiles,
+): AllocationAudit {
+  const table = toTable(official, { name: "official" });
+  const kept = table.columnNames.filter((name) => name !== matchColumn(table, "quota"));
+  const own = groupings.filter(
+    ({ columns, programColumns }) => columns.length === 1 && !programColumns,
+  );
+  return auditMatching(
+    matching,
+    kept.length < table.columnNames.length ? select(table, kept) : official,
+    { groups: own.map(({ name }) => name) },
+  );
 }
 
 /**
@@ -90,7 +117,7 @@ export async function comparePolicies<
   const cohort = prepareCohort(data, { listsTrimmed });
   const { market } = cohort;
   const profiles = cohort.profiles(settings.groups);
-  const official = settings.official && readAllocation(market, settings.official);
+  const offered = settings.official && readAllocation(market, settings.official);
   const opened = await OutcomePredictor.open(settings.outcomes, [loadAdmissionEffects]);
   const predictors = opened.filter(({ model }) => !model.effect);
   const estimated = opened.filter(({ model }) => model.effect);
@@ -115,7 +142,10 @@ export async function comparePolicies<
     outcomes,
     causal,
     tallies,
-    official,
+    official: offered && {
+      program: offered,
+      audit: auditOf(runs[0], settings.official as Data, profiles),
+    },
   };
   if (replicates === 0 || runs.length === 1) return new Study({ ...found, effects: [] });
   const { effects, redrawn } = await estimateEffects(found, predictors, settings);

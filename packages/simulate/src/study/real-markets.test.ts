@@ -93,7 +93,7 @@ describeShared("studies of real markets give their known figures exactly", () =>
     expect(headline(study.internal)).toEqual([
       4470, 72, 4470, 44051, 3932, 2145, 587, 347, 9768, 46,
     ]);
-    expect(study.internal.official).toEqual({ offers: 4470, reproduced: 2129 });
+    expect(study.internal.official).toMatchObject({ offers: 4470, reproduced: 2129 });
     expect(study.totals.column("losers")[1]).toBe(2);
     expect(study.internal.policies[1].everyone.change.losers).toBe(2);
   });

@@ -1,5 +1,6 @@
 import { AdmError, type Matching, type StudySummary, type Table } from "@adm/core";
 import { quote, suggest } from "@adm/core/authoring";
+import type { AllocationAudit } from "@adm/matching";
 import type {
   StudyCausalRow,
   StudyDisplacementRow,
@@ -142,6 +143,11 @@ export class Study<
   /** How many are `passing`, `newlyPassing` and `newlyFailing` by each predicted score, overall and by group. */
   get passMarks(): Table<StudyPassMarkRow> {
     return this.#once(passMarkTable);
+  }
+
+  /** Why the baseline differs from the `official` offers, for each applicant and by cause; undefined without them. */
+  get audit(): AllocationAudit | undefined {
+    return this.#findings.official?.audit;
   }
 
   /**

@@ -109,6 +109,8 @@ function policySchema(): v.GenericSchema<PolicySummary> {
     seats: wholeNumber(),
     admitted: count,
     cutoff: v.nullable(finiteNumber()),
+    tier: v.optional(text),
+    closed: v.optional(v.literal(true)),
     turnover: v.optional(v.object({ entered: count, left: count })),
     representation: v.optional(v.array(v.array(count))),
   });
@@ -127,6 +129,9 @@ function policySchema(): v.GenericSchema<PolicySummary> {
       v.array(v.array(v.object({ displaced: text, by: text, people: finiteNumber(0) }))),
     ),
     lotterySeats: count,
+    aboveSeats: v.optional(wholeNumber()),
+    splitFamilies: v.optional(wholeNumber()),
+    closedPrograms: v.optional(wholeNumber()),
     quotas: v.array(v.object({ quota: text, seats: v.optional(wholeNumber()), admitted: count })),
     programs: v.array(program),
     cutoffStep: finiteNumber(0),
@@ -202,6 +207,8 @@ export function summarySchema(formatVersion: 1 | 2): v.GenericSchema<StudySummar
   const [count, text] = [rangeOr(wholeNumber()), v.string()];
   const levels = v.array(v.object({ level: text, applicants: count }));
   const kind = text as v.GenericSchema<StudyNotice["kind"]>;
+  const group = v.optional(v.object({ grouping: text, level: text }));
+  const cause = v.object({ cause: text, group, people: wholeNumber() });
   const blur = v.object({
     step: wholeNumber(1),
     margin: wholeNumber(1),
@@ -226,7 +233,9 @@ export function summarySchema(formatVersion: 1 | 2): v.GenericSchema<StudySummar
       }),
     ),
     policies: v.pipe(v.array(policySchema()), v.nonEmpty()),
-    official: v.optional(v.object({ offers: count, reproduced: count })),
+    official: v.optional(
+      v.object({ offers: count, reproduced: count, causes: v.optional(v.array(cause)) }),
+    ),
     outcomes: v.array(
       v.object({
         name: text,

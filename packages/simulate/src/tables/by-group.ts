@@ -1,6 +1,7 @@
 import type { Table } from "@adm/core";
 import { groupRows, tableOfRows } from "@adm/core/authoring";
 import { sum } from "@adm/core/numeric";
+import { aboveSeatsIn, familiesIn, splitFamiliesIn } from "../figures/exceptions";
 import { gapAmong } from "../figures/gaps";
 import { FIGURE_COLUMNS, FIGURE_NAMES, figureRow } from "../figures/measures";
 import type { Profiles } from "../figures/populations";
@@ -56,12 +57,30 @@ export function membersByGroup({
 
 export function totalTable(findings: Findings): Table<StudyTotalRow> {
   const outcomes = outcomeNames(findings);
-  const rows = findings.tallies().map(({ everyone }, k) => ({
-    policy: findings.names[k],
-    ...figureRow(everyone, outcomes),
-    lotterySeats: sum(findings.runs[k].byLottery),
-  }));
-  return tableOfRows(["policy", ...FIGURE_NAMES, "lotterySeats", ...outcomes], rows);
+  const families = familiesIn(findings.runs);
+  const rows = findings.tallies().map(({ everyone }, k) => {
+    const { matching, admitted, byLottery, cutoffs } = findings.runs[k];
+    return {
+      policy: findings.names[k],
+      ...figureRow(everyone, outcomes),
+      lotterySeats: sum(byLottery),
+      aboveSeats: sum(aboveSeatsIn(matching, admitted) ?? []),
+      splitFamilies: families ? splitFamiliesIn(families, matching).count : null,
+      closedPrograms: cutoffs.filter(({ closed }) => closed).length,
+    };
+  });
+  return tableOfRows(
+    [
+      "policy",
+      ...FIGURE_NAMES,
+      "lotterySeats",
+      "aboveSeats",
+      "splitFamilies",
+      "closedPrograms",
+      ...outcomes,
+    ],
+    rows,
+  );
 }
 
 export function groupTable(findings: Findings): Table<StudyGroupRow> {

@@ -26,10 +26,11 @@ export function programTable({
       left: left[p],
       cutoff: cutoffs[p].cutoff,
       cutoffChange: cutoffs[p].cutoff - baseline.cutoffs[p].cutoff,
+      tier: cutoffs[p].tier ?? null,
     }));
   });
   return tableOfRows(
-    ["policy", "program", "seats", "admitted", "entered", "left", "cutoff", "cutoffChange"],
+    ["policy", "program", "seats", "admitted", "entered", "left", "cutoff", "cutoffChange", "tier"],
     rows,
   );
 }
