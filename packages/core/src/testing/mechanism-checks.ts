@@ -1,9 +1,10 @@
 import { resolveReference } from "../execution/reference";
 import type { Market } from "../market/market";
-import type { Matching, Mechanism, MechanismOptions } from "../market/matching";
+import type { Matching, Mechanism, MechanismOptions, MechanismRule } from "../market/matching";
 import { type Check, check, ensure, ensureSameNumbers } from "./check";
+import { bestStable, canImprove, longSketch } from "./long-markets";
+import { ensureRulesKept, RULED_MARKETS } from "./rule-checks";
 import {
-  allAllocations,
   arrangements,
   crowdedSketch,
   firstBlockingPair,
@@ -13,14 +14,18 @@ import {
   smallSketch,
 } from "./small-markets";
 
-const MARKETS = 150;
+const SMALL_MARKETS = 150;
+const LONG_MARKETS = 20;
+/** Every ordering of a list is tried up to this length. */
+const SHORT_LIST = 4;
+const MOST_LIARS = 5;
 
 /** A property that theory gives a mechanism. */
 export type MechanismTrait = "stable" | "applicant-optimal" | "efficient" | "strategy-proof";
 
 /** Options of {@link mechanismChecks}. */
 export interface MechanismCheckOptions<Options> {
-  /** The properties that the mechanism claims, which are tested by brute force. */
+  /** The properties that the mechanism claims. */
   readonly traits?: readonly MechanismTrait[];
   /** Options for every call of it. */
   readonly options?: Options;
@@ -78,29 +83,22 @@ function ensureStable(sketch: MarketSketch, run: Run): void {
 }
 
 function ensureApplicantOptimal(sketch: MarketSketch, run: Run): void {
-  const got = run(sketch);
-  const stable = allAllocations(sketch).filter((other) => !firstBlockingPair(sketch, other));
-  const best = got.map((_, a) => Math.min(...stable.map((other) => other[a])));
-  ensureSameNumbers(got, best, "List positions, against the best in any stable matching");
+  const what = "List positions, against the best in any stable matching";
+  ensureSameNumbers(run(sketch), bestStable(sketch), what);
 }
 
 function ensureEfficient(sketch: MarketSketch, run: Run): void {
-  const got = run(sketch);
-  const better = allAllocations(sketch).find(
-    (other) =>
-      other.every((position, a) => position <= got[a]) &&
-      other.some((position, a) => position < got[a]),
-  );
-  ensure(
-    !better,
-    `The list positions ${better} are better for some than ${got}, and worse for nobody.`,
-  );
+  ensure(!canImprove(sketch, run(sketch)), "Some applicants could do better, and nobody worse.");
 }
 
 function ensureStrategyProof(sketch: MarketSketch, run: Run): void {
   const got = run(sketch);
-  for (const [a, { id, list }] of sketch.applicants.entries()) {
-    for (const stated of got[a] > 0 ? arrangements(list) : []) {
+  // In a large market, the three who fare worst try each higher choice alone.
+  const worst = [...got.keys()].sort((a, b) => got[b] - got[a]);
+  for (const a of got.length > MOST_LIARS ? worst.slice(0, 3) : worst) {
+    const { id, list } = sketch.applicants[a];
+    const lies = list.length > SHORT_LIST ? list.slice(0, got[a]).map((each) => [each]) : arrangements(list);
+    for (const stated of got[a] > 0 ? lies : []) {
       const place =
         stated[run({ ...sketch, applicants: sketch.applicants.with(a, { id, list: stated }) })[a]];
       const lie = stated.map(([p]) => sketch.programs[p].id).join(", ");
@@ -109,10 +107,10 @@ function ensureStrategyProof(sketch: MarketSketch, run: Run): void {
   }
 }
 
-/** Runs a test on each small market, and adds the market to its failure. */
-function onSmallMarkets(tied: boolean, test: (sketch: MarketSketch) => void): void {
-  for (let index = 0; index < MARKETS; index++) {
-    const sketch = smallSketch(index, tied && index % 2 === 0);
+/** Runs a test on each small market and each with long lists, and adds the market to its failure. */
+function onMarkets(tied: boolean, test: (sketch: MarketSketch) => void): void {
+  for (let index = 0; index < SMALL_MARKETS + LONG_MARKETS; index++) {
+    const sketch = (index < SMALL_MARKETS ? smallSketch : longSketch)(index, tied && index % 2 === 0);
     try {
       test(sketch);
     } catch (error) {
@@ -125,7 +123,8 @@ function onSmallMarkets(tied: boolean, test: (sketch: MarketSketch) => void): vo
 
 /**
  * The promises of the `Mechanism` interface and the traits that a mechanism claims, as checks for
- * any test runner. They run on small generated markets without quotas.
+ * any test runner. They run on generated markets with short and long lists, and with ties. Quotas,
+ * shared caps and the other tie rules are tried where the mechanism says that it `follows` them.
  *
  * @example
  * for (const { name, run } of mechanismChecks(myMechanism, { traits: ["stable"] })) it(name, run);
@@ -144,9 +143,20 @@ export function mechanismChecks<Options extends MechanismOptions>(
     name: string,
     test: (sketch: MarketSketch, run: Run) => void,
     tied = true,
-  ): Check => check(name, () => onSmallMarkets(tied, (sketch) => test(sketch, run)));
+  ): Check => check(name, () => onMarkets(tied, (sketch) => test(sketch, run)));
+  const rules = (mechanism.follows ?? []).filter((rule) => RULED_MARKETS[rule]);
+  const underRule = (rule: MechanismRule, stable: boolean): void => {
+    for (let index = 0; index < LONG_MARKETS; index++) {
+      const ruled = RULED_MARKETS[rule]!(longSketch(index, true), index);
+      const matching = mechanism(ruled.market, { ...options, ties: ruled.ties } as Options);
+      ensureRulesKept(ruled, matching, stable);
+    }
+  };
   const claimed: Record<MechanismTrait, Check> = {
-    stable: always("is stable", ensureStable),
+    stable: check("is stable", () => {
+      onMarkets(true, (sketch) => ensureStable(sketch, run));
+      for (const rule of rules) underRule(rule, true);
+    }),
     "applicant-optimal": always(
       "gives each applicant their best stable place",
       ensureApplicantOptimal,
@@ -194,10 +204,11 @@ export function mechanismChecks<Options extends MechanismOptions>(
     check("travels to a worker by its declared reference", async () => {
       if (!mechanism.reference) return;
       const copy = await resolveReference<Mechanism<Options>>(structuredClone(mechanism.reference));
-      onSmallMarkets(true, (sketch) =>
+      onMarkets(true, (sketch) =>
         ensureSameNumbers(run(sketch, copy), run(sketch), "The mechanism behind the reference"),
       );
     }),
+    ...rules.map((rule) => check(`follows ${rule}, as it declares`, () => underRule(rule, false))),
     ...traits.map((trait) => claimed[trait]),
   ];
 }

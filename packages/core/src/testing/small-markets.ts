@@ -1,4 +1,4 @@
-// Generated markets that are small enough to solve by trying every allocation.
+// Generated markets that are small enough to read, and to try every list in.
 import type { Market } from "../market/market";
 import { createRandom } from "../random/random";
 
@@ -14,7 +14,7 @@ export interface MarketSketch {
 export function marketOf({ programs, applicants }: MarketSketch): Market {
   const choices = applicants.flatMap(({ list }) => list);
   const listStart = new Int32Array(applicants.length + 1);
-  applicants.forEach(({ list }, a) => (listStart[a + 1] = listStart[a] + list.length));
+  for (const [a, { list }] of applicants.entries()) listStart[a + 1] = listStart[a] + list.length;
   return {
     applicantIds: applicants.map(({ id }) => id),
     programIds: programs.map(({ id }) => id),
@@ -55,24 +55,6 @@ export function crowdedSketch(size: number): MarketSketch {
 
 /** An allocation as the position of each applicant's place in their list, which is its length for the unplaced. */
 export type Positions = readonly number[];
-
-/** Every allocation within the seats that admits only eligible applicants. */
-export function allAllocations({ programs, applicants }: MarketSketch): Positions[] {
-  let partial: { positions: number[]; free: number[] }[] = [
-    { positions: [], free: programs.map(({ seats }) => seats) },
-  ];
-  for (const { list } of applicants) {
-    partial = partial.flatMap(({ positions, free }) => [
-      ...list.flatMap(([p, score], i) =>
-        free[p] > 0 && !Number.isNaN(score)
-          ? [{ positions: [...positions, i], free: free.with(p, free[p] - 1) }]
-          : [],
-      ),
-      { positions: [...positions, list.length], free },
-    ]);
-  }
-  return partial.map(({ positions }) => positions);
-}
 
 /** Names an applicant and a program that would rather be together, if there are any. */
 export function firstBlockingPair(

@@ -49,6 +49,41 @@ describe("the kit", () => {
     expect(await failures(mechanism, [trait])).toHaveLength(1);
   });
 
+  /** The market in which only the choices that `keep` picks can admit. */
+  const only = (market, keep, seats = market.seats) => {
+    const score = market.score.slice();
+    market.applicantIds.forEach((_, a) => {
+      for (let c = market.listStart[a]; c < market.listStart[a + 1]; c++)
+        if (!keep(a, c - market.listStart[a])) score[c] = NaN;
+    });
+    return { ...market, score, seats };
+  };
+
+  it("refutes that a mechanism is stable if it ignores choices after the fifth", async () => {
+    const five = (market) => createMatching(market, deferredAcceptance(only(market, (_, at) => at < 5)).choice);
+    expect(await failures(five, ["stable"])).toEqual(["is stable"]);
+  });
+
+  it("refutes that a mechanism is stable if its offers are final after every four choices", async () => {
+    const parallel = (market) => {
+      const [choice, seats] = [market.applicantIds.map(() => -1), market.seats.slice()];
+      for (let band = 0; band < 6; band++) {
+        const stage = only(market, (a, at) => choice[a] < 0 && Math.floor(at / 4) === band, seats.slice());
+        deferredAcceptance(stage).choice.forEach((c, a) => {
+          if (c >= 0) [choice[a], seats[market.program[c]]] = [c, seats[market.program[c]] - 1];
+        });
+      }
+      return createMatching(market, choice);
+    };
+    expect(await failures(parallel, ["stable"])).toContain("is stable");
+    expect(await failures(parallel, ["strategy-proof"])).toHaveLength(1);
+  });
+
+  it.each(["quotas", "sharedCaps", "admit-all", "reject-all"])("fails a mechanism that declares %s and ignores them", async (rule) => {
+    const plain = (market) => deferredAcceptance({ ...market, quotas: undefined, sharedCaps: undefined });
+    expect(await failures(Object.assign(plain, { follows: [rule] }), ["stable"])).toContain("is stable");
+  });
+
   it("fails a mechanism that ignores seats", async () => {
     const generous = (market) => {
       const { choice } = deferredAcceptance({
