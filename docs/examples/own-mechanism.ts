@@ -30,4 +30,5 @@ for (const { run } of mechanismChecks(mine, { traits: ["stable"] })) await run()
 const score = "round(gpa)";
 const policies = { builtIn: { score }, mine: { score, mechanism: mine } };
 const study = await comparePolicies(generateCohort({ size: 2000 }), { policies });
-console.log(study.totals);
+const { winners, losers } = study.totals.toRows()[1];
+console.log(`${winners} winners and ${losers} losers`);

@@ -1,5 +1,6 @@
 // Installs the packages as users do, outside the checkout: each alone from its tarball, all together,
 // and the root from a git URL. Each install is used through import and require, with types.
+import assert from "node:assert/strict";
 import {
   cpSync,
   existsSync,
@@ -75,7 +76,10 @@ function runExamples(folder: string, prefix: string, examples: readonly string[]
     resolve("node_modules/@types"),
     ...files,
   );
-  for (const file of files) run(folder, process.execPath, file.replace(/ts$/, "js"));
+  for (const file of files) {
+    const output = run(folder, process.execPath, file.replace(/ts$/, "js"));
+    if (file.startsWith("own-mechanism")) assert.match(output, /^0 winners and 0 losers$/m);
+  }
   if (!existsSync(join(folder, "report.html")))
     throw new Error("The README's example wrote no report.");
 }
@@ -134,7 +138,7 @@ try {
     );
     console.log(`@adm/${name} passes publint and attw, and loads alone from its tarball.`);
   }
-  const examples = ["first-study", "extending", "executors"];
+  const examples = ["first-study", "extending", "own-estimator", "own-mechanism", "executors"];
   const fromTarballs = project("tarballs", [...tarballs.values()]);
   runExamples(fromTarballs, "@adm/", examples);
   checkCommand(fromTarballs, (...args) => run(fromTarballs, "npx", "--no", "adm", ...args));

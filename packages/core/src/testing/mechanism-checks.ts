@@ -97,7 +97,8 @@ function ensureStrategyProof(sketch: MarketSketch, run: Run): void {
   const worst = [...got.keys()].sort((a, b) => got[b] - got[a]);
   for (const a of got.length > MOST_LIARS ? worst.slice(0, 3) : worst) {
     const { id, list } = sketch.applicants[a];
-    const lies = list.length > SHORT_LIST ? list.slice(0, got[a]).map((each) => [each]) : arrangements(list);
+    const lies =
+      list.length > SHORT_LIST ? list.slice(0, got[a]).map((each) => [each]) : arrangements(list);
     for (const stated of got[a] > 0 ? lies : []) {
       const place =
         stated[run({ ...sketch, applicants: sketch.applicants.with(a, { id, list: stated }) })[a]];
@@ -110,7 +111,10 @@ function ensureStrategyProof(sketch: MarketSketch, run: Run): void {
 /** Runs a test on each small market and each with long lists, and adds the market to its failure. */
 function onMarkets(tied: boolean, test: (sketch: MarketSketch) => void): void {
   for (let index = 0; index < SMALL_MARKETS + LONG_MARKETS; index++) {
-    const sketch = (index < SMALL_MARKETS ? smallSketch : longSketch)(index, tied && index % 2 === 0);
+    const sketch = (index < SMALL_MARKETS ? smallSketch : longSketch)(
+      index,
+      tied && index % 2 === 0,
+    );
     try {
       test(sketch);
     } catch (error) {

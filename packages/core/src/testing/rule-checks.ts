@@ -67,7 +67,12 @@ function contestsAt(market: Market, { choice, quota }: Matching, p: number): Con
         if (market.program[c] === p && !Number.isNaN(score[c])) refused.push(score[c]);
     });
     if (passTo >= 0) seats[passTo] += Math.max(0, seats[k] - admitted.length);
-    return { name: `The ${name} seats of ${market.programIds[p]}`, seats: seats[k], admitted, refused };
+    return {
+      name: `The ${name} seats of ${market.programIds[p]}`,
+      seats: seats[k],
+      admitted,
+      refused,
+    };
   });
 }
 
@@ -76,14 +81,22 @@ function countOf(scores: readonly number[], score: number): number {
 }
 
 /** Fails unless a matching keeps to the seats under its rules and, if it should be stable, to the priorities. */
-export function ensureRulesKept({ market, ties }: RuledMarket, matching: Matching, stable: boolean): void {
+export function ensureRulesKept(
+  { market, ties }: RuledMarket,
+  matching: Matching,
+  stable: boolean,
+): void {
   const contests = market.programIds.map((_, p) => contestsAt(market, matching, p));
   /** For each program under a full cap, the lowest score that the cap admitted. */
   const capCutoff = new Map<number, number>();
   for (const { name, seats, programs } of market.sharedCaps ?? []) {
     const admitted = Array.from(programs).flatMap((p) => contests[p][0].admitted);
-    ensure(admitted.length <= seats, `The shared cap "${name}" of ${seats} admits ${admitted.length}.`);
-    if (admitted.length === seats) for (const p of programs) capCutoff.set(p, Math.min(...admitted));
+    ensure(
+      admitted.length <= seats,
+      `The shared cap "${name}" of ${seats} admits ${admitted.length}.`,
+    );
+    if (admitted.length === seats)
+      for (const p of programs) capCutoff.set(p, Math.min(...admitted));
   }
   for (const [p, atProgram] of contests.entries()) {
     for (const { name, seats, admitted, refused } of atProgram) {
@@ -92,7 +105,10 @@ export function ensureRulesKept({ market, ties }: RuledMarket, matching: Matchin
       // Only a tie may exceed the seats. In a stable matching it is the one at the cutoff.
       const tied = (stable ? [lowest] : admitted).map((score) => countOf(admitted, score));
       const extra = ties === "admit-all" ? Math.max(1, ...tied) - 1 : 0;
-      ensure(admitted.length - extra <= seats, `${name} are ${seats}, but admit ${admitted.length}.`);
+      ensure(
+        admitted.length - extra <= seats,
+        `${name} are ${seats}, but admit ${admitted.length}.`,
+      );
       if (!stable || refused.length === 0) continue;
       ensure(
         ties === "lottery" ? best <= lowest : best < lowest,

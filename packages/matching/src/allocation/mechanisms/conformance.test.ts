@@ -60,7 +60,8 @@ describe("the kit", () => {
   };
 
   it("refutes that a mechanism is stable if it ignores choices after the fifth", async () => {
-    const five = (market) => createMatching(market, deferredAcceptance(only(market, (_, at) => at < 5)).choice);
+    const five = (market) =>
+      createMatching(market, deferredAcceptance(only(market, (_, at) => at < 5)).choice);
     expect(await failures(five, ["stable"])).toEqual(["is stable"]);
   });
 
@@ -68,7 +69,11 @@ describe("the kit", () => {
     const parallel = (market) => {
       const [choice, seats] = [market.applicantIds.map(() => -1), market.seats.slice()];
       for (let band = 0; band < 6; band++) {
-        const stage = only(market, (a, at) => choice[a] < 0 && Math.floor(at / 4) === band, seats.slice());
+        const stage = only(
+          market,
+          (a, at) => choice[a] < 0 && Math.floor(at / 4) === band,
+          seats.slice(),
+        );
         deferredAcceptance(stage).choice.forEach((c, a) => {
           if (c >= 0) [choice[a], seats[market.program[c]]] = [c, seats[market.program[c]] - 1];
         });
@@ -79,10 +84,16 @@ describe("the kit", () => {
     expect(await failures(parallel, ["strategy-proof"])).toHaveLength(1);
   });
 
-  it.each(["quotas", "sharedCaps", "admit-all", "reject-all"])("fails a mechanism that declares %s and ignores them", async (rule) => {
-    const plain = (market) => deferredAcceptance({ ...market, quotas: undefined, sharedCaps: undefined });
-    expect(await failures(Object.assign(plain, { follows: [rule] }), ["stable"])).toContain("is stable");
-  });
+  it.each(["quotas", "sharedCaps", "admit-all", "reject-all"])(
+    "fails a mechanism that declares %s and ignores them",
+    async (rule) => {
+      const plain = (market) =>
+        deferredAcceptance({ ...market, quotas: undefined, sharedCaps: undefined });
+      expect(await failures(Object.assign(plain, { follows: [rule] }), ["stable"])).toContain(
+        "is stable",
+      );
+    },
+  );
 
   it("fails a mechanism that ignores seats", async () => {
     const generous = (market) => {
