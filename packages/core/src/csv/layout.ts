@@ -112,6 +112,14 @@ function rivalOf(rows: readonly TextRow[], i: number): TextRow | undefined {
   return areNames && words > 0 && (isLikelier || (words > 1 && rest.length > 1)) ? next : undefined;
 }
 
+/** Whether a row has words above numbers and no id, as a row of units does. */
+function givesUnits(row: TextRow, below: readonly TextRow[]): boolean {
+  const idAt = below[0].cells.findIndex(Boolean);
+  const lacksId = !row.cells[idAt] && below.every(({ cells }) => cells[idAt]);
+  const isBracketed = row.cells.every((cell) => /^$|^\(.*\)$|^\[.*\]$/.test(cell));
+  return (lacksId || isBracketed) && !row.cells.some(isValue) && wordsAbove(row, below, isNumber) > 0;
+}
+
 function doubtAbout(rows: readonly TextRow[], i: number): string | undefined {
   const [header, ...body] = rows.slice(i);
   const named = (row: TextRow): string => `row ${row.row} (${quote(textOf(row))})`;
@@ -125,6 +133,8 @@ function doubtAbout(rows: readonly TextRow[], i: number): string | undefined {
   }
   if (header.cells.length === 1 && /^"[^"]*"( "[^"]*")+$/.test(header.cells[0]))
     return `spaces separate the names. Write the file with commas. ${rowNames}`;
+  if (body.length > 1 && givesUnits(body[0], body.slice(1)))
+    return `${named(body[0])} looks like a second row of the header. Delete it, or give \`header\` if it is data.`;
   const width = header.cells.length;
   const isLonger = ({ cells }: TextRow): boolean =>
     cells.length === width + 1 && cells[width] !== "";

@@ -28,6 +28,7 @@ describe("the header", () => {
       'row 1 ("Report, Oslo, 2026-07-01") or row 2',
     ],
     ["id,gpa,exam\n(code),points,marks\nA1,7,8\nA2,6,5", "the header may be"],
+    ["id,zone,gpa\n,,points\nA1,n,7\nA2,s,6", "second row of the header"],
     ["A1,7.5\nA2,8.25\n", "looks like data"],
     ["name,sex\nAda,f\nBo,m,extra\nCy,f", '"extra" stands beyond'],
   ])("in doubt is refused: %j", (text, message) => expect(() => parseCsv(text)).toThrow(message));
@@ -114,6 +115,10 @@ describe("cells", () => {
       { a: 1, b: "7" },
     ]);
     expect(toCsv(table)).toBe("a,b\n8.1%,5%\n100%,7\n");
+  });
+
+  it("reads Persian and full-width digits", () => {
+    expect(rowsOf("a,b\n۱۷٫۵,７．５")).toEqual([{ a: 17.5, b: 7.5 }]);
   });
 
   it("matches the id 1.0 to 1", () => {

@@ -15,7 +15,7 @@ export type TableFile = FileSource | Uint8Array | ArrayBuffer;
 
 /** Options of {@link readTable}. Those that a format has no use for are ignored. */
 export interface ReadTableOptions extends CsvOptions {
-  /** The sheet of a workbook, in any letter case. It is needed where several sheets hold something. */
+  /** The sheet of a workbook, in any letter case. It is needed where several sheets hold a table. */
   readonly sheet?: string;
 }
 

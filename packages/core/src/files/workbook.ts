@@ -53,7 +53,7 @@ export async function listSheets(bytes: Uint8Array, file: string | undefined): P
   return found;
 }
 
-/** The sheet that is named, or else the only visible one that holds anything. */
+/** The sheet that is named, or else the only visible one that holds more than notes. */
 async function loadSheet(
   bytes: Uint8Array,
   file: string | undefined,
@@ -73,7 +73,9 @@ async function loadSheet(
     }),
   );
   const filled = sheets.filter(({ rows }) => rows.some((row) => row.some((cell) => cell !== null)));
-  if (filled.length <= 1 && sheets.length > 0) return filled[0] ?? sheets[0];
+  const isWide = (row: readonly CellValue[]): boolean => row.filter((cell) => cell !== null).length > 1;
+  const tables = filled.length > 1 ? filled.filter(({ rows }) => rows.some(isWide)) : filled;
+  if (tables.length === 1 || (filled.length === 0 && sheets.length > 0)) return tables[0] ?? sheets[0];
   const message =
     wanted === undefined || sheets.length > 0
       ? `it has the sheets ${names.map(quote).join(", ")}. Say which to read with \`sheet\`.`
