@@ -1,8 +1,4 @@
-/** The hash of no bytes, and the step that adds one (Fowler, Noll and Vo's FNV-1a). */
-export const EMPTY_HASH = -2_128_831_035;
-export function hashByte(hash: number, byte: number): number {
-  return Math.imul(hash ^ byte, 16_777_619);
-}
+import { compareWords, firstBytes, hashWord, SLACK } from "./words";
 
 /** A copy of a typed array with another length. */
 export function resized<Array extends Int32Array | Uint8Array | Float64Array>(
@@ -14,76 +10,133 @@ export function resized<Array extends Int32Array | Uint8Array | Float64Array>(
   return copy;
 }
 
-/** Codes labels straight from their bytes, so that a string is made once for each distinct label. */
+/** An entry of the pool is a label's code, its length in bytes and its hash, and then its words. */
+const enum Field { Code, Length, Hash, Words }
+
+/** The size of an entry. `length >> 2` counts its full words. */
+function entrySize(length: number): number {
+  return Field.Words + (length >> 2) + 1;
+}
+
+/**
+ * Codes labels straight from their bytes, so that a string is made once for each distinct label. While
+ * the labels come in order, as ids mostly do, each is new or the last one again, and no table is needed.
+ */
 export class ByteDictionary {
   size = 0;
-  /** An open-addressed table of pairs: a hash, and its code plus one. */
-  private slots = new Int32Array(2 * 64);
-  /** Label `c` is `pool[starts[c]]` up to `pool[starts[c + 1]]`. */
-  private starts = new Int32Array(64);
-  private pool = new Uint8Array(256);
+  /** An open-addressed table of pairs: a hash, and where its entry is in the pool, or 0 for none. */
+  private slots = new Int32Array(0);
+  /** A hash's bits from this one up pick its pair. */
+  private shift = 0;
+  private pool = new Int32Array(256);
+  private used = 1;
+  private lastEntry = 0;
+  private scratch = new DataView(new ArrayBuffer(64));
 
-  code(bytes: Uint8Array, from: number, to: number, hash: number): number {
-    const { slots, starts, pool } = this;
-    // The length is a power of two, so the mask keeps a slot even and in range. The shift lets the
-    // hash's upper bits choose it too.
-    const mask = slots.length - 2;
-    for (let slot = (hash ^ (hash >>> 15)) & mask; ; slot = (slot + 2) & mask) {
-      const code = slots[slot + 1] - 1;
-      if (code < 0) return this.add(bytes, from, to, hash, slot);
-      if (slots[slot] !== hash || starts[code + 1] - starts[code] !== to - from) continue;
-      let at = from;
-      for (let own = starts[code]; at < to && pool[own] === bytes[at]; own++) at++;
-      if (at === to) return code;
+  /** The code of the label from `from` up to `to`, whose words give `hash`. */
+  code(view: DataView, from: number, to: number, hash: number): number {
+    const { slots, pool } = this;
+    if (slots.length === 0) return this.codeInOrder(view, from, to, hash);
+    // The length is a power of two, so the mask wraps a slot around.
+    const mask = slots.length - 1;
+    for (let slot = 2 * (hash >>> this.shift); ; slot = (slot + 2) & mask) {
+      const entry = slots[slot + 1];
+      if (entry === 0) return this.insert(view, from, to, hash, slot);
+      if (slots[slot] === hash && this.compare(view, from, to, entry) === 0) return pool[entry + Field.Code];
     }
   }
 
-  /** The code of a label whose hash is not at hand. */
+  /** The code of any label. */
   codeOf(bytes: Uint8Array): number {
-    return this.code(bytes, 0, bytes.length, bytes.reduce(hashByte, EMPTY_HASH));
+    const { length } = bytes;
+    if (length + SLACK > this.scratch.byteLength) this.scratch = new DataView(new ArrayBuffer(2 * length));
+    const view = this.scratch;
+    for (let i = 0; i < length; i++) view.setUint8(i, bytes[i]);
+    let hash = 0;
+    let at = 0;
+    for (; at + 4 <= length; at += 4) hash = hashWord(hash, view.getInt32(at, true));
+    return this.code(view, 0, length, hashWord(hash, firstBytes(view.getInt32(at, true), length - at)));
   }
 
-  private add(bytes: Uint8Array, from: number, to: number, hash: number, slot: number): number {
-    const code = this.size++;
-    let end = this.starts[code];
-    if (code + 2 > this.starts.length) this.starts = resized(this.starts, 2 * this.starts.length);
-    if (end + to - from > this.pool.length) this.pool = resized(this.pool, 2 * (end + to - from));
-    for (let at = from; at < to; at++) this.pool[end++] = bytes[at];
-    this.starts[code + 1] = end;
+  /** Negative, 0 or positive as a label comes before, is or follows an entry's: by length, then by bytes. */
+  private compare(view: DataView, from: number, to: number, entry: number): number {
+    const { pool } = this;
+    if (to - from !== pool[entry + Field.Length]) return to - from - pool[entry + Field.Length];
+    for (let own = entry + Field.Words; ; own++, from += 4) {
+      const isLast = from + 4 > to;
+      const word = isLast ? firstBytes(view.getInt32(from, true), to - from) : view.getInt32(from, true);
+      if (word !== pool[own]) return compareWords(word, pool[own]);
+      if (isLast) return 0;
+    }
+  }
+
+  private codeInOrder(view: DataView, from: number, to: number, hash: number): number {
+    const order = this.size === 0 ? 1 : this.compare(view, from, to, this.lastEntry);
+    if (order === 0) return this.size - 1;
+    if (order > 0) return this.append(view, from, to, hash);
+    this.buildTable();
+    return this.code(view, from, to, hash);
+  }
+
+  private append(view: DataView, from: number, to: number, hash: number): number {
+    const entry = this.used;
+    this.lastEntry = entry;
+    this.used += entrySize(to - from);
+    if (this.used > this.pool.length) this.pool = resized(this.pool, 2 * this.used);
+    const { pool, used } = this;
+    pool[entry + Field.Code] = this.size;
+    pool[entry + Field.Length] = to - from;
+    pool[entry + Field.Hash] = hash;
+    for (let own = entry + Field.Words, at = from; own < used; own++, at += 4) pool[own] = view.getInt32(at, true);
+    pool[used - 1] = firstBytes(pool[used - 1], (to - from) % 4);
+    return this.size++;
+  }
+
+  private insert(view: DataView, from: number, to: number, hash: number, slot: number): number {
+    const code = this.append(view, from, to, hash);
     this.slots[slot] = hash;
-    this.slots[slot + 1] = code + 1;
-    if (4 * this.size > this.slots.length) this.spread();
+    this.slots[slot + 1] = this.lastEntry;
+    if (4 * this.size > this.slots.length) this.buildTable();
     return code;
   }
 
-  private spread(): void {
-    const old = this.slots;
-    const slots = new Int32Array(2 * old.length);
-    this.slots = slots;
-    const mask = slots.length - 2;
-    for (let from = 0; from < old.length; from += 2) {
-      if (old[from + 1] === 0) continue;
-      let slot = (old[from] ^ (old[from] >>> 15)) & mask;
-      while (slots[slot + 1] !== 0) slot = (slot + 2) & mask;
-      slots[slot] = old[from];
-      slots[slot + 1] = old[from + 1];
+  /** Makes a table with about four pairs for each label. */
+  private buildTable(): void {
+    const { pool, used } = this;
+    const bits = Math.max(6, Math.round(Math.log2(4 * this.size)));
+    const slots = new Int32Array(2 * 2 ** bits);
+    this.shift = 32 - bits;
+    for (let entry = 1; entry < used; entry += entrySize(pool[entry + Field.Length])) {
+      let slot = 2 * (pool[entry + Field.Hash] >>> this.shift);
+      while (slots[slot + 1] !== 0) slot = (slot + 2) & (slots.length - 1);
+      slots[slot] = pool[entry + Field.Hash];
+      slots[slot + 1] = entry;
     }
+    this.slots = slots;
   }
 
-  /** The labels by code. Bytes that are not UTF-8 become U+FFFD. */
-  labels(): string[] {
-    const { starts, pool, size } = this;
-    const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
-    const all = decoder.decode(pool.subarray(0, starts[size]));
-    const oneBytePerLetter = all.length === starts[size];
-    const labels: string[] = [];
-    for (let code = 0; code < size; code++) {
-      labels.push(
-        oneBytePerLetter
-          ? all.slice(starts[code], starts[code + 1])
-          : decoder.decode(pool.subarray(starts[code], starts[code + 1])),
-      );
+  /** The labels by code, and all of them in one string. Bytes that are not UTF-8 become U+FFFD. */
+  decode(): { labels: string[]; all: string } {
+    const { pool, size } = this;
+    const bytes = new Uint8Array(4 * this.used);
+    const view = new DataView(bytes.buffer);
+    const starts = new Int32Array(size + 1);
+    for (let code = 0, entry = 1; code < size; code++) {
+      const end = entry + entrySize(pool[entry + Field.Length]);
+      for (let own = entry + Field.Words, at = starts[code]; own < end; own++, at += 4)
+        view.setInt32(at, pool[own], true);
+      starts[code + 1] = starts[code] + pool[entry + Field.Length];
+      entry = end;
     }
-    return labels;
+    const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+    const all = decoder.decode(bytes.subarray(0, starts[size]));
+    const oneBytePerLetter = all.length === starts[size];
+    const labels = new Array<string>(size);
+    for (let code = 0; code < size; code++) {
+      labels[code] = oneBytePerLetter
+        ? all.slice(starts[code], starts[code + 1])
+        : decoder.decode(bytes.subarray(starts[code], starts[code + 1]));
+    }
+    return { labels, all };
   }
 }

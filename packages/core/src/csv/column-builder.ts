@@ -1,5 +1,5 @@
 import { type Column, type NumberColumn, textAt } from "../table/column";
-import { type DecimalMark, isMissingMark, isMissingWord, readNumber } from "../table/number-text";
+import { type DecimalMark, isMissingMark, isMissingWord, MISSING_WORDS, readNumber } from "../table/number-text";
 import { ByteDictionary, resized } from "./byte-dictionary";
 import type { ColumnTotals } from "./footer";
 import { numbersIn } from "./records";
@@ -25,6 +25,8 @@ export class ColumnBuilder {
   readonly dictionary = new ByteDictionary();
   /** The byte of the decimal mark in the numbers so far, or 0. */
   mark = 0;
+  /** Set by `finish` if no label can be missing, guarded or garbled, which spares a look at each. */
+  isPlain = false;
   /** The rows that hold a missing mark or a number with an exponent, and their text. */
   private readonly oddRows: number[] = [];
   private readonly oddTexts: string[] = [];
@@ -74,7 +76,9 @@ export class ColumnBuilder {
         values: cut(this.values),
         ...(this.mark && { places: cut(this.places) }),
       };
-    return { kind: "text", codes: cut(this.codes), labels: this.dictionary.labels() };
+    const { labels, all } = this.dictionary.decode();
+    this.isPlain = ![...MISSING_WORDS, "'", "\ufffd"].some((part) => all.includes(part));
+    return { kind: "text", codes: cut(this.codes), labels };
   }
 
   /** The totals of the numbers in the first `rowCount` rows. */
@@ -83,7 +87,7 @@ export class ColumnBuilder {
       const value = readNumber(label, decimal);
       return typeof value === "number" ? value : (numbersIn(label)[0] ?? NaN);
     };
-    const numbers = this.numeric ? [] : this.dictionary.labels().map(numberOf);
+    const numbers = this.numeric ? [] : this.dictionary.decode().labels.map(numberOf);
     let [sum, count, terms, first, varies] = [0, 0, 0, NaN, false];
     for (let row = 0; row < rowCount; row++) {
       const value = this.numeric ? this.values[row] : (numbers[this.codes[row]] ?? NaN);

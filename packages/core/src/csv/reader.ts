@@ -12,6 +12,7 @@ import { checkTypes, type CsvOptions, statedType } from "./options";
 import { textOf, type TextRow, textRows } from "./records";
 import { Scanner } from "./scanner";
 import { settleTypes } from "./settle-types";
+import { SLACK } from "./words";
 
 /** The most rows, columns and bytes in one row that a file may have. */
 export const FILE_LIMITS = { rows: 250_000_000, columns: 20_000, rowBytes: 1_000_000 } as const;
@@ -101,8 +102,8 @@ export class CsvReader {
   }
 
   private hold(bytes: Uint8Array): void {
-    if (this.held + bytes.length > this.buffer.length) {
-      const larger = new Uint8Array(2 * (this.held + bytes.length));
+    if (this.held + bytes.length + SLACK > this.buffer.length) {
+      const larger = new Uint8Array(2 * (this.held + bytes.length + SLACK));
       larger.set(this.buffer.subarray(0, this.held));
       this.buffer = larger;
     }

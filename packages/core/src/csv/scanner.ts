@@ -2,23 +2,17 @@
 import type { AdmError } from "../errors/adm-error";
 import { quote } from "../errors/faults";
 import { isMissingWord, MISSING_WORDS } from "../table/number-text";
-import { EMPTY_HASH, hashByte } from "./byte-dictionary";
+import { bytesBefore, bytesBelow, fourOf, firstBytes, hashWord, nonDigits, valueOfDigits } from "./words";
 import { type ColumnBuilder, QUOTED } from "./column-builder";
 
-const TAB = 9;
-const LF = 10;
-const CR = 13;
-const SPACE = 32;
-const QUOTE = 34;
-const COMMA = 44;
-const MINUS = 45;
-const POINT = 46;
-const ZERO = 48;
-/** The hashes of the words for a missing cell, such as NA, which are text when they are in quotes. */
-const MISSING_HASHES = /* @__PURE__ */ Int32Array.from(MISSING_WORDS, (word) =>
-  new TextEncoder().encode(word).reduce(hashByte, EMPTY_HASH),
-);
+/** An enum's members are written into the code as numbers, where a bundled constant is looked up each time. */
+const enum Byte { Tab = 9, LF = 10, CR = 13, Space = 32, Quote = 34, Comma = 44, Minus = 45, Point = 46, Zero = 48 }
+/** The words for a missing cell, such as NA and #NULL!, have at most this many bytes. */
 const LONGEST_WORD = 6;
+/** 1 for each byte with which one of them starts. */
+const OPENS_WORD = /* @__PURE__ */ Uint8Array.from({ length: 256 }, (_, byte) =>
+  Number(MISSING_WORDS.some((word) => word.charCodeAt(0) === byte)),
+);
 /** What a cell's reader returns when its quotes close beyond the bytes at hand. */
 const UNFINISHED = -1;
 /** The powers of ten that a double holds exactly. Dividing a safe integer by one rounds correctly. */
@@ -33,6 +27,8 @@ export class Scanner {
   readonly rowStarts: [index: number, row: number][] = [];
   private capacity = 0;
   private bytes: Uint8Array = new Uint8Array(0);
+  /** The same bytes, and those that follow them in their buffer. */
+  private view: DataView = new DataView(this.bytes.buffer);
   private letters: string | undefined;
   /** The content of the cell that `delimit` last found. */
   private cell: Uint8Array = this.bytes;
@@ -63,33 +59,37 @@ export class Scanner {
     for (const column of this.columns) column.reserve(capacity);
   }
 
-  /** Reads the whole records in `bytes`, which end with a line break, and returns how many bytes they took. */
+  /**
+   * Reads the whole records in `bytes`, which end with a line break, and returns how many bytes they took.
+   * Their buffer must go on for `SLACK` more.
+   */
   scan(bytes: Uint8Array): number {
     this.bytes = bytes;
+    this.view = new DataView(bytes.buffer, bytes.byteOffset);
     this.letters = undefined;
     let at = 0;
     while (at < bytes.length) {
       const first = bytes[at];
-      let end = first <= QUOTE || first === this.separator ? this.skipBlankRow(at) : UNFINISHED;
+      let end = first <= Byte.Quote || first === this.separator ? this.skipBlankRow(at) : UNFINISHED;
       if (end === UNFINISHED) end = this.readRecord(at);
       if (end === UNFINISHED) break;
-      at = bytes[end] === CR && end + 1 < bytes.length && bytes[end + 1] === LF ? end + 2 : end + 1;
+      at = bytes[end] === Byte.CR && end + 1 < bytes.length && bytes[end + 1] === Byte.LF ? end + 2 : end + 1;
     }
     return at;
   }
 
   private skipBlankRow(at: number): number {
     const { bytes, separator } = this;
-    for (; bytes[at] !== LF && bytes[at] !== CR; at++) {
+    for (; bytes[at] !== Byte.LF && bytes[at] !== Byte.CR; at++) {
       // In a file of one column, "" is how a missing cell differs from an empty line.
       if (
-        bytes[at] === QUOTE &&
-        bytes[at + 1] === QUOTE &&
-        bytes[at + 2] !== QUOTE &&
+        bytes[at] === Byte.Quote &&
+        bytes[at + 1] === Byte.Quote &&
+        bytes[at + 2] !== Byte.Quote &&
         this.columns.length > 1
       )
         at++;
-      else if (bytes[at] !== separator && bytes[at] !== SPACE && bytes[at] !== TAB)
+      else if (bytes[at] !== separator && bytes[at] !== Byte.Space && bytes[at] !== Byte.Tab)
         return UNFINISHED;
     }
     this.skipped++;
@@ -105,7 +105,7 @@ export class Scanner {
     for (; ; at++) {
       const column = columns[j];
       at = column.numeric ? this.readNumber(column, at, j) : this.readLabel(column, at, j);
-      if (at === UNFINISHED) return at;
+      if (at < 0) return UNFINISHED;
       if (++j === columns.length || bytes[at] !== separator) break;
     }
     if (j < columns.length) this.leaveBlank(j);
@@ -117,33 +117,37 @@ export class Scanner {
   private readNumber(column: ColumnBuilder, from: number, j: number): number {
     const { bytes, separator } = this;
     let at = from;
-    while (bytes[at] === SPACE) at++;
-    const quoted = bytes[at] === QUOTE;
+    while (bytes[at] === Byte.Space) at++;
+    const quoted = bytes[at] === Byte.Quote;
     if (quoted) at++;
-    const negative = bytes[at] === MINUS;
+    const negative = bytes[at] === Byte.Minus;
     if (negative) at++;
     const first = at;
     let digits = 0;
     let byte = bytes[at];
     // Without its sign, a difference below 0 is huge, so one comparison tests for a digit.
-    for (; (byte - ZERO) >>> 0 < 10; byte = bytes[++at]) digits = 10 * digits + (byte - ZERO);
+    for (; (byte - Byte.Zero) >>> 0 < 10; byte = bytes[++at]) digits = 10 * digits + (byte - Byte.Zero);
     let plain =
       at > first &&
-      (at === first + 1 || bytes[first] !== ZERO) &&
+      (at === first + 1 || bytes[first] !== Byte.Zero) &&
       digits <= Number.MAX_SAFE_INTEGER;
     let places = 0;
     const mark = byte;
-    if (mark === POINT || (mark === COMMA && (quoted || separator !== COMMA))) {
+    if (mark === Byte.Point || (mark === Byte.Comma && (quoted || separator !== Byte.Comma))) {
       const point = ++at;
-      for (byte = bytes[at]; (byte - ZERO) >>> 0 < 10; byte = bytes[++at])
-        digits = 10 * digits + (byte - ZERO);
+      for (let count = 4; count === 4; at += count) {
+        const word = this.view.getInt32(at, true);
+        const marks = nonDigits(word);
+        count = marks === 0 ? 4 : bytesBefore(marks);
+        if (count > 0) digits = digits * POWERS[count] + valueOfDigits(word, count);
+      }
       places = at - point;
       plain &&= places > 0 && places < POWERS.length && (column.mark === mark || column.mark === 0);
     }
     const last = at;
-    if (quoted) plain &&= bytes[at++] === QUOTE;
+    if (quoted) plain &&= bytes[at++] === Byte.Quote;
     if (plain) byte = bytes[at];
-    if (!plain || (byte !== separator && byte !== LF && byte !== CR))
+    if (!plain || (byte !== separator && byte !== Byte.LF && byte !== Byte.CR))
       return this.readOddNumber(column, from, j);
     const size =
       digits <= Number.MAX_SAFE_INTEGER
@@ -160,7 +164,7 @@ export class Scanner {
   private longDecimal(from: number, to: number, mark: number): number {
     this.letters ??= new TextDecoder("latin1").decode(this.bytes);
     const text = this.letters.slice(from, to);
-    return Number(mark === POINT ? text : text.replace(",", "."));
+    return Number(mark === Byte.Point ? text : text.replace(",", "."));
   }
 
   private readOddNumber(column: ColumnBuilder, from: number, j: number): number {
@@ -175,24 +179,40 @@ export class Scanner {
   }
 
   private readLabel(column: ColumnBuilder, from: number, j: number): number {
-    const { bytes, separator } = this;
-    const quoted = bytes[from] === QUOTE;
-    const stop = quoted ? QUOTE : separator;
+    const { bytes, view, separator } = this;
+    const quoted = bytes[from] === Byte.Quote;
+    const stop = fourOf(quoted ? Byte.Quote : separator);
     const first = quoted ? from + 1 : from;
-    let hash = EMPTY_HASH;
+    let hash = 0;
     let last = first;
-    for (let byte = bytes[last]; byte !== stop && byte >= SPACE; byte = bytes[++last])
-      hash = hashByte(hash, byte);
-    const end = quoted && bytes[last] === QUOTE ? last + 1 : last;
+    for (; ; last += 4) {
+      const word = view.getInt32(last, true);
+      // The byte that stops the label turns to 0 under `^`. Line breaks and tabs are below a space.
+      const marks = bytesBelow(word ^ stop, 1) | bytesBelow(word, Byte.Space);
+      if (marks !== 0) {
+        const count = bytesBefore(marks);
+        hash = hashWord(hash, firstBytes(word, count));
+        last += count;
+        break;
+      }
+      hash = hashWord(hash, word);
+    }
+    const end = quoted && bytes[last] === Byte.Quote ? last + 1 : last;
     const ended =
-      (bytes[end] === separator || bytes[end] === LF || bytes[end] === CR) && quoted === end > last;
-    if (quoted && last - first <= LONGEST_WORD && MISSING_HASHES.includes(hash))
+      (bytes[end] === separator || bytes[end] === Byte.LF || bytes[end] === Byte.CR) && quoted === end > last;
+    if (!ended || (last > first && (bytes[first] === Byte.Space || bytes[last - 1] === Byte.Space)))
       return this.readOddLabel(column, from, j);
-    if (!ended || (last > first && (bytes[first] === SPACE || bytes[last - 1] === SPACE)))
-      return this.readOddLabel(column, from, j);
+    if (quoted && this.holdsMissingWord(first, last)) return this.readOddLabel(column, from, j);
     column.codes[this.rowCount] =
-      last === first ? -1 : column.dictionary.code(bytes, first, last, hash);
+      last === first ? -1 : column.dictionary.code(view, first, last, hash);
     return end;
+  }
+
+  private holdsMissingWord(from: number, to: number): boolean {
+    if (to - from > LONGEST_WORD || !OPENS_WORD[this.bytes[from]]) return false;
+    let word = "";
+    for (let at = from; at < to; at++) word += String.fromCharCode(this.bytes[at]);
+    return isMissingWord(word);
   }
 
   private readOddLabel(column: ColumnBuilder, from: number, j: number): number {
@@ -207,27 +227,27 @@ export class Scanner {
   private delimit(at: number, j?: number): number {
     const { bytes, separator } = this;
     const isPadding = (i: number): boolean =>
-      bytes[i] === SPACE || (bytes[i] === TAB && separator !== TAB);
+      bytes[i] === Byte.Space || (bytes[i] === Byte.Tab && separator !== Byte.Tab);
     const endsCell = (i: number): boolean =>
-      bytes[i] === separator || bytes[i] === LF || bytes[i] === CR;
+      bytes[i] === separator || bytes[i] === Byte.LF || bytes[i] === Byte.CR;
     while (isPadding(at)) at++;
     const first = at;
-    if (bytes[first] !== QUOTE) {
+    if (bytes[first] !== Byte.Quote) {
       while (!endsCell(at)) at++;
       let last = at;
       while (last > first && isPadding(last - 1)) last--;
       this.cell = bytes.subarray(first, last);
       return at;
     }
-    for (at = bytes.indexOf(QUOTE, first + 1); at >= 0 && bytes[at + 1] === QUOTE;)
-      at = bytes.indexOf(QUOTE, at + 2);
+    for (at = bytes.indexOf(Byte.Quote, first + 1); at >= 0 && bytes[at + 1] === Byte.Quote;)
+      at = bytes.indexOf(Byte.Quote, at + 2);
     if (at < 0) return UNFINISHED;
     let quotes = 0;
     this.cell = bytes.subarray(first + 1, at++);
-    if (this.cell.includes(QUOTE))
-      this.cell = this.cell.filter((byte) => byte !== QUOTE || quotes++ % 2 === 0);
-    const word = this.cell.length <= LONGEST_WORD ? String.fromCharCode(...this.cell) : "";
-    if (isMissingWord(word)) this.cell = new TextEncoder().encode(QUOTED + word);
+    if (this.cell.includes(Byte.Quote))
+      this.cell = this.cell.filter((byte) => byte !== Byte.Quote || quotes++ % 2 === 0);
+    if (this.holdsMissingWord(first + 1, at - 1))
+      this.cell = Uint8Array.of(QUOTED.charCodeAt(0), ...this.cell);
     while (isPadding(at)) at++;
     if (endsCell(at)) return at;
     throw this.refuse(

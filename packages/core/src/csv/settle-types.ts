@@ -50,11 +50,13 @@ function inspect(
     builder.becomeText(rowCount);
     column = builder.finish(rowCount) as TextColumn;
   }
-  const text = relabel(column as TextColumn, (label) => {
+  const clean = (label: string): string | null => {
     const own = isQuotedWord(label) ? label.slice(1) : label;
     if (options.missing?.includes(own)) return null;
     return isMissingWord(label) && !options.notMissing?.includes(label) ? null : unguard(own);
-  });
+  };
+  const raw = column as TextColumn;
+  const text = builder.isPlain && !options.missing ? raw : relabel(raw, clean);
   const isBlank = (label: string): boolean =>
     isMissingMark(label) && !options.notMissing?.includes(label);
   const first = text.labels.find((label) => !isBlank(label)) ?? "";
@@ -147,7 +149,7 @@ export function settleTypes(
       const row = column.codes.indexOf(column.labels.indexOf(label));
       faults.add(faultAt(asRead, name, row, `${quote(label)} ${message}`), "invalid-csv");
     };
-    const garbled = column.labels.find((label) => label.includes("\ufffd"));
+    const garbled = !builders.get(name)?.isPlain && column.labels.find((label) => label.includes("\ufffd"));
     if (garbled)
       refuse(garbled, 'is not UTF-8 text. Save the file as "CSV UTF-8", or state its `encoding`.');
     // Text that is mostly numbers may be codes, so it cannot overrule the separator.

@@ -1,24 +1,19 @@
-import type { Compressors, DecodedArray, FileMetaData, SchemaElement } from "hyparquet";
+import { type Compressors, type FileMetaData, parquetMetadata, parquetSchema } from "hyparquet";
+import { DEFAULT_PARSERS } from "hyparquet/src/convert.js";
 import { ByteDictionary } from "../csv/byte-dictionary";
 import type { CsvOptions } from "../csv/options";
 import { faultError } from "../errors/faults";
 import type { Column } from "../table/column";
-import { columnFrom } from "../table/data";
-import { DAY } from "../table/date-text";
+import { Dictionary } from "../table/dictionary";
 import type { Table } from "../table/table";
 import { dateText, decimalOfFloat, wholeOf } from "../table/typed-cells";
 import { checkSize, overLimit, reading } from "./damage";
+import { type Coder, type Decoder, readChunk, type Target } from "./parquet-pages";
 import { typedTable } from "./stated-types";
 
 /** The most bytes that a file's pages, and one page, may unpack to. */
 const MOST_BYTES = 8e9;
 const LARGEST_PAGE = 1e9;
-
-/** A run of one column's cells, and the row at which it starts. */
-interface Page {
-  readonly columnData: DecodedArray;
-  readonly rowStart: number;
-}
 
 /** The codecs that a file needs, which stop at the size that it declares. */
 async function codecsFor(
@@ -31,12 +26,14 @@ async function codecsFor(
   let left = chunks.reduce((sum, chunk) => sum + Number(chunk.total_uncompressed_size), 0);
   if (left > MOST_BYTES)
     throw overLimit(file, `it unpacks to ${left} bytes. The limit is ${MOST_BYTES}.`);
-  if (chunks.every(({ codec }) => codec === "UNCOMPRESSED")) return {};
-  const { compressors, decompressZstd } = await import("hyparquet-compressors");
-  const codecs: Compressors = {
-    ...compressors,
-    ZSTD: (input, length) => decompressZstd(input, new Uint8Array(length)),
-  };
+  const codecs: Compressors = {};
+  if (chunks.some(({ codec }) => codec !== "UNCOMPRESSED" && codec !== "ZSTD"))
+    Object.assign(codecs, (await import("hyparquet-compressors")).compressors);
+  if (chunks.some(({ codec }) => codec === "ZSTD")) {
+    const zstd = new (await import("zstddec")).ZSTDDecoder();
+    await zstd.init();
+    codecs.ZSTD = (input, length) => (length > 0 ? zstd.decode(input, length) : new Uint8Array(0));
+  }
   const bounded = Object.entries(codecs).map(([name, unpack]) => [
     name,
     (input: Uint8Array, length: number): Uint8Array => {
@@ -48,96 +45,94 @@ async function codecsFor(
   return Object.fromEntries(bounded) as Compressors;
 }
 
-/** Copies 64-bit integers without making a `bigint` of each. It fails if one has too many digits. */
-function copyWholes(page: BigInt64Array, out: Float64Array, from: number): boolean {
-  const halves = new Int32Array(page.buffer, page.byteOffset, 2 * page.length);
-  let fits = true;
-  for (let i = 0; i < page.length; i++) {
-    // The lower half comes first, and `>>> 0` reads it without a sign.
-    out[from + i] = halves[2 * i + 1] * 2 ** 32 + (halves[2 * i] >>> 0);
-    fits &&= Math.abs(out[from + i]) <= Number.MAX_SAFE_INTEGER;
-  }
-  return fits;
+/** Copies cells that are numbers. It fails at any other, and at an integer with too many digits. */
+const asNumbers: Coder = (cells, out) => {
+  if (cells instanceof BigInt64Array) {
+    const halves = new Int32Array(cells.buffer, cells.byteOffset, 2 * cells.length);
+    for (let i = 0; i < cells.length; i++) {
+      // The lower half comes first, and `>>> 0` reads it without a sign.
+      out[i] = halves[2 * i + 1] * 2 ** 32 + (halves[2 * i] >>> 0);
+      if (Math.abs(out[i]) > Number.MAX_SAFE_INTEGER) return false;
+    }
+  } else if (Array.isArray(cells) || cells instanceof BigUint64Array) {
+    for (let i = 0; i < cells.length; i++) {
+      const cell: unknown = typeof cells[i] === "bigint" ? wholeOf(cells[i]) : (cells[i] ?? NaN);
+      if (typeof cell !== "number" && typeof cell !== "boolean") return false;
+      out[i] = Number(cell);
+    }
+  } else out.set(cells);
+  return true;
+};
+
+function asCodes(codeOf: (cell: unknown) => number): Coder {
+  return (cells, out) => {
+    for (let i = 0; i < cells.length; i++) out[i] = cells[i] == null ? -1 : codeOf(cells[i]);
+    return true;
+  };
 }
 
-/** A column of numbers, or undefined if a cell is something else. */
-function numbersFrom(
-  pages: readonly Page[],
+/** Reads column `j`, which has one value in each cell. */
+function readColumn(
+  bytes: Uint8Array,
+  { row_groups }: FileMetaData,
+  j: number,
   rowCount: number,
-  isFloat: boolean,
-): Column | undefined {
-  const values = new Float64Array(rowCount);
-  for (const { columnData: page, rowStart } of pages) {
-    if (page instanceof BigInt64Array) {
-      if (!copyWholes(page, values, rowStart)) return undefined;
-    } else if (Array.isArray(page) || page instanceof BigUint64Array) {
-      for (let i = 0; i < page.length; i++) {
-        const cell: unknown = typeof page[i] === "bigint" ? wholeOf(page[i]) : (page[i] ?? NaN);
-        if (typeof cell !== "number" && typeof cell !== "boolean") return undefined;
-        values[rowStart + i] = Number(cell);
-      }
-    } else values.set(page, rowStart);
-  }
-  return { kind: "number", values: isFloat ? values.map(decimalOfFloat) : values };
-}
-
-function codesFrom(pages: readonly Page[], rowCount: number): Int32Array {
-  const codes = new Int32Array(rowCount);
-  for (const { columnData, rowStart } of pages) {
-    const page = columnData as readonly (number | null)[];
-    for (let i = 0; i < page.length; i++) codes[rowStart + i] = page[i] ?? -1;
-  }
-  return codes;
-}
-
-function isText({ type, converted_type, logical_type }: SchemaElement): boolean {
+  shared: Pick<Decoder, "element" | "schemaPath" | "compressors">,
+): Column {
+  const fill = ({ values, ...target }: Target, own: Partial<Decoder["parsers"]> = {}): boolean => {
+    const parsers = { ...DEFAULT_PARSERS, ...own };
+    let from = 0;
+    return row_groups.every(({ columns, num_rows }) => {
+      const chunk = columns[j].meta_data;
+      if (!chunk) throw new Error("a column is in another file");
+      const decoder = { ...shared, ...chunk, pathInSchema: chunk.path_in_schema, parsers };
+      const part = values.subarray(from, from + Number(num_rows));
+      from += part.length;
+      return readChunk(bytes, chunk, decoder, { ...target, values: part });
+    });
+  };
+  const { type, converted_type, logical_type } = shared.element;
   const kind = converted_type ?? logical_type?.type ?? "STRING";
-  return type === "BYTE_ARRAY" && ["UTF8", "STRING", "ENUM"].includes(kind);
+  if (type === "BYTE_ARRAY" && ["UTF8", "STRING", "ENUM"].includes(kind)) {
+    // Text is coded from its bytes, so a string is made once for each distinct label.
+    const dictionary = new ByteDictionary();
+    const codes = new Int32Array(rowCount);
+    const stringFromBytes = (text: Uint8Array): number => dictionary.codeOf(text);
+    fill({ values: codes, missing: -1, coder: asCodes(Number) }, { stringFromBytes });
+    return { kind: "text", codes, labels: dictionary.decode().labels };
+  }
+  const values = new Float64Array(rowCount);
+  if (fill({ values, missing: NaN, coder: asNumbers }))
+    return { kind: "number", values: type === "FLOAT" ? values.map(decimalOfFloat) : values };
+  const dictionary = new Dictionary();
+  const codes = new Int32Array(rowCount);
+  const coder = asCodes((cell) => {
+    if (cell instanceof Date) return dictionary.code(dateText(cell.getTime()) ?? "");
+    return dictionary.code(typeof cell === "object" ? JSON.stringify(cell) : String(cell));
+  });
+  fill({ values: codes, missing: -1, coder });
+  return { kind: "text", codes, labels: dictionary.labels };
 }
 
 /** Reads a Parquet file, a column at a time. */
-export async function readParquet(bytes: Uint8Array, options: CsvOptions): Promise<Table> {
-  const { parquetMetadata, parquetRead, parquetSchema } = await import("hyparquet");
+export async function readParquet(given: Uint8Array, options: CsvOptions): Promise<Table> {
   const { name: file } = options;
-  const isWhole = bytes.byteLength === bytes.buffer.byteLength;
-  const buffer = (isWhole ? bytes : new Uint8Array(bytes)).buffer as ArrayBuffer;
-
+  const bytes = given.byteLength === given.buffer.byteLength ? given : new Uint8Array(given);
   const columns = await reading(file, "a Parquet file", async () => {
-    const metadata = parquetMetadata(buffer);
-    const fields = parquetSchema(metadata).children;
+    const metadata = parquetMetadata(bytes.buffer as ArrayBuffer);
+    const root = parquetSchema(metadata);
     const rowCount = metadata.row_groups.reduce((sum, group) => sum + Number(group.num_rows), 0);
-    checkSize(file, rowCount, fields.length);
+    checkSize(file, rowCount, root.children.length);
     const compressors = await codecsFor(metadata, file);
-    const read: [string, Column][] = [];
-    for (const { element, children } of fields) {
-      const { name } = element;
+    return root.children.map((field, j): [string, Column] => {
+      const { element, children } = field;
       if (children.length > 0 || element.repetition_type === "REPEATED") {
         const message = "it holds lists or records. Write the file with one value in each cell.";
-        throw faultError("invalid-data", [{ file, column: name, message }]);
+        throw faultError("invalid-data", [{ file, column: element.name, message }]);
       }
-      // Text is coded from its bytes, so a string is made once for each distinct label.
-      const dictionary = new ByteDictionary();
-      const parsers = {
-        stringFromBytes: (text: Uint8Array): number => dictionary.codeOf(text),
-        dateFromDays: (days: number): string | null => dateText(days * DAY),
-      };
-      const pages: Page[] = [];
-      const onPage = (page: Page): number => pages.push(page);
-      await parquetRead({ file: buffer, metadata, columns: [name], compressors, parsers, onPage });
-      pages.sort((a, b) => a.rowStart - b.rowStart);
-      if (pages.reduce((sum, page) => sum + page.columnData.length, 0) !== rowCount)
-        throw new Error(`the column ${name} does not have ${rowCount} rows`);
-      const cells = (): unknown[] =>
-        pages
-          .flatMap(({ columnData }) => Array.from(columnData as ArrayLike<unknown>))
-          .map((cell) => (cell instanceof Date ? dateText(cell.getTime()) : cell));
-      const column: Column = isText(element)
-        ? { kind: "text", codes: codesFrom(pages, rowCount), labels: dictionary.labels() }
-        : (numbersFrom(pages, rowCount, element.type === "FLOAT") ??
-          columnFrom(cells(), name, file));
-      read.push([name, column]);
-    }
-    return read;
+      const shared = { element, schemaPath: [root, field], compressors };
+      return [element.name, readColumn(bytes, metadata, j, rowCount, shared)];
+    });
   });
   return typedTable(columns, "parquet", options);
 }

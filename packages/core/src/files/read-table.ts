@@ -7,7 +7,6 @@ import { faultError } from "../errors/faults";
 import type { FileLayout, Table } from "../table/table";
 import { readArrow } from "./arrow";
 import { bytePieces, joined, readBytes } from "./file-bytes";
-import { readParquet } from "./parquet";
 import { listSheets, readSheet } from "./workbook";
 
 /** A `File`, a `Blob`, or a file's bytes. */
@@ -79,7 +78,8 @@ export async function readTable(file: TableFile, options: ReadTableOptions = {})
   if (opened.format === "csv") return readCsv(opened, settings);
   const bytes = await readBytes(opened);
   if (opened.format === "xlsx") return readSheet(bytes, { ...settings, sheet });
-  return opened.format === "parquet" ? readParquet(bytes, settings) : readArrow(bytes, settings);
+  if (opened.format === "arrow") return readArrow(bytes, settings);
+  return (await import("./parquet")).readParquet(bytes, settings);
 }
 
 /** The names of a workbook's sheets that are not hidden, in order. Any other file has none. */
