@@ -65,7 +65,11 @@ export function scratchFolder(name: string): string {
   return folder;
 }
 
-const PEER_PROGRAMS = { R: "peers-r/bin/Rscript", python: "peers-py/bin/python" };
+const PEER_PROGRAMS = {
+  R: "peers-r/bin/Rscript",
+  python: "peers-py/bin/python",
+  polars: "peers-py2/bin/python",
+};
 
 /** The R or Python under the folder `ADM_PEERS`; undefined, with a notice, where peers cannot run. */
 export function peerProgram(language: keyof typeof PEER_PROGRAMS): string | undefined {

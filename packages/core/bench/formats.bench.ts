@@ -32,6 +32,12 @@ if (baseline && python) {
     execFileSync(python, ["-c", WRITE_PARQUET, path, parquet, codec]);
     const file = readFileSync(parquet);
     const seconds = await leastSeconds(() => readTable(file), 7);
-    recordRace("readTable of Parquet", `${size}, ${codec}`, seconds, { name: "the same CSV", value: csv }, 1);
+    recordRace(
+      "readTable of Parquet",
+      `${size}, ${codec}`,
+      seconds,
+      { name: "the same CSV", value: csv },
+      1,
+    );
   }
 }

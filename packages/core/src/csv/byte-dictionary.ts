@@ -11,7 +11,12 @@ export function resized<Array extends Int32Array | Uint8Array | Float64Array>(
 }
 
 /** An entry of the pool is a label's code, its length in bytes and its hash, and then its words. */
-const enum Field { Code, Length, Hash, Words }
+const enum Field {
+  Code,
+  Length,
+  Hash,
+  Words,
+}
 
 /** The size of an entry. `length >> 2` counts its full words. */
 function entrySize(length: number): number {
@@ -42,20 +47,27 @@ export class ByteDictionary {
     for (let slot = 2 * (hash >>> this.shift); ; slot = (slot + 2) & mask) {
       const entry = slots[slot + 1];
       if (entry === 0) return this.insert(view, from, to, hash, slot);
-      if (slots[slot] === hash && this.compare(view, from, to, entry) === 0) return pool[entry + Field.Code];
+      if (slots[slot] === hash && this.compare(view, from, to, entry) === 0)
+        return pool[entry + Field.Code];
     }
   }
 
   /** The code of any label. */
   codeOf(bytes: Uint8Array): number {
     const { length } = bytes;
-    if (length + SLACK > this.scratch.byteLength) this.scratch = new DataView(new ArrayBuffer(2 * length));
+    if (length + SLACK > this.scratch.byteLength)
+      this.scratch = new DataView(new ArrayBuffer(2 * length));
     const view = this.scratch;
     for (let i = 0; i < length; i++) view.setUint8(i, bytes[i]);
     let hash = 0;
     let at = 0;
     for (; at + 4 <= length; at += 4) hash = hashWord(hash, view.getInt32(at, true));
-    return this.code(view, 0, length, hashWord(hash, firstBytes(view.getInt32(at, true), length - at)));
+    return this.code(
+      view,
+      0,
+      length,
+      hashWord(hash, firstBytes(view.getInt32(at, true), length - at)),
+    );
   }
 
   /** Negative, 0 or positive as a label comes before, is or follows an entry's: by length, then by bytes. */
@@ -64,7 +76,9 @@ export class ByteDictionary {
     if (to - from !== pool[entry + Field.Length]) return to - from - pool[entry + Field.Length];
     for (let own = entry + Field.Words; ; own++, from += 4) {
       const isLast = from + 4 > to;
-      const word = isLast ? firstBytes(view.getInt32(from, true), to - from) : view.getInt32(from, true);
+      const word = isLast
+        ? firstBytes(view.getInt32(from, true), to - from)
+        : view.getInt32(from, true);
       if (word !== pool[own]) return compareWords(word, pool[own]);
       if (isLast) return 0;
     }
@@ -87,7 +101,8 @@ export class ByteDictionary {
     pool[entry + Field.Code] = this.size;
     pool[entry + Field.Length] = to - from;
     pool[entry + Field.Hash] = hash;
-    for (let own = entry + Field.Words, at = from; own < used; own++, at += 4) pool[own] = view.getInt32(at, true);
+    for (let own = entry + Field.Words, at = from; own < used; own++, at += 4)
+      pool[own] = view.getInt32(at, true);
     pool[used - 1] = firstBytes(pool[used - 1], (to - from) % 4);
     return this.size++;
   }

@@ -1,5 +1,11 @@
 import { type Column, type NumberColumn, textAt } from "../table/column";
-import { type DecimalMark, isMissingMark, isMissingWord, MISSING_WORDS, readNumber } from "../table/number-text";
+import {
+  type DecimalMark,
+  isMissingMark,
+  isMissingWord,
+  MISSING_WORDS,
+  readNumber,
+} from "../table/number-text";
 import { ByteDictionary, resized } from "./byte-dictionary";
 import type { ColumnTotals } from "./footer";
 import { numbersIn } from "./records";

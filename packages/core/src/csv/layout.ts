@@ -117,7 +117,9 @@ function givesUnits(row: TextRow, below: readonly TextRow[]): boolean {
   const idAt = below[0].cells.findIndex(Boolean);
   const lacksId = !row.cells[idAt] && below.every(({ cells }) => cells[idAt]);
   const isBracketed = row.cells.every((cell) => /^$|^\(.*\)$|^\[.*\]$/.test(cell));
-  return (lacksId || isBracketed) && !row.cells.some(isValue) && wordsAbove(row, below, isNumber) > 0;
+  return (
+    (lacksId || isBracketed) && !row.cells.some(isValue) && wordsAbove(row, below, isNumber) > 0
+  );
 }
 
 function doubtAbout(rows: readonly TextRow[], i: number): string | undefined {

@@ -2,11 +2,29 @@
 import type { AdmError } from "../errors/adm-error";
 import { quote } from "../errors/faults";
 import { isMissingWord, MISSING_WORDS } from "../table/number-text";
-import { bytesBefore, bytesBelow, fourOf, firstBytes, hashWord, nonDigits, valueOfDigits } from "./words";
+import {
+  bytesBefore,
+  bytesBelow,
+  fourOf,
+  firstBytes,
+  hashWord,
+  nonDigits,
+  valueOfDigits,
+} from "./words";
 import { type ColumnBuilder, QUOTED } from "./column-builder";
 
 /** An enum's members are written into the code as numbers, where a bundled constant is looked up each time. */
-const enum Byte { Tab = 9, LF = 10, CR = 13, Space = 32, Quote = 34, Comma = 44, Minus = 45, Point = 46, Zero = 48 }
+const enum Byte {
+  Tab = 9,
+  LF = 10,
+  CR = 13,
+  Space = 32,
+  Quote = 34,
+  Comma = 44,
+  Minus = 45,
+  Point = 46,
+  Zero = 48,
+}
 /** The words for a missing cell, such as NA and #NULL!, have at most this many bytes. */
 const LONGEST_WORD = 6;
 /** 1 for each byte with which one of them starts. */
@@ -70,10 +88,14 @@ export class Scanner {
     let at = 0;
     while (at < bytes.length) {
       const first = bytes[at];
-      let end = first <= Byte.Quote || first === this.separator ? this.skipBlankRow(at) : UNFINISHED;
+      let end =
+        first <= Byte.Quote || first === this.separator ? this.skipBlankRow(at) : UNFINISHED;
       if (end === UNFINISHED) end = this.readRecord(at);
       if (end === UNFINISHED) break;
-      at = bytes[end] === Byte.CR && end + 1 < bytes.length && bytes[end + 1] === Byte.LF ? end + 2 : end + 1;
+      at =
+        bytes[end] === Byte.CR && end + 1 < bytes.length && bytes[end + 1] === Byte.LF
+          ? end + 2
+          : end + 1;
     }
     return at;
   }
@@ -126,7 +148,8 @@ export class Scanner {
     let digits = 0;
     let byte = bytes[at];
     // Without its sign, a difference below 0 is huge, so one comparison tests for a digit.
-    for (; (byte - Byte.Zero) >>> 0 < 10; byte = bytes[++at]) digits = 10 * digits + (byte - Byte.Zero);
+    for (; (byte - Byte.Zero) >>> 0 < 10; byte = bytes[++at])
+      digits = 10 * digits + (byte - Byte.Zero);
     let plain =
       at > first &&
       (at === first + 1 || bytes[first] !== Byte.Zero) &&
@@ -199,7 +222,8 @@ export class Scanner {
     }
     const end = quoted && bytes[last] === Byte.Quote ? last + 1 : last;
     const ended =
-      (bytes[end] === separator || bytes[end] === Byte.LF || bytes[end] === Byte.CR) && quoted === end > last;
+      (bytes[end] === separator || bytes[end] === Byte.LF || bytes[end] === Byte.CR) &&
+      quoted === end > last;
     if (!ended || (last > first && (bytes[first] === Byte.Space || bytes[last - 1] === Byte.Space)))
       return this.readOddLabel(column, from, j);
     if (quoted && this.holdsMissingWord(first, last)) return this.readOddLabel(column, from, j);

@@ -149,7 +149,8 @@ export function settleTypes(
       const row = column.codes.indexOf(column.labels.indexOf(label));
       faults.add(faultAt(asRead, name, row, `${quote(label)} ${message}`), "invalid-csv");
     };
-    const garbled = !builders.get(name)?.isPlain && column.labels.find((label) => label.includes("\ufffd"));
+    const garbled =
+      !builders.get(name)?.isPlain && column.labels.find((label) => label.includes("\ufffd"));
     if (garbled)
       refuse(garbled, 'is not UTF-8 text. Save the file as "CSV UTF-8", or state its `encoding`.');
     // Text that is mostly numbers may be codes, so it cannot overrule the separator.

@@ -35,7 +35,9 @@ function lookUp(
   const present = new Uint8Array(isOptional ? out.length : 0);
   if (isOptional) readRleBitPackedHybrid(reader, 1, present);
   const isFull = !present.includes(0);
-  const positions = new Int32Array(isFull ? out.length : present.reduce((sum, flag) => sum + flag, 0));
+  const positions = new Int32Array(
+    isFull ? out.length : present.reduce((sum, flag) => sum + flag, 0),
+  );
   const width = page[reader.offset++];
   if (width > 0) readRleBitPackedHybrid(reader, width, positions, page.length - reader.offset);
   for (let i = 0, next = 0; i < out.length; i++) {
@@ -56,7 +58,7 @@ export function readChunk(
   const reader = readerOf(bytes.subarray(start, start + Number(chunk.total_compressed_size)));
   const isOptional = decoder.element.repetition_type !== "REQUIRED";
   let dictionary = values.slice(0, 0);
-  for (let row = 0; row < values.length; ) {
+  for (let row = 0; row < values.length;) {
     const header = parquetHeader(reader);
     const own = header.data_page_header ?? header.data_page_header_v2;
     const count = (own ?? header.dictionary_page_header)?.num_values ?? 0;
@@ -74,7 +76,12 @@ export function readChunk(
     if (isCoded && header.data_page_header) {
       const packed = bytes.subarray(start + reader.offset).subarray(0, header.compressed_page_size);
       reader.offset += packed.length;
-      const page = decompressPage(packed, header.uncompressed_page_size, decoder.codec, decoder.compressors);
+      const page = decompressPage(
+        packed,
+        header.uncompressed_page_size,
+        decoder.codec,
+        decoder.compressors,
+      );
       lookUp(page, isOptional, dictionary, out, missing);
       continue;
     }

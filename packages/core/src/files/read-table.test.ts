@@ -47,8 +47,16 @@ describe("a workbook", () => {
       { ...one, name: "Old", hidden: true },
     ];
     expect(await rowsOf(workbook(...others, one))).toEqual([{ a: 1 }]);
-    const wide = { name: "Data", rows: [["a", "b"], [1, 2]] };
-    expect(await rowsOf(workbook({ name: "Read me", rows: [["Notes"]] }, wide))).toEqual([{ a: 1, b: 2 }]);
+    const wide = {
+      name: "Data",
+      rows: [
+        ["a", "b"],
+        [1, 2],
+      ],
+    };
+    expect(await rowsOf(workbook({ name: "Read me", rows: [["Notes"]] }, wide))).toEqual([
+      { a: 1, b: 2 },
+    ]);
     const two = await workbook(one, { name: "Two", rows: [["b"], [2]] });
     expect(await sheetNames(two)).toEqual(["One", "Two"]);
     expect(await rowsOf(two, { sheet: "two" })).toEqual([{ b: 2 }]);

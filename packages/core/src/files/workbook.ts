@@ -73,9 +73,11 @@ async function loadSheet(
     }),
   );
   const filled = sheets.filter(({ rows }) => rows.some((row) => row.some((cell) => cell !== null)));
-  const isWide = (row: readonly CellValue[]): boolean => row.filter((cell) => cell !== null).length > 1;
+  const isWide = (row: readonly CellValue[]): boolean =>
+    row.filter((cell) => cell !== null).length > 1;
   const tables = filled.length > 1 ? filled.filter(({ rows }) => rows.some(isWide)) : filled;
-  if (tables.length === 1 || (filled.length === 0 && sheets.length > 0)) return tables[0] ?? sheets[0];
+  if (tables.length === 1 || (filled.length === 0 && sheets.length > 0))
+    return tables[0] ?? sheets[0];
   const message =
     wanted === undefined || sheets.length > 0
       ? `it has the sheets ${names.map(quote).join(", ")}. Say which to read with \`sheet\`.`

@@ -42,12 +42,15 @@ export function readYesNo(text: string): 0 | 1 | undefined {
 
 /** Text with Persian, Arabic and full-width digits and marks, and the typographic minus, as ASCII. */
 export function asciiDigits(text: string): string {
-  return text.replace(/[\u0660-\u066b\u06f0-\u06f9\u2212\uff05\uff0d\uff0e\uff10-\uff19]/g, (sign) => {
-    if (sign >= "\uff05") return sign.normalize("NFKC");
-    // Both Arabic scripts number their digits from a multiple of 16.
-    const digit = String(sign.charCodeAt(0) % 16);
-    return { "\u066a": "%", "\u066b": ".", "\u2212": "-" }[sign] ?? digit;
-  });
+  return text.replace(
+    /[\u0660-\u066b\u06f0-\u06f9\u2212\uff05\uff0d\uff0e\uff10-\uff19]/g,
+    (sign) => {
+      if (sign >= "\uff05") return sign.normalize("NFKC");
+      // Both Arabic scripts number their digits from a multiple of 16.
+      const digit = String(sign.charCodeAt(0) % 16);
+      return { "\u066a": "%", "\u066b": ".", "\u2212": "-" }[sign] ?? digit;
+    },
+  );
 }
 
 /** Whether text, such as 1,250, is one number with decimal commas and another with decimal points. */
