@@ -238,7 +238,7 @@ const NOT_TRIED = {
     Table parseCsv readCsv toCsv csvPieces toTable derive filter join rename select take summarize
     standardize peerMeans bestSubjects growTree leavesOf firstYearGrades plotScatter
     auditMatching lotteryNumbers lotteryWinners inSplitFamily
-    createMarket applyRules resampleMarket choiceTable stackChoices createMatching readAllocation
+    createMarket applyRules resampleMarket rematcher choiceTable stackChoices createMatching readAllocation
     allocate deferredAcceptance programProposing boston serialDictatorship topTradingCycles
     efficiencyAdjusted maximizeOutcomes blockingPairs auditAllocation admissionProbabilities
     revealedPairs holdOutApplicants strategicLists prepareCohort readStudyFiles

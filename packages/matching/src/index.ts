@@ -5,6 +5,7 @@ export {
 } from "./allocation/market/create-market";
 export { choiceTable } from "./allocation/market/market-tables";
 export { resampleMarket } from "./allocation/market/resample";
+export { type Rematch, type Rematcher, rematcher } from "./allocation/replicates/rematcher";
 export { deferredAcceptance } from "./allocation/mechanisms/deferred-acceptance";
 export { createMatching, type CreateMatchingOptions } from "./allocation/results/create-matching";
 export { programsIn } from "./allocation/rules/programs-in";

@@ -29,18 +29,13 @@ export function situationOf(
   baseline: number,
   envious: number,
 ): number {
-  const band = rank <= 3 ? rank : rank <= 5 ? 4 : 5;
-  const move =
-    standing === baseline
-      ? 0
-      : baseline === 0
-        ? 3
-        : standing === 0
-          ? 4
-          : standing < baseline
-            ? 1
-            : 2;
-  return (move * BANDS + band) * 2 + (rank === 1 ? 0 : envious);
+  // Comparisons count as 0 or 1 here, because branches on people's results cannot be predicted.
+  const band = Math.min(rank, 4) + Number(rank > 5);
+  const hadNone = Number(baseline === 0);
+  const hasNone = Number(standing === 0);
+  const within = Number(standing < baseline) + 2 * Number(standing > baseline);
+  const move = (1 - hadNone) * (1 - hasNone) * within + Number(hadNone !== hasNone) * (3 + hasNone);
+  return (move * BANDS + band) * 2 + Number(rank !== 1) * envious;
 }
 
 /** The situations that meet a condition. */

@@ -29,44 +29,58 @@ export interface Tally {
   readonly groups: readonly (readonly Figures[])[];
 }
 
-function tallyLevels(
-  levelOf: Int32Array,
-  levels: number,
-  profile: Int32Array,
-  situations: Int32Array,
-  { rank, outcomes }: Placements,
-): Figures[] {
-  const counts = new Int32Array(levels * SITUATIONS);
-  const rankSums = new Float64Array(levels);
+/** The sums behind the figures of some sets of applicants: `width` numbers for each set, laid out as below. */
+interface Sums {
+  readonly width: number;
+  readonly values: Float64Array;
+}
+
+/** After a count for each situation comes the sum of ranks, and then each outcome's sum and count. */
+const RANK_SUM = SITUATIONS;
+const OUTCOMES = SITUATIONS + 1;
+
+/** The sums of each set, where `setOf` gives each applicant's. */
+function sumBy(setOf: Int32Array, sets: number, { rank, standing, envious, outcomes }: Placements, baseline: Placements): Sums {
+  const width = OUTCOMES + 2 * outcomes.length;
+  const values = new Float64Array(sets * width);
+  const before = baseline.standing;
   for (let a = 0; a < rank.length; a++) {
-    const level = levelOf[profile[a]];
-    counts[level * SITUATIONS + situations[a]]++;
-    rankSums[level] += rank[a];
+    const row = setOf[a] * width;
+    values[row + situationOf(rank[a], standing[a], before[a], envious ? envious[a] : 0)]++;
+    values[row + RANK_SUM] += rank[a];
   }
-  const predictions = outcomes.map((values) => {
-    const [sums, known] = [new Float64Array(levels), new Float64Array(levels)];
-    for (let a = 0; a < values.length; a++) {
-      if (Number.isNaN(values[a])) continue;
-      sums[levelOf[profile[a]]] += values[a];
-      known[levelOf[profile[a]]]++;
+  outcomes.forEach((predictions, o) => {
+    for (let a = 0; a < predictions.length; a++) {
+      if (Number.isNaN(predictions[a])) continue;
+      const at = setOf[a] * width + OUTCOMES + 2 * o;
+      values[at] += predictions[a];
+      values[at + 1]++;
     }
-    return { sums, known };
   });
+  return { width, values };
+}
+
+/** The sums of larger sets: set `i` goes into set `setOf[i]`. */
+function merged({ width, values: parts }: Sums, setOf: Int32Array, sets: number): Sums {
+  const values = new Float64Array(sets * width);
+  for (let i = 0; i < setOf.length; i++)
+    for (let j = 0; j < width; j++) values[setOf[i] * width + j] += parts[i * width + j];
+  return { width, values };
+}
+
+function figuresOf({ width, values }: Sums): Figures[] {
   const sets = Object.entries(measureSituations());
-  return Array.from(rankSums, (rankSum, level) => {
-    const total = (set: number[]): number =>
-      set.reduce((sum, situation) => sum + counts[level * SITUATIONS + situation], 0);
-    const measures = Object.fromEntries(sets.map(([name, set]) => [name, total(set)])) as Record<
-      MeasureName,
-      number
-    >;
-    return {
-      ...measures,
-      applicants: measures.placed + measures.unplaced,
-      rankSum,
-      outcomes: predictions.map(({ sums, known }) => sums[level] / known[level]),
-      predicted: predictions.map(({ known }) => known[level]),
-    };
+  return Array.from({ length: values.length / width }, (_, set) => {
+    const row = set * width;
+    const counts = {} as Record<MeasureName, number>;
+    for (const [name, situations] of sets)
+      counts[name as MeasureName] = situations.reduce((sum, situation) => sum + values[row + situation], 0);
+    const [outcomes, predicted]: number[][] = [[], []];
+    for (let at = row + OUTCOMES; at < row + width; at += 2) {
+      outcomes.push(values[at] / values[at + 1]);
+      predicted.push(values[at + 1]);
+    }
+    return Object.assign(counts, { applicants: counts.placed + counts.unplaced, rankSum: values[row + RANK_SUM], outcomes, predicted });
   });
 }
 
@@ -88,9 +102,11 @@ export function situationsOf(
 
 /** Counts one policy's placements against the baseline's. */
 export function tally(profiles: Profiles, placements: Placements, baseline: Placements): Tally {
-  const situations = situationsOf(placements, baseline);
+  const { codes, sizes } = profiles;
+  // Where the profiles are few, one pass over the applicants serves every grouping.
+  const byProfile = sizes.length * SITUATIONS <= codes.length && sumBy(codes, sizes.length, placements, baseline);
   const by = (levelOf: Int32Array, levels: number): Figures[] =>
-    tallyLevels(levelOf, levels, profiles.codes, situations, placements);
+    figuresOf(byProfile ? merged(byProfile, levelOf, levels) : sumBy(codes.map((profile) => levelOf[profile]), levels, placements, baseline));
   return {
     everyone: by(new Int32Array(profiles.sizes.length), 1)[0],
     groups: profiles.groupings.map(({ levelOf, levels }) => by(levelOf, levels.length)),

@@ -5,10 +5,16 @@ import { populationsOf, type Profiles, sizeOf } from "../figures/populations";
 import type { Figures, Tally } from "../figures/tally";
 import type { PolicyRun } from "../policy/run-policy";
 
-/** A policy's run with its counts. */
+/** What the intervals read of one policy's match. */
 export interface Counted {
-  readonly run: PolicyRun;
   readonly tally: Tally;
+  readonly admitted: Int32Array;
+  readonly cutoffs: Float64Array;
+}
+
+/** Each program's intake and cutoff in a run. */
+export function programsOf({ admitted, cutoffs }: PolicyRun): Omit<Counted, "tally"> {
+  return { admitted, cutoffs: Float64Array.from(cutoffs, ({ cutoff }) => cutoff) };
 }
 
 /** A difference, with the way to read it from a policy's counts. */
@@ -72,8 +78,8 @@ export function listDifferences(
       gap(grouping, "firstChoice"),
     ]),
     ...Array.from({ length: programs }, (_, program): Measurable[] => [
-      { measure: "admitted", program, of: ({ run }) => run.admitted[program] },
-      { measure: "cutoff", program, of: ({ run }) => run.cutoffs[program].cutoff },
+      { measure: "admitted", program, of: ({ admitted }) => admitted[program] },
+      { measure: "cutoff", program, of: ({ cutoffs }) => cutoffs[program] },
     ]).flat(),
   ];
 }
@@ -84,7 +90,10 @@ export function measureDifferences(
   [baseline, ...others]: readonly Counted[],
 ): Float64Array {
   const before = differences.map(({ of }) => of(baseline));
-  return Float64Array.from(
-    others.flatMap((policy) => differences.map(({ of }, d) => of(policy) - before[d])),
-  );
+  const values = new Float64Array(others.length * before.length);
+  for (let i = 0; i < values.length; i++) {
+    const d = i % before.length;
+    values[i] = differences[d].of(others[(i - d) / before.length]) - before[d];
+  }
+  return values;
 }

@@ -2,6 +2,7 @@ import { mean, standardDeviation } from "@adm/core/numeric";
 import { describe, expect, it } from "vitest";
 import { shuffled, smallCohort } from "../study/cohort.fixture";
 import { comparePolicies } from "../study/compare-policies";
+import { drawCohort, unitsOf } from "./resampling";
 
 const bonus = { bonuses: [{ points: 0.5, when: 'kind == "c"' }] };
 const find = (study, policy, measure, level = null) =>
@@ -89,6 +90,27 @@ describe("intervals", () => {
     expect(published.cohort.upper).toBeGreaterThanOrEqual(
       find(study, "bonus", "placed", "c").upper,
     );
+  });
+
+  it("let nobody tie with a copy of themselves", async () => {
+    const policies = { current: {}, all: { ties: "admit-all" }, none: { ties: "reject-all" } };
+    const study = await comparePolicies(smallCohort({ decimals: 9 }), { policies, replicates: 10 });
+    const rows = study.effects.toRows().filter(({ measure }) => measure === "placed" || measure === "admitted");
+    expect(rows.map(({ lower, upper }) => [lower, upper])).toEqual(rows.map(() => [0, 0]));
+  });
+
+  it("draw families whole", () => {
+    const family = Int32Array.of(0, -1, 0, 1, 1, 1, -1);
+    const units = unitsOf(Int32Array.of(6, 2, 5, 0, 1, 3, 4), { family });
+    const sizes = new Set();
+    for (let replicate = 0; replicate < 20; replicate++) {
+      const { counts, drawn } = drawCohort(units, 1, replicate);
+      expect([counts[2], counts[4], counts[5]]).toEqual([counts[0], counts[3], counts[3]]);
+      expect(counts[0] + counts[1] + counts[3] + counts[6]).toBe(4);
+      expect([...drawn]).toEqual([...counts].flatMap((count, a) => Array(count).fill(a)));
+      sizes.add(drawn.length);
+    }
+    expect(sizes.size).toBeGreaterThan(2);
   });
 
   it("do not depend on the order of the rows", async () => {

@@ -1,14 +1,16 @@
 import type { Market, RunOptions, StudyInterval, StudyUncertainty } from "@adm/core";
 import { runReplicates } from "@adm/core/authoring";
 import { tQuantile } from "@adm/core/numeric";
+import { familiesIn } from "../figures/exceptions";
 import { isSmall } from "../figures/small-counts";
 import type { OutcomePredictor } from "../predictions/outcomes";
 import type { Effect, Findings } from "../cohort/findings";
 import { allocationOf } from "../policy/policy";
 import type { PolicyRun } from "../policy/run-policy";
 import { type Worth, worthUnder } from "../policy/standings";
-import { listDifferences, measureDifferences } from "./differences";
+import { listDifferences, measureDifferences, programsOf } from "./differences";
 import { type ReadyPolicy, studyReplicates } from "./replicate";
+import { unitsOf } from "./resampling";
 import { RunningMoments } from "./running-moments";
 import { countsMovers, verdictOf } from "./verdict";
 
@@ -54,14 +56,14 @@ export async function estimateEffects(
   const differences = listDifferences(profiles, predictors.length, market.programIds.length);
   const observed = measureDifferences(
     differences,
-    runs.map((run, k) => ({ run, tally: tallies()[k] })),
+    runs.map((run, k) => ({ ...programsOf(run), tally: tallies()[k] })),
   );
   const lotteries = new RunningMoments(observed.length + differences.length);
   const cohorts = new RunningMoments(observed.length);
   const job = {
     task: studyReplicates,
     reference: { module: "@adm/simulate/tasks", export: "studyReplicates" },
-    input: { policies, profiles, order: prepared.order(), seed },
+    input: { policies, profiles, units: unitsOf(prepared.order(), familiesIn(runs)), seed },
     count: options.replicates,
   };
   await runReplicates(

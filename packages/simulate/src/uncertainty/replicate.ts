@@ -1,11 +1,13 @@
-import { createRandom, type Market, type Seed, type Task } from "@adm/core";
-import { type Allocation, allocate, resampleMarket } from "@adm/matching";
+import type { Market, Seed, Task } from "@adm/core";
+import { gather, gatherInto } from "@adm/core/authoring";
+import { allocate, type Rematch, rematcher, resampleMarket } from "@adm/matching";
 import type { Profiles } from "../figures/populations";
 import { tally } from "../figures/tally";
 import { openAllocation, type PolicyAllocation } from "../policy/policy";
 import { PolicyRun } from "../policy/run-policy";
 import { standingsOf } from "../policy/standings";
-import { type Counted, listDifferences, measureDifferences } from "./differences";
+import { type Counted, listDifferences, measureDifferences, programsOf } from "./differences";
+import { copySeparator, drawCohort, type Units } from "./resampling";
 
 /** A policy with its rules applied, so that a replicate has only to match. */
 export interface ReadyPolicy {
@@ -21,8 +23,7 @@ export interface ReadyPolicy {
 export interface ReplicateInput {
   readonly policies: readonly ReadyPolicy[];
   readonly profiles: Profiles;
-  /** The applicants in an order that owes nothing to that of the rows. */
-  readonly order: Int32Array;
+  readonly units: Units;
   readonly seed: Seed;
 }
 
@@ -34,78 +35,65 @@ export interface ReplicateResult {
   readonly cohort: Float64Array;
 }
 
-/** A cohort of the same size, drawn with replacement. */
-function resample(order: Int32Array, seed: Seed, replicate: number): Int32Array {
-  const random = createRandom(seed, "cohort", replicate);
-  const copies = new Int32Array(order.length);
-  for (let i = 0; i < order.length; i++) copies[order[random.integer(order.length)]]++;
-  const drawn = new Int32Array(order.length);
-  for (let a = 0, next = 0; a < copies.length; a++)
-    for (let i = 0; i < copies[a]; i++) drawn[next++] = a;
-  return drawn;
+/** A match, with its choices numbered as in the real cohort. */
+type Matched = Rematch & { readonly envious?: Uint8Array };
+
+/** Matches one policy under a lottery, on the real cohort or a resampled one. */
+type Matcher = (seed: Seed, cohort?: ReturnType<typeof drawCohort>) => Matched;
+
+async function matcherOf({ market, allocation }: ReadyPolicy): Promise<Matcher> {
+  const opened = await openAllocation(allocation);
+  const quick = rematcher(market, opened);
+  if (quick) return (seed, cohort) => (cohort ? quick.resample(seed, cohort.counts) : quick.redraw(seed));
+  const separate = (opened.ties ?? "lottery") === "lottery" ? (copied: Market): Market => copied : copySeparator(market);
+  return (seed, cohort) => {
+    const drawn = cohort?.drawn;
+    const copied = drawn ? separate(resampleMarket(market, drawn), drawn) : market;
+    const matching = allocate(copied, { ...opened, seed });
+    const run = new PolicyRun(allocation, copied, matching, []);
+    const choice = drawn
+      ? matching.choice.map((c, i) => (c < 0 ? c : c - copied.listStart[i] + market.listStart[drawn[i]]))
+      : matching.choice;
+    return { choice, rank: matching.rank, envious: run.envious, ...programsOf(run) };
+  };
 }
 
-/** Matches under one lottery, and finds each admitting choice among those of the real cohort. */
-function matchOnce(
-  policy: ReadyPolicy & { readonly opened: Allocation },
-  seed: Seed,
-  drawn?: Int32Array,
-): { policy: ReadyPolicy; run: PolicyRun; choice: Int32Array } {
-  const market = drawn ? resampleMarket(policy.market, drawn) : policy.market;
-  const matching = allocate(market, { ...policy.opened, seed });
-  const choice = drawn
-    ? matching.choice.map((c, i) =>
-        c < 0 ? c : c - market.listStart[i] + policy.market.listStart[drawn[i]],
-      )
-    : matching.choice;
-  return { policy, run: new PolicyRun(policy.allocation, market, matching, []), choice };
-}
-
-function valuesAt(values: Float64Array, choice: Int32Array): Float64Array {
-  const taken = new Float64Array(choice.length);
-  for (let a = 0; a < choice.length; a++) taken[a] = choice[a] < 0 ? NaN : values[choice[a]];
-  return taken;
-}
-
-function count(matched: readonly ReturnType<typeof matchOnce>[], profiles: Profiles): Counted[] {
-  const worth = matched.flatMap(({ policy, choice }) =>
-    policy.worth ? [valuesAt(policy.worth, choice)] : [],
-  );
-  const programs = matched.map(({ run }) => run.matching.program);
+function count(policies: readonly ReadyPolicy[], matched: readonly Matched[], profiles: Profiles): Counted[] {
+  const worth = policies.flatMap((policy, k) => (policy.worth ? [gather(policy.worth, matched[k].choice)] : []));
+  const programs = worth.map((_, k) => gatherInto(policies[k].market.program, matched[k].choice, new Int32Array(profiles.codes.length), -1));
   const standings = worth.length > 0 ? standingsOf(programs, (k, a) => worth[k][a]) : undefined;
-  const placements = matched.map(({ policy, run, choice }, k) => ({
-    rank: run.matching.rank,
-    standing: standings?.[k] ?? run.matching.rank,
-    envious: run.envious,
-    outcomes: policy.outcomes.map((values) => valuesAt(values, choice)),
+  const placements = matched.map(({ choice, rank, envious }, k) => ({
+    rank,
+    standing: standings?.[k] ?? rank,
+    envious,
+    outcomes: policies[k].outcomes.map((values) => gather(values, choice)),
   }));
-  return matched.map(({ run }, k) => ({
-    run,
-    tally: tally(profiles, placements[k], placements[0]),
-  }));
+  return matched.map(({ admitted, cutoffs }, k) => ({ admitted, cutoffs, tally: tally(profiles, placements[k], placements[0]) }));
 }
 
 /** The task behind a study's intervals. Within a replicate, every policy sees the same draws. */
-export const studyReplicates: Task<ReplicateInput, ReplicateResult> = async (input) => {
-  const { profiles, order, seed } = input;
-  const policies = await Promise.all(
-    input.policies.map(async (policy) => ({
-      ...policy,
-      opened: await openAllocation(policy.allocation),
-    })),
-  );
+export const studyReplicates: Task<ReplicateInput, ReplicateResult> = async ({ policies, profiles, units, seed }) => {
+  const matchers = await Promise.all(policies.map(matcherOf));
   const [{ market, outcomes }] = policies;
   const differences = listDifferences(profiles, outcomes.length, market.programIds.length);
+  let last: { readonly matched: readonly Matched[]; readonly values: Float64Array } | undefined;
+
+  /** Where no lottery decides anything, the matches are the last replicate's, and so are their counts. */
+  function overLotteries(matched: readonly Matched[]): Float64Array {
+    if (!last?.matched.every((each, k) => each === matched[k]))
+      last = { matched, values: measureDifferences(differences, count([...policies, policies[0]], matched, profiles)) };
+    return last.values.slice();
+  }
+
   return (replicate) => {
     const lottery = (purpose: string): Seed => `${seed}/${purpose}/${replicate}`;
-    const redrawn = policies.map((policy) => matchOnce(policy, lottery("lottery")));
-    redrawn.push(matchOnce(policies[0], lottery("noise")));
-    const drawn = resample(order, seed, replicate);
-    const resampled = policies.map((policy) => matchOnce(policy, lottery("cohort"), drawn));
-    const codes = drawn.map((a) => profiles.codes[a]);
+    const redrawn = matchers.map((match) => match(lottery("lottery")));
+    const cohort = drawCohort(units, seed, replicate);
+    const resampled = matchers.map((match) => match(lottery("cohort"), cohort));
+    const codes = gatherInto(profiles.codes, cohort.drawn, new Int32Array(cohort.drawn.length), -1);
     return {
-      lottery: measureDifferences(differences, count(redrawn, profiles)),
-      cohort: measureDifferences(differences, count(resampled, { ...profiles, codes })),
+      lottery: overLotteries([...redrawn, matchers[0](lottery("noise"))]),
+      cohort: measureDifferences(differences, count(policies, resampled, { ...profiles, codes })),
     };
   };
 };

@@ -2,6 +2,11 @@ import { AdmError, type Families, type Market } from "@adm/core";
 import { printable } from "./describe-market";
 import { listsOf, subMarket } from "./sub-market";
 
+/** The id of an applicant's copy, counting from 0. The unit separator keeps it apart from any real one. */
+export function copyId(id: string, copy: number): string {
+  return copy === 0 ? id : `${id}\u001f${copy + 1}`;
+}
+
 /** The same families, where the second copies of a family's members form a family of their own, and so on. */
 function withCopiesApart(families: Families, copy: Int32Array): Families {
   const numbers = new Map<number, number>();
@@ -38,8 +43,7 @@ export function resampleMarket(market: Market, applicants: Int32Array): Market {
   }
   const resampled = subMarket(market, listsOf(market, applicants));
   for (const ids of [resampled.applicantIds, resampled.drawIds ?? []] as string[][]) {
-    // The unit separator keeps a copy's id apart from any real one.
-    for (let i = 0; i < ids.length; i++) if (copy[i] > 0) ids[i] += `\u001f${copy[i] + 1}`;
+    for (let i = 0; i < ids.length; i++) ids[i] = copyId(ids[i], copy[i]);
   }
   const { families } = resampled;
   return printable({ ...resampled, families: families && withCopiesApart(families, copy) });

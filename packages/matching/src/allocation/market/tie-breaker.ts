@@ -10,14 +10,25 @@ const ID_KEY = 0x2545f491;
 /** The hashes of ids that ties have needed so far. Markets under other rules share them. */
 const idHashes = /* @__PURE__ */ new WeakMap<readonly string[], Int32Array>();
 
+/** The hash from which an id's draws are made. */
+export function idHash(id: string): number {
+  return hashText(id, ID_KEY);
+}
+
+/** Applicants who draw in place of a market's own: each one's {@link idHash}, and a way to their id. */
+export interface Drawers {
+  readonly hashes: Int32Array;
+  readonly idOf: (a: number) => string;
+}
+
 /**
  * The lottery, which orders applicants whose scores are equal. A draw is a hash of the seed and the
  * applicant's id, made when a tie first needs it. Programs under one shared cap share their draw.
  */
 export class TieBreaker {
+  private readonly ownId: (a: number) => string;
   /** Twins have the same one. */
-  private readonly ids: readonly string[];
-  private readonly ownIds: readonly string[];
+  private readonly drawId: (a: number) => string;
   private readonly key: number;
   private readonly secondKey: number;
   private readonly hashes: Int32Array;
@@ -26,14 +37,15 @@ export class TieBreaker {
   /** The user's numbers for each choice. Draws settle what ties in them. */
   readonly supplied: Float64Array | undefined;
 
-  constructor(market: Market, options: TieOptions) {
+  constructor(market: Market, options: TieOptions, drawers?: Drawers) {
     const random = createRandom(options.seed, "lottery");
-    this.ownIds = market.applicantIds;
-    this.ids = market.drawIds ?? this.ownIds;
+    const { applicantIds, drawIds: ids = applicantIds } = market;
+    this.ownId = drawers?.idOf ?? ((a): string => applicantIds[a]);
+    this.drawId = drawers?.idOf ?? ((a): string => ids[a]);
     this.key = random.bits();
     this.secondKey = random.bits();
-    this.hashes = idHashes.get(this.ids) ?? new Int32Array(this.ids.length);
-    idHashes.set(this.ids, this.hashes);
+    this.hashes = drawers?.hashes ?? idHashes.get(ids) ?? new Int32Array(ids.length);
+    if (!drawers) idHashes.set(ids, this.hashes);
     this.supplied = suppliedNumbers(market, options);
     if (this.supplied) requireCommonRanking(market, [this.supplied], "lottery number");
     if (options.lottery === "per-program") {
@@ -52,13 +64,13 @@ export class TieBreaker {
 
   /** Applicant `a`'s draw at program `p`, of 32 bits. The lowest goes first. */
   draw(a: number, p: number): number {
-    this.hashes[a] ||= hashText(this.ids[a], ID_KEY);
+    this.hashes[a] ||= idHash(this.drawId(a));
     return scramble(scramble(this.hashes[a] ^ this.key) ^ this.keyAt(p));
   }
 
   /** A further draw, for two ids that share 32 bits as some do in most national cohorts, or for twins. */
   redraw(a: number, p: number): number {
-    return hashText(this.ownIds[a], this.keyAt(p));
+    return hashText(this.ownId(a), this.keyAt(p));
   }
 
   /** Whether applicant `a` with choice `c` goes before `b` with choice `d`, at program `p`. */
@@ -66,7 +78,7 @@ export class TieBreaker {
     const { supplied } = this;
     if (supplied !== undefined && supplied[c] !== supplied[d]) return supplied[c] < supplied[d];
     const gap = this.draw(a, p) - this.draw(b, p) || this.redraw(a, p) - this.redraw(b, p);
-    return gap === 0 ? this.ownIds[a] < this.ownIds[b] : gap < 0;
+    return gap === 0 ? this.ownId(a) < this.ownId(b) : gap < 0;
   }
 }
 

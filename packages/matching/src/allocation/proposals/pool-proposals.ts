@@ -6,13 +6,24 @@ import type { TieOptions } from "../market/options";
 
 const BATCH = 1024;
 
+/** Where each proposer's choices start and end in a market. Up to `copies` proposers share a list. */
+export interface ListBounds {
+  readonly start: Int32Array;
+  readonly end: Int32Array;
+  readonly copies: number;
+}
+
+function ownLists({ listStart }: Market): ListBounds {
+  return { start: listStart.slice(0, -1), end: listStart.subarray(1), copies: 1 };
+}
+
 /** The most applicants that each pool can come to hold. */
-function roomOf(market: Market, seats: Int32Array, K: number): Int32Array {
+function roomOf(market: Market, seats: Int32Array, K: number, copies: number): Int32Array {
   let total = 0;
   for (let pool = 0; pool < seats.length; pool++) total += seats[pool];
   if (total <= market.program.length) return seats;
   const demand = demandOf(market);
-  return seats.map((count, pool) => Math.min(count, demand[Math.floor(pool / K)]));
+  return seats.map((count, pool) => Math.min(count, copies * demand[Math.floor(pool / K)]));
 }
 
 /**
@@ -37,34 +48,37 @@ export class Proposals {
   protected readonly arranged: Uint8Array;
   /** Never read. Storing it keeps the compiler from dropping the reads of `prefetch`. */
   protected prefetched = 0.5;
+  private readonly listEnd: Int32Array;
   private readonly passTo: Int32Array;
-  private readonly asked: Int32Array;
+  protected readonly asked: Int32Array;
   /** Under reject-all, the highest score that each pool has turned away. */
   private readonly barred: Float64Array;
   /** Under admit-all, those held beyond a pool's seats, as a linked list. */
-  private readonly firstExtra: Int32Array;
-  private readonly nextExtra: Int32Array;
+  protected readonly firstExtra: Int32Array;
+  protected readonly nextExtra: Int32Array;
   private readonly waiting: number[] = [];
 
   constructor(
     protected readonly market: Market,
     private readonly ties: TieOptions["ties"],
     lottery: TieBreaker,
+    lists: ListBounds = ownLists(market),
   ) {
     const quotas = quotasOf(market);
-    const applicants = market.applicantIds.length;
+    const applicants = lists.start.length;
     this.K = quotas.length;
     this.scores = quotas.map(({ score }) => score);
     this.passTo = Int32Array.from(quotas, ({ passTo }) => passTo);
     this.seats = poolSeats(market);
-    this.held = new HeldApplicants(roomOf(market, this.seats, this.K), market.program, lottery);
+    this.held = new HeldApplicants(roomOf(market, this.seats, this.K, lists.copies), market.program, lottery);
     this.cutoff = Float64Array.from(this.seats, (seats) => (seats > 0 ? -Infinity : Infinity));
     this.arranged = new Uint8Array(this.seats.length);
     this.asked = new Int32Array(this.seats.length);
     this.barred = new Float64Array(this.seats.length).fill(-Infinity);
     this.firstExtra = new Int32Array(this.seats.length).fill(-1);
     this.nextExtra = new Int32Array(ties === "admit-all" ? applicants : 0);
-    this.choice = market.listStart.slice(0, applicants);
+    this.choice = lists.start;
+    this.listEnd = lists.end;
     this.quota = new Int32Array(market.quotas || market.sharedCaps ? applicants : 0);
   }
 
@@ -120,10 +134,10 @@ export class Proposals {
    */
   private prefetch(batch: Int32Array, score: Float64Array): void {
     const { choice } = this;
-    const { listStart, program } = this.market;
+    const { listEnd, market: { program } } = this;
     let total = 0;
     for (let i = 0; i < batch.length; i++) {
-      const last = Math.max(0, listStart[batch[i] + 1] - 1);
+      const last = Math.max(0, listEnd[batch[i]] - 1);
       const c = Math.min(choice[batch[i]], last);
       total += score[c] + score[last] + (program[c] + program[last]);
     }
@@ -133,11 +147,11 @@ export class Proposals {
   /** Takes each applicant down their list from their current choice, until a program holds them. */
   private proposeToPrograms(batch: Int32Array): void {
     const { cutoff, choice, held, seats, arranged } = this;
-    const { listStart, program } = this.market;
+    const { listEnd, market: { program } } = this;
     const [score] = this.scores;
     for (let i = 0; i < batch.length; i++) {
       const a = batch[i];
-      const end = listStart[a + 1];
+      const end = listEnd[a];
       let c = choice[a];
       while (c < end && !(score[c] >= cutoff[program[c]])) c++;
       choice[a] = c < end ? c : -1;
@@ -151,10 +165,10 @@ export class Proposals {
   /** The same, trying the quotas of each program in turn. */
   private proposeToQuotas(batch: Int32Array): void {
     const { K, scores, cutoff, choice, quota, held, seats, arranged, passTo } = this;
-    const { listStart, program } = this.market;
+    const { listEnd, market: { program } } = this;
     for (let i = 0; i < batch.length; i++) {
       const a = batch[i];
-      const end = listStart[a + 1];
+      const end = listEnd[a];
       let c = choice[a];
       let k = quota[a];
       for (; c < end; c++, k = 0) {
