@@ -40,7 +40,12 @@ const RANK_SUM = SITUATIONS;
 const OUTCOMES = SITUATIONS + 1;
 
 /** The sums of each set, where `setOf` gives each applicant's. */
-function sumBy(setOf: Int32Array, sets: number, { rank, standing, envious, outcomes }: Placements, baseline: Placements): Sums {
+function sumBy(
+  setOf: Int32Array,
+  sets: number,
+  { rank, standing, envious, outcomes }: Placements,
+  baseline: Placements,
+): Sums {
   const width = OUTCOMES + 2 * outcomes.length;
   const values = new Float64Array(sets * width);
   const before = baseline.standing;
@@ -74,13 +79,21 @@ function figuresOf({ width, values }: Sums): Figures[] {
     const row = set * width;
     const counts = {} as Record<MeasureName, number>;
     for (const [name, situations] of sets)
-      counts[name as MeasureName] = situations.reduce((sum, situation) => sum + values[row + situation], 0);
+      counts[name as MeasureName] = situations.reduce(
+        (sum, situation) => sum + values[row + situation],
+        0,
+      );
     const [outcomes, predicted]: number[][] = [[], []];
     for (let at = row + OUTCOMES; at < row + width; at += 2) {
       outcomes.push(values[at] / values[at + 1]);
       predicted.push(values[at + 1]);
     }
-    return Object.assign(counts, { applicants: counts.placed + counts.unplaced, rankSum: values[row + RANK_SUM], outcomes, predicted });
+    return Object.assign(counts, {
+      applicants: counts.placed + counts.unplaced,
+      rankSum: values[row + RANK_SUM],
+      outcomes,
+      predicted,
+    });
   });
 }
 
@@ -104,9 +117,19 @@ export function situationsOf(
 export function tally(profiles: Profiles, placements: Placements, baseline: Placements): Tally {
   const { codes, sizes } = profiles;
   // Where the profiles are few, one pass over the applicants serves every grouping.
-  const byProfile = sizes.length * SITUATIONS <= codes.length && sumBy(codes, sizes.length, placements, baseline);
+  const byProfile =
+    sizes.length * SITUATIONS <= codes.length && sumBy(codes, sizes.length, placements, baseline);
   const by = (levelOf: Int32Array, levels: number): Figures[] =>
-    figuresOf(byProfile ? merged(byProfile, levelOf, levels) : sumBy(codes.map((profile) => levelOf[profile]), levels, placements, baseline));
+    figuresOf(
+      byProfile
+        ? merged(byProfile, levelOf, levels)
+        : sumBy(
+            codes.map((profile) => levelOf[profile]),
+            levels,
+            placements,
+            baseline,
+          ),
+    );
   return {
     everyone: by(new Int32Array(profiles.sizes.length), 1)[0],
     groups: profiles.groupings.map(({ levelOf, levels }) => by(levelOf, levels.length)),

@@ -95,7 +95,9 @@ describe("intervals", () => {
   it("let nobody tie with a copy of themselves", async () => {
     const policies = { current: {}, all: { ties: "admit-all" }, none: { ties: "reject-all" } };
     const study = await comparePolicies(smallCohort({ decimals: 9 }), { policies, replicates: 10 });
-    const rows = study.effects.toRows().filter(({ measure }) => measure === "placed" || measure === "admitted");
+    const rows = study.effects
+      .toRows()
+      .filter(({ measure }) => measure === "placed" || measure === "admitted");
     expect(rows.map(({ lower, upper }) => [lower, upper])).toEqual(rows.map(() => [0, 0]));
   });
 

@@ -44,23 +44,42 @@ type Matcher = (seed: Seed, cohort?: ReturnType<typeof drawCohort>) => Matched;
 async function matcherOf({ market, allocation }: ReadyPolicy): Promise<Matcher> {
   const opened = await openAllocation(allocation);
   const quick = rematcher(market, opened);
-  if (quick) return (seed, cohort) => (cohort ? quick.resample(seed, cohort.counts) : quick.redraw(seed));
-  const separate = (opened.ties ?? "lottery") === "lottery" ? (copied: Market): Market => copied : copySeparator(market);
+  if (quick)
+    return (seed, cohort) => (cohort ? quick.resample(seed, cohort.counts) : quick.redraw(seed));
+  const separate =
+    (opened.ties ?? "lottery") === "lottery"
+      ? (copied: Market): Market => copied
+      : copySeparator(market);
   return (seed, cohort) => {
     const drawn = cohort?.drawn;
     const copied = drawn ? separate(resampleMarket(market, drawn), drawn) : market;
     const matching = allocate(copied, { ...opened, seed });
     const run = new PolicyRun(allocation, copied, matching, []);
     const choice = drawn
-      ? matching.choice.map((c, i) => (c < 0 ? c : c - copied.listStart[i] + market.listStart[drawn[i]]))
+      ? matching.choice.map((c, i) =>
+          c < 0 ? c : c - copied.listStart[i] + market.listStart[drawn[i]],
+        )
       : matching.choice;
     return { choice, rank: matching.rank, envious: run.envious, ...programsOf(run) };
   };
 }
 
-function count(policies: readonly ReadyPolicy[], matched: readonly Matched[], profiles: Profiles): Counted[] {
-  const worth = policies.flatMap((policy, k) => (policy.worth ? [gather(policy.worth, matched[k].choice)] : []));
-  const programs = worth.map((_, k) => gatherInto(policies[k].market.program, matched[k].choice, new Int32Array(profiles.codes.length), -1));
+function count(
+  policies: readonly ReadyPolicy[],
+  matched: readonly Matched[],
+  profiles: Profiles,
+): Counted[] {
+  const worth = policies.flatMap((policy, k) =>
+    policy.worth ? [gather(policy.worth, matched[k].choice)] : [],
+  );
+  const programs = worth.map((_, k) =>
+    gatherInto(
+      policies[k].market.program,
+      matched[k].choice,
+      new Int32Array(profiles.codes.length),
+      -1,
+    ),
+  );
   const standings = worth.length > 0 ? standingsOf(programs, (k, a) => worth[k][a]) : undefined;
   const placements = matched.map(({ choice, rank, envious }, k) => ({
     rank,
@@ -68,11 +87,20 @@ function count(policies: readonly ReadyPolicy[], matched: readonly Matched[], pr
     envious,
     outcomes: policies[k].outcomes.map((values) => gather(values, choice)),
   }));
-  return matched.map(({ admitted, cutoffs }, k) => ({ admitted, cutoffs, tally: tally(profiles, placements[k], placements[0]) }));
+  return matched.map(({ admitted, cutoffs }, k) => ({
+    admitted,
+    cutoffs,
+    tally: tally(profiles, placements[k], placements[0]),
+  }));
 }
 
 /** The task behind a study's intervals. Within a replicate, every policy sees the same draws. */
-export const studyReplicates: Task<ReplicateInput, ReplicateResult> = async ({ policies, profiles, units, seed }) => {
+export const studyReplicates: Task<ReplicateInput, ReplicateResult> = async ({
+  policies,
+  profiles,
+  units,
+  seed,
+}) => {
   const matchers = await Promise.all(policies.map(matcherOf));
   const [{ market, outcomes }] = policies;
   const differences = listDifferences(profiles, outcomes.length, market.programIds.length);
@@ -81,7 +109,13 @@ export const studyReplicates: Task<ReplicateInput, ReplicateResult> = async ({ p
   /** Where no lottery decides anything, the matches are the last replicate's, and so are their counts. */
   function overLotteries(matched: readonly Matched[]): Float64Array {
     if (!last?.matched.every((each, k) => each === matched[k]))
-      last = { matched, values: measureDifferences(differences, count([...policies, policies[0]], matched, profiles)) };
+      last = {
+        matched,
+        values: measureDifferences(
+          differences,
+          count([...policies, policies[0]], matched, profiles),
+        ),
+      };
     return last.values.slice();
   }
 

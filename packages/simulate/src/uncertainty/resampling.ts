@@ -25,7 +25,11 @@ export function unitsOf(order: Int32Array, families?: Families): Units {
 }
 
 /** How often each applicant is in one replicate's cohort, and the applicant behind each copy, in order. */
-export function drawCohort({ order, drawnWith }: Units, seed: Seed, replicate: number): { counts: Int32Array; drawn: Int32Array } {
+export function drawCohort(
+  { order, drawnWith }: Units,
+  seed: Seed,
+  replicate: number,
+): { counts: Int32Array; drawn: Int32Array } {
   const drawn = drawCounts(createRandom(seed, "cohort", replicate), order.length);
   const own = new Int32Array(drawnWith?.length ?? order.length);
   for (let i = 0; i < order.length; i++) own[order[i]] = drawn[i];
@@ -66,6 +70,9 @@ export function copySeparator(market: Market): (copied: Market, drawn: Int32Arra
       return score;
     };
     if (!copied.quotas) return { ...copied, score: apart(copied.score, 0) };
-    return { ...copied, quotas: copied.quotas.map((quota, k) => ({ ...quota, score: apart(quota.score, k) })) };
+    return {
+      ...copied,
+      quotas: copied.quotas.map((quota, k) => ({ ...quota, score: apart(quota.score, k) })),
+    };
   };
 }

@@ -57,6 +57,14 @@ export class HeldApplicants {
       this.put(i, score[j], entry[2 * j], entry[2 * j + 1]);
       this.put(j, s, a, c);
     }
+    this.reorder(h);
+  }
+
+  /** Restores the order of a heap. It is quick where few entries are out of place. */
+  reorder(h: number): void {
+    const { score, entry } = this;
+    const top = this.start[h];
+    const end = top + this.size[h];
     for (let i = top + (this.size[h] >> 1) - 1; i >= top; i--)
       this.sink(top, end, i, score[i], entry[2 * i], entry[2 * i + 1]);
   }

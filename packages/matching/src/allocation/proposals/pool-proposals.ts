@@ -70,7 +70,11 @@ export class Proposals {
     this.scores = quotas.map(({ score }) => score);
     this.passTo = Int32Array.from(quotas, ({ passTo }) => passTo);
     this.seats = poolSeats(market);
-    this.held = new HeldApplicants(roomOf(market, this.seats, this.K, lists.copies), market.program, lottery);
+    this.held = new HeldApplicants(
+      roomOf(market, this.seats, this.K, lists.copies),
+      market.program,
+      lottery,
+    );
     this.cutoff = Float64Array.from(this.seats, (seats) => (seats > 0 ? -Infinity : Infinity));
     this.arranged = new Uint8Array(this.seats.length);
     this.asked = new Int32Array(this.seats.length);
@@ -134,7 +138,10 @@ export class Proposals {
    */
   private prefetch(batch: Int32Array, score: Float64Array): void {
     const { choice } = this;
-    const { listEnd, market: { program } } = this;
+    const {
+      listEnd,
+      market: { program },
+    } = this;
     let total = 0;
     for (let i = 0; i < batch.length; i++) {
       const last = Math.max(0, listEnd[batch[i]] - 1);
@@ -147,7 +154,10 @@ export class Proposals {
   /** Takes each applicant down their list from their current choice, until a program holds them. */
   private proposeToPrograms(batch: Int32Array): void {
     const { cutoff, choice, held, seats, arranged } = this;
-    const { listEnd, market: { program } } = this;
+    const {
+      listEnd,
+      market: { program },
+    } = this;
     const [score] = this.scores;
     for (let i = 0; i < batch.length; i++) {
       const a = batch[i];
@@ -165,7 +175,10 @@ export class Proposals {
   /** The same, trying the quotas of each program in turn. */
   private proposeToQuotas(batch: Int32Array): void {
     const { K, scores, cutoff, choice, quota, held, seats, arranged, passTo } = this;
-    const { listEnd, market: { program } } = this;
+    const {
+      listEnd,
+      market: { program },
+    } = this;
     for (let i = 0; i < batch.length; i++) {
       const a = batch[i];
       const end = listEnd[a];

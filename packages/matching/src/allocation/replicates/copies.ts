@@ -12,8 +12,23 @@ export interface Copies extends ListBounds, Drawers {
 /** For each list of ids, the hashes of their first copies, their second, and so on, as far as they were needed. */
 const hashesByCopy = /* @__PURE__ */ new WeakMap<readonly string[], Int32Array[]>();
 
+/** The copies that were last made from some counts. A cohort's policies mostly have the same lists, and share them. */
+const lastCopies = /* @__PURE__ */ new WeakMap<Int32Array, { market: Market; copies: Copies }>();
+
 /** The cohort that has `counts[a]` copies of each applicant, with the ids that `resampleMarket` gives them. */
-export function copiesOf({ applicantIds, listStart }: Market, counts: Int32Array): Copies {
+export function copiesOf(market: Market, counts: Int32Array): Copies {
+  const last = lastCopies.get(counts);
+  if (
+    last?.market.listStart === market.listStart &&
+    last.market.applicantIds === market.applicantIds
+  )
+    return last.copies;
+  const copies = makeCopies(market, counts);
+  lastCopies.set(counts, { market, copies });
+  return copies;
+}
+
+function makeCopies({ applicantIds, listStart }: Market, counts: Int32Array): Copies {
   const first = new Int32Array(counts.length + 1);
   let most = 1;
   for (let a = 0; a < counts.length; a++) {
@@ -43,7 +58,14 @@ export function copiesOf({ applicantIds, listStart }: Market, counts: Int32Array
 /** The copies in the order of their originals in `order`. */
 export function copiesInOrder({ first, start }: Copies, order: Int32Array): Int32Array {
   const copies = new Int32Array(start.length);
-  for (let i = 0, next = 0; i < order.length; i++)
-    for (let copy = first[order[i]], end = first[order[i] + 1]; copy < end; copy++) copies[next++] = copy;
+  // An applicant's first copy is written even if there is none, and the next one then overwrites it. That
+  // spares a branch that cannot be predicted.
+  for (let i = 0, next = 0; next < copies.length; i++) {
+    const from = first[order[i]];
+    const count = first[order[i] + 1] - from;
+    copies[next] = from;
+    for (let copy = 1; copy < count; copy++) copies[next + copy] = from + copy;
+    next += count;
+  }
   return copies;
 }

@@ -24,15 +24,20 @@ export interface Rematch {
 export interface Rematcher {
   /** The match under another lottery. Where no lottery decides anything, it is always the same object. */
   redraw(seed: Seed): Rematch;
-  /** The match of a cohort with `counts[a]` copies of each applicant, in their order, as from `resampleMarket`. */
+  /** The match of a cohort with `counts[a]` copies of each applicant, in their order, as from `resampleMarket`. Do not change `counts` afterward. */
   resample(seed: Seed, counts: Int32Array): Rematch;
 }
 
 /** `start` is where each proposer's list starts. */
-function resultOf(proposals: ResumableProposals, { rank: stated }: Market, start: Int32Array): Rematch {
+function resultOf(
+  proposals: ResumableProposals,
+  { rank: stated }: Market,
+  start: Int32Array,
+): Rematch {
   const { choice } = proposals.placement();
   const rank = new Int32Array(choice.length);
-  if (stated) for (let a = 0; a < choice.length; a++) rank[a] = choice[a] < 0 ? 0 : stated[choice[a]];
+  if (stated)
+    for (let a = 0; a < choice.length; a++) rank[a] = choice[a] < 0 ? 0 : stated[choice[a]];
   // The choice −1 lies before every list, so the unplaced get 0.
   else for (let a = 0; a < choice.length; a++) rank[a] = Math.max(0, choice[a] - start[a] + 1);
   return { choice, rank, admitted: proposals.intakes(), cutoffs: proposals.openCutoffs() };
@@ -48,8 +53,14 @@ function resultOf(proposals: ResumableProposals, { rank: stated }: Market, start
  * again?.redraw("second draw").admitted;
  */
 export function rematcher(market: Market, allocation: Allocation = {}): Rematcher | undefined {
-  const { mechanism = "deferred-acceptance", ties = "lottery", lottery, ...rest } = checkAllocation(allocation, "rematcher");
-  const optionsFor = (seed?: Seed): ReturnType<typeof mechanismOptions> => mechanismOptions(market, { lottery, seed }, "rematcher");
+  const {
+    mechanism = "deferred-acceptance",
+    ties = "lottery",
+    lottery,
+    ...rest
+  } = checkAllocation(allocation, "rematcher");
+  const optionsFor = (seed?: Seed): ReturnType<typeof mechanismOptions> =>
+    mechanismOptions(market, { lottery, seed }, "rematcher");
   const usual = optionsFor();
   const isPlain =
     mechanism === "deferred-acceptance" &&
@@ -60,12 +71,20 @@ export function rematcher(market: Market, allocation: Allocation = {}): Rematche
 
   const order = once(() => visitingOrder(market));
   const tiesHeld = once(() => {
-    const proposals = new ResumableProposals({ ...market, lotteryOnly: undefined }, "admit-all", new TieBreaker(market, usual));
+    const proposals = new ResumableProposals(
+      { ...market, lotteryOnly: undefined },
+      "admit-all",
+      new TieBreaker(market, usual),
+    );
     proposals.run(order());
     return { proposals, extras: proposals.extras() };
   });
   function redraw(seed?: Seed): Rematch {
-    const proposals = new ResumableProposals(market, "lottery", new TieBreaker(market, optionsFor(seed)));
+    const proposals = new ResumableProposals(
+      market,
+      "lottery",
+      new TieBreaker(market, optionsFor(seed)),
+    );
     proposals.resumeFrom(tiesHeld().proposals);
     proposals.run(tiesHeld().extras);
     return resultOf(proposals, market, market.listStart);
@@ -79,7 +98,12 @@ export function rematcher(market: Market, allocation: Allocation = {}): Rematche
         throw new AdmError("invalid-option", "rematcher: expected a count for each applicant.");
       const copies = copiesOf(market, counts);
       const lists = { ...copies, start: copies.start.slice() };
-      const proposals = new ResumableProposals(market, "lottery", new TieBreaker(market, optionsFor(seed), copies), lists);
+      const proposals = new ResumableProposals(
+        market,
+        "lottery",
+        new TieBreaker(market, optionsFor(seed), copies),
+        lists,
+      );
       proposals.run(copiesInOrder(copies, order()));
       return resultOf(proposals, market, copies.start);
     },

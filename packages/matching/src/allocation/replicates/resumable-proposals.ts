@@ -15,11 +15,14 @@ export class ResumableProposals extends Proposals {
   /**
    * Takes over the state of a run under admit-all. Whoever was refused there was refused for a pool full
    * of higher scores, and so is refused under every lottery. Its `extras` have yet to propose. The heaps
-   * were in the order of another lottery, so each is arranged again when it is next needed.
+   * were in the order of another lottery, so their tied entries may have to move.
    */
   resumeFrom(run: ResumableProposals): void {
-    for (const name of ["choice", "quota", "seats", "cutoff", "asked"] as const) this[name].set(run[name]);
+    for (const name of ["choice", "quota", "seats", "cutoff", "asked", "arranged"] as const)
+      this[name].set(run[name]);
     for (const name of ["size", "score", "entry"] as const) this.held[name].set(run.held[name]);
+    for (let pool = 0; pool < this.arranged.length; pool++)
+      if (this.arranged[pool]) this.held.reorder(pool);
   }
 
   /** How many each program holds. */
