@@ -27,7 +27,7 @@ export async function reading<Result>(
     return await step();
   } catch (error) {
     if (error instanceof AdmError) throw error;
-    const message = `it cannot be read as ${kind} (${(error as Error).message}). It may be damaged or cut short.`;
+    const message = `it cannot be read as ${kind} (${(error as Error).message}). It may be damaged or cut short: write it again, or in another format.`;
     throw faultError("invalid-data", [{ file, message }]);
   }
 }
