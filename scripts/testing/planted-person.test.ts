@@ -282,7 +282,6 @@ const OPEN = [
   "rankOrderedLogit",
   "preferenceBounds",
   "describeLists",
-  "factorizationMachine",
   "plotRankShifts",
 ];
 

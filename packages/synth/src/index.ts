@@ -49,20 +49,24 @@ export type { Assessment } from "./assessment/assessment";
 export {
   factorizationLearner,
   factorizationMachine,
-  type FactorizationMachine,
   type FactorizationOptions,
   loadFactorizationMachine,
-  type SaveMachineOptions,
 } from "./factorization/factorization-machine";
+export type {
+  FactorizationMachine,
+  FactorizationSettings,
+  SaveMachineOptions,
+} from "./factorization/machine-fit";
 export { firstYearGrades, type FirstYearOptions } from "./factorization/first-year-grades";
 export type { RankingOptions } from "./ranking/options";
+export { loadRankingMachine, type RankingMachine } from "./ranking/ranking-fit";
+export { rankingMachine, type RankingMachineOptions } from "./ranking/ranking-machine";
 export {
-  loadRankingMachine,
-  rankingMachine,
-  type RankingMachine,
-  type RankingMachineOptions,
-} from "./ranking/ranking-machine";
-export { fitPopulation, type PopulationOptions } from "./population/fit-population";
+  fitPopulation,
+  type FitterOptions,
+  type PopulationOptions,
+  type SynthesizerFitter,
+} from "./population/fit-population";
 export { loadPopulation } from "./population/load-population";
 export type { Population, PopulationSampleOptions, SampledCohort } from "./population/population";
 export type { PopulationData } from "./lists/read-cohort";

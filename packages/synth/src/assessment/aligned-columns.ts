@@ -8,8 +8,8 @@ import {
   numbersOf,
   quote,
 } from "@adm/core/authoring";
-import { readDate } from "../layout/dates";
-import type { Field } from "../layout/layout";
+import { fieldColumn } from "../layout/decode";
+import { calendarFor, type Field } from "../layout/layout";
 import { personColumns, roleOf, type StatedRoles } from "../layout/roles";
 
 /** A column of the real, the generated and the held-out table, read the same way in each. */
@@ -29,16 +29,15 @@ export const LEAST_SHOWN = 5;
 
 function readNumbers(table: Table, name: string, format: Field["format"]): Float64Array {
   const faults = new Faults();
-  let values: Float64Array;
-  if (format === "date" || format === "timestamp") {
-    const { codes, labels } = labelsOf(table, name);
-    const dates = labels.map((label) => readDate(label, format));
-    values = Float64Array.from(codes, (code, row) => {
-      if (Number.isNaN(dates[code]))
-        faults.add(faultAt(table, name, row, `${quote(labels[code])} is no ISO ${format}.`));
-      return dates[code] ?? NaN;
-    });
-  } else values = numbersOf(table, name, faults);
+  const calendar = calendarFor(format);
+  const texts = calendar && labelsOf(table, name);
+  const values = texts ? calendar.readColumn(texts) : numbersOf(table, name, faults);
+  texts?.codes.forEach((code, row) => {
+    if (code >= 0 && Number.isNaN(values[row]))
+      faults.add(
+        faultAt(table, name, row, `${quote(texts.labels[code])} is no date like the real ones.`),
+      );
+  });
   const infinite = values.findIndex((value) => Math.abs(value) === Infinity);
   if (infinite >= 0) faults.add(faultAt(table, name, infinite, "a number must be finite."));
   faults.throwIfAny();
@@ -85,12 +84,7 @@ export function alignColumns(
 
 /** Values as a tree's input. */
 export function treeInput({ labels }: Aligned, values: Float64Array): Column {
-  if (!labels) return { kind: "number", values };
-  return {
-    kind: "text",
-    labels,
-    codes: Int32Array.from(values.map((code) => (Number.isNaN(code) ? -1 : code))),
-  };
+  return fieldColumn({ format: labels ? "text" : "number", labels: labels ?? [] }, values);
 }
 
 /** The values that are not missing. */

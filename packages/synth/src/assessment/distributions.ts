@@ -2,7 +2,7 @@
 import { type Table, toTable } from "@adm/core";
 import { formatNumber } from "@adm/core/authoring";
 import { countBelow, quantiles } from "@adm/core/numeric";
-import { writeDate } from "../layout/dates";
+import { calendarFor } from "../layout/layout";
 import { type Aligned, filled, LEAST_SHOWN, REAL } from "./aligned-columns";
 import { commonestLevels, grouped, type Grouped, keepingLevels, sharesOf } from "./shapes";
 
@@ -29,11 +29,9 @@ function numberGroups(column: Aligned): [Grouped, string[]] {
   const edges = Array.from({ length: Math.floor(high / width) - first + 1 }, (_, k) =>
     Number(((first + k) * width).toPrecision(15)),
   );
-  const { format } = column;
+  const calendar = calendarFor(column.format);
   const write = (edge: number): string =>
-    format === "date" || format === "timestamp"
-      ? writeDate(edge, format).slice(0, 19)
-      : formatNumber(edge, 8);
+    calendar?.write(edge).slice(0, 19) ?? formatNumber(edge, 8);
   const labels = edges.map((edge) => (whole && width === 1 ? write(edge) : `from ${write(edge)}`));
   return [
     grouped(column, edges.length + 1, (value) => countBelow(edges, value, true)),

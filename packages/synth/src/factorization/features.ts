@@ -12,6 +12,7 @@ import {
   countBelow,
   mean,
   rounded,
+  runningTotals,
   sortedQuantile,
   standardDeviation,
   tally,
@@ -108,6 +109,27 @@ export function takeTerm({ width, codes, values }: Term, rows: Int32Array): Term
   return codes
     ? { width, codes: rows.map((row) => codes[row]) }
     : { width: 1, values: gather(values, rows) };
+}
+
+/** Terms row by row, for visits in random order. Levels are numbered through all terms, from each term's `firsts` on. */
+export interface PackedTerms {
+  readonly firsts: Int32Array;
+  readonly levels: Int32Array;
+  readonly values: Float64Array;
+}
+
+export function packTerms(terms: readonly Term[], rowCount: number): PackedTerms {
+  const firsts = Int32Array.from(runningTotals([0, ...terms.map(({ width }) => width)]));
+  const levels = new Int32Array(rowCount * terms.length);
+  const values = new Float64Array(levels.length);
+  terms.forEach((term, t) => {
+    for (let row = 0, at = t; row < rowCount; row++, at += terms.length) {
+      const code = term.codes ? term.codes[row] : 0;
+      levels[at] = code < 0 ? -1 : firsts[t] + code;
+      values[at] = term.values ? term.values[row] : 1;
+    }
+  });
+  return { firsts, levels, values };
 }
 
 /** Adds each row's vector of `size` numbers from a term's `vectors`, times its value, to `out`. */

@@ -2,7 +2,9 @@
 import type { Random } from "@adm/core";
 import { mean, sum } from "@adm/core/numeric";
 import { lengthsOf, type Lists } from "../lists/lists";
+import { type Demand, listingsOf } from "./demand";
 import {
+  type Limits,
   ListDrawer,
   type Listing,
   type Order,
@@ -13,21 +15,21 @@ import {
 import { leanOf } from "./reach";
 import { TermMoments } from "./term-moments";
 
-const ROUNDS = 6;
+const ROUNDS = 5;
 /** A round weighs at most this many pairs of applicant and program. */
-const PAIRS = 40_000_000;
+const PAIRS = 6_000_000;
 const DRAWS_PER_PROGRAM = 400;
 const PERSONS_PER_PAUSE = 512;
 /** The measured terms are the order's, with the program's standing in place of its bias. */
 const TERM = { standing: 0, explained: 1, strength: 3 };
 
 /** How often each program is listed, and how often it comes first. */
-export interface Demand {
+interface Counts {
   readonly listed: Float64Array;
   readonly first: Float64Array;
 }
 
-function matchDemand(biases: Float64Array, order: Order, wanted: Demand, drawn: Demand): void {
+function matchDemand(biases: Float64Array, order: Order, wanted: Counts, drawn: Counts): void {
   const [inLists, atTop] = (["listed", "first"] as const).map((part) => {
     const scale = sum(wanted[part]) / sum(drawn[part]);
     return wanted[part].map((count, j) => Math.log((count + 0.3) / (scale * drawn[part][j] + 0.3)));
@@ -60,19 +62,23 @@ function matchMoments(
 }
 
 /**
- * Changes `listing` and `order` until people with `tastes` show the `wanted` demand, and sort among
+ * Changes `listing` and `order` until people with `tastes` show the `demand`, and sort among
  * the programs as in their `real` lists. It yields often, so that the caller can pause.
  */
 export function* calibrate(
   listing: Listing,
   order: Order,
   tastes: Tastes,
-  real: Lists,
-  wanted: Demand,
+  {
+    real,
+    demand,
+    mayList,
+  }: { readonly real: Lists; readonly demand: Demand } & Pick<Limits, "mayList">,
   random: Random,
 ): Generator<void> {
   const { ranker, reach } = listing;
   const P = ranker.biases.length;
+  const wanted = { listed: listingsOf(demand), first: demand.places[0] };
   const lengths = lengthsOf(real);
   const people = random
     .permutation(lengths.length)
@@ -80,7 +86,7 @@ export function* calibrate(
     .subarray(0, Math.ceil(PAIRS / P));
   const choices = people.reduce((total, i) => total + lengths[i], 0);
   const repeats = Math.ceil(
-    Math.min(Math.max(DRAWS_PER_PROGRAM * P, 200_000), 1_500_000) / choices,
+    Math.min(Math.max(DRAWS_PER_PROGRAM * P, 100_000), 300_000) / choices,
   );
   const leanVariance = mean(Float64Array.from(people, (i) => leanOf(reach, tastes.own, i) ** 2));
 
@@ -95,23 +101,23 @@ export function* calibrate(
   const goal = new TermMoments(ORDER_SLOPES);
   for (const i of people) measure(goal, i, real.program.subarray(real.start[i], real.start[i + 1]));
 
-  const drawer = new ListDrawer(listing, order, tastes, random);
+  const drawer = new ListDrawer(listing, order, tastes, random, { mayList });
   const room = new Int32Array(P);
   for (let round = 0; round < ROUNDS; round++) {
-    const demand = { listed: new Float64Array(P), first: new Float64Array(P) };
+    const drawn = { listed: new Float64Array(P), first: new Float64Array(P) };
     const moments = new TermMoments(ORDER_SLOPES);
     for (const [k, i] of people.entries()) {
       const list = room.subarray(0, lengths[i]);
       drawer.turnTo(i);
       for (let repeat = 0; repeat < repeats; repeat++) {
-        drawer.draw(list, 0, list.length);
-        demand.first[list[0]]++;
-        for (let at = 0; at < list.length; at++) demand.listed[list[at]]++;
+        drawer.draw(list);
+        drawn.first[list[0]]++;
+        for (let at = 0; at < list.length; at++) drawn.listed[list[at]]++;
       }
       measure(moments, i, list);
       if (k % PERSONS_PER_PAUSE === 0) yield;
     }
-    matchDemand(ranker.biases, order, wanted, demand);
+    matchDemand(ranker.biases, order, wanted, drawn);
     matchMoments(listing, order, goal, moments, leanVariance);
   }
 }

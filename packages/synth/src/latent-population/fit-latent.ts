@@ -1,32 +1,34 @@
-import {
-  type Column,
-  createRandom,
-  type LongCallOptions,
-  type Random,
-  type Seed,
-  Table,
-} from "@adm/core";
-import { gather, labelColumn, numberColumn, pacer } from "@adm/core/authoring";
-import { mean, tally } from "@adm/core/numeric";
-import { learnFeatures } from "../factorization/features";
+import { createRandom, type LongCallOptions, type Random, type Seed, Table } from "@adm/core";
+import { labelColumn, numberColumn, pacer } from "@adm/core/authoring";
+import { tally } from "@adm/core/numeric";
+import { encodeFeatures, learnFeatures, type Term } from "../factorization/features";
 import { lengthsOf } from "../lists/lists";
-import type { Component } from "../mixture/component";
-import { assignComponents } from "../mixture/em";
-import { selectMixture } from "../mixture/select-mixture";
 import { type RankingOptions, rankingSettings } from "../ranking/options";
-import { featureVectors, type TrainedRanker, trainRanker } from "../ranking/train-ranker";
+import { featureVectors, trainRanker } from "../ranking/train-ranker";
+import type { TrainedRanker } from "../ranking/trainer";
 import { factorColumns } from "../ranking/utilities";
 import { calibrate } from "./calibrate-lists";
 import { type ColumnModel, fitColumn } from "./column-model";
+import { countDemand, type Demand } from "./demand";
 import { fitOrder } from "./fit-order";
 import { CLUSTER, LIST_LENGTH } from "../lists/generated";
 import type { Order } from "./latent-lists";
 import { clusterLabels, drawLatents, type LatentModel, sidesOf, withTastes } from "./latent-model";
+import { findTypes } from "./list-types";
+import { fitPriority, type PriorityModel } from "./priority";
 import { learnReach, strengthsOf } from "./reach";
-import { KEYS, otherColumns, type ReadCohort } from "../lists/read-cohort";
+import { KEYS, otherColumns, type ReadCohort, readPrograms, takeApplicants } from "../lists/read-cohort";
+import { findRestrictions, mayListIn } from "./restrictions";
+import type { Sides, Training } from "./stage";
+import { borrowLuck, favoritesOf, typeGaussians } from "./type-gaussians";
 
-/** The mixture is chosen on at most this many applicants. */
-const MIXTURE_POINTS = 20_000;
+/** A type has at least this many people, as a multiple of `minCount`. */
+const LEAST_TYPE = 4;
+/** By default the models learn from at most this many applicants, with about this many choices in all or for each program. */
+const MOST_APPLICANTS = 40_000;
+const CHOICES = { all: 200_000, each: 100 };
+/** By default the ranking machine visits about this many choices, in 10 to 30 epochs. */
+const VISITED_CHOICES = 1_600_000;
 
 /** How a population is learned without formal privacy. */
 export interface LatentSettings extends LongCallOptions {
@@ -35,6 +37,7 @@ export interface LatentSettings extends LongCallOptions {
   readonly categorical: readonly string[];
   readonly ranking: RankingOptions;
   readonly clusters: readonly number[];
+readonly trainingSize?: number;
   readonly minCount: number;
   readonly seed: Seed;
 }
@@ -49,140 +52,91 @@ function forgetRare({ ranker, expected }: TrainedRanker, rare: readonly boolean[
   });
 }
 
-/** Counts by program, where the rare ones all have their mean. */
-function pooled(counts: Float64Array, rare: readonly boolean[]): Float64Array {
-  const typical = mean(counts.filter((_, j) => rare[j]));
-  return counts.map((count, j) => (rare[j] ? typical : count));
+/** The applicants that the models learn from: all, or a random part of a large cohort. */
+function trainingPeople({ size, lists }: ReadCohort, programs: number, wanted: number | undefined, random: Random): Int32Array {
+  const enough = Math.ceil((Math.max(CHOICES.all, CHOICES.each * programs) * size) / lists.program.length);
+  const count = wanted ?? Math.min(MOST_APPLICANTS, enough);
+  return random.permutation(size).slice(0, count).sort();
 }
 
-/** Gives those who have no outcomes the luck of someone who has, so that all can join the mixture. */
-function borrowLuck(luck: readonly Float64Array[], random: Random): void {
-  const hasAny = (i: number): boolean => luck.some((column) => !Number.isNaN(column[i]));
-  const donors = Array.from(luck[0]?.keys() ?? []).filter(hasAny);
-  for (let i = 0; i < luck[0]?.length; i++) {
-    const donor = hasAny(i) ? i : donors[random.integer(donors.length)];
-    for (const column of luck)
-      column[i] = Number.isFinite(column[donor]) ? column[donor] : random.normal();
-  }
-}
-
-async function fitClusters(
-  points: Float64Array[],
-  settings: LatentSettings,
-  random: Random,
-): Promise<{ components: readonly Component[]; cluster: Int32Array }> {
-  const { signal, onProgress, clusters, minCount } = settings;
-  const some = random.permutation(points[0].length).subarray(0, MIXTURE_POINTS);
-  const leastSize = Math.max(minCount, 2 * points.length);
-  const search = {
-    components: clusters,
-    leastSize,
-    starts: 2,
-    tolerance: 4e-3,
-    random,
-    signal,
-    onProgress,
-  };
-  const { components } = (
-    await selectMixture(
-      points.map((column) => gather(column, some)),
-      search,
-    )
-  ).best;
-  return { components, cluster: assignComponents(points, components, random) };
-}
-
-/**
- * The pipeline of the Norwegian simulator: a ranking machine, machines for the columns and outcomes,
- * and a mixture over what is left of each person. It returns the model, and the applicants with their
- * list length and cluster, for a synthesizer to learn.
- */
-export async function fitLatent(
-  cohort: ReadCohort,
-  programs: Table,
-  settings: LatentSettings,
-): Promise<{ model: LatentModel; applicants: Table }> {
-  const { lists, size, choices } = cohort;
-  const { minCount, categorical, signal, onProgress } = settings;
-  const random = createRandom(settings.seed, "population");
-  const training = { minCount, random, signal, onProgress };
-  const columns: [string, Column][] = [
-    ...cohort.attributes.columns,
-    [LIST_LENGTH, numberColumn(lengthsOf(lists))],
-  ];
-  const applicants = new Table(columns, cohort.attributes.source);
-  const features = {
-    applicantFeatures: learnFeatures(
-      applicants,
-      [...settings.described, LIST_LENGTH],
-      minCount,
-      categorical,
-    ),
-    programFeatures: learnFeatures(
-      programs,
-      otherColumns(programs, KEYS.programs.slice(0, 1)),
-      2,
-      categorical,
-    ),
-  };
-  const sides = sidesOf(features, applicants, programs);
-  const trained = await trainRanker({
-    lists,
-    items: programs.rowCount,
-    personTerms: sides.applicants,
-    itemTerms: sides.programs,
-    ...rankingSettings(settings.ranking),
-    ...training,
-  });
-  const { ranker, draws } = trained;
-  const listings = tally(lists.program, programs.rowCount);
-  const rare = Array.from(listings, (count) => count < minCount);
-  forgetRare(trained, rare);
-
+/** The models of the applications' columns and of the outcomes, and each applicant's luck in each outcome. */
+async function fitColumns({ choices, outcomes: rows, size }: ReadCohort, sides: Sides, trained: TrainedRanker, training: Training): Promise<Pick<LatentModel, "applications" | "outcomes"> & { luck: Float64Array[] }> {
   const applications: ColumnModel[] = [];
-  for (const name of choices.columns)
-    applications.push((await fitColumn(choices, name, sides, training)).model);
+  for (const name of choices.columns) applications.push((await fitColumn(choices, name, sides, training)).model);
   const outcomes: ColumnModel[] = [];
   const luck: Float64Array[] = [];
-  for (const name of cohort.outcomes?.columns ?? []) {
-    const fitted = await fitColumn(
-      cohort.outcomes!,
-      name,
-      withTastes(sides, ranker, draws),
-      training,
-    );
+  for (const name of rows?.columns ?? []) {
+    const fitted = await fitColumn(rows!, name, withTastes(sides, trained.ranker, trained.draws), training);
     outcomes.push(fitted.model);
     luck.push(fitted.luck ?? new Float64Array(size).fill(NaN));
   }
-  borrowLuck(luck, random);
-  const { components, cluster } = await fitClusters(
-    [...factorColumns(draws, ranker.factors), ...luck],
-    settings,
-    random,
-  );
+  borrowLuck(luck, training.random);
+  return { applications, outcomes, luck };
+}
+
+/** The demand of the whole cohort, whose applicants have these terms, and the model of their priorities. */
+async function fitDemand(whole: ReadCohort, terms: readonly Term[], seats: Float64Array, training: Training): Promise<{ demand: Demand; priority?: PriorityModel }> {
+  const fitted = await fitPriority(whole.choices, terms, { people: whole.size, programs: seats.length }, training);
+  const priorities = fitted?.priorities ?? new Float64Array(whole.size);
+  return { demand: countDemand(whole.lists, { terms, priorities }, seats, training.minCount), priority: fitted?.model };
+}
+
+/**
+ * The pipeline of the Norwegian simulator: types of applicant, a ranking machine, machines for the
+ * columns and outcomes, and a Gaussian for what is left of each type's people. It returns the model,
+ * and the applicants with their list length and type, for a synthesizer to learn.
+ */
+export async function fitLatent(whole: ReadCohort, programs: Table, settings: LatentSettings): Promise<{ model: LatentModel; applicants: Table }> {
+  const { minCount, described, categorical, signal, onProgress } = settings;
+  const random = createRandom(settings.seed, "population");
+  const training = { minCount, random, signal, onProgress };
+  const P = programs.rowCount;
+  const some = trainingPeople(whole, P, settings.trainingSize, random);
+  const leastSize = (LEAST_TYPE * minCount * whole.size) / some.length;
+  const types = await findTypes(whole.lists, P, { ...training, counts: settings.clusters, leastSize });
+  const everyone = new Table([
+    ...whole.attributes.columns,
+    [LIST_LENGTH, numberColumn(lengthsOf(whole.lists))],
+    [CLUSTER, labelColumn(types.type, clusterLabels(types.count))],
+  ], whole.attributes.source);
+  const cohort = takeApplicants({ ...whole, attributes: everyone }, some);
+  const { lists, choices, attributes: applicants } = cohort;
+  const type = some.map((i) => types.type[i]);
+
+  const features = {
+    applicantFeatures: learnFeatures(applicants, [...described, LIST_LENGTH, CLUSTER], minCount, categorical),
+    programFeatures: learnFeatures(programs, otherColumns(programs, ["program"]), 2, categorical),
+  };
+  const sides = sidesOf(features, applicants, programs);
+  const restrictions = findRestrictions([applicants, described], [programs, otherColumns(programs, KEYS.programs)], choices, minCount);
+  const mayList = mayListIn(restrictions, applicants);
+  const epochs = Math.max(10, Math.min(30, Math.round(VISITED_CHOICES / lists.program.length)));
+  const trained = await trainRanker({
+    lists, items: P, personTerms: sides.applicants, itemTerms: sides.programs, mayList,
+    ...rankingSettings({ ...settings.ranking, epochs: settings.ranking.epochs ?? epochs }),
+    ...training,
+  });
+  const { ranker, draws } = trained;
+  const rare = Array.from(tally(lists.program, P), (count) => count < minCount);
+  forgetRare(trained, rare);
+  const { luck, ...columns } = await fitColumns(cohort, sides, trained, training);
+  const components = typeGaussians([...factorColumns(draws, ranker.factors), ...luck], type, types.count);
+  const allTerms = encodeFeatures(features.applicantFeatures, everyone);
+  const { demand, priority } = await fitDemand(whole, allTerms, readPrograms(programs).seats, training);
 
   const step = pacer(training, "lists", 2);
-  const explained = featureVectors(ranker, sides.applicants, size);
+  const explained = featureVectors(ranker, sides.applicants, cohort.size);
   const reach = learnReach(choices, explained, ranker, rare);
   const listing = { ranker, reach, pulls: { explained: 1, strength: 0, lean: 0 } };
   const known = { explained, own: draws, strength: strengthsOf(reach.direction, explained) };
   let order: Order = new Float64Array(0);
   for (order of fitOrder(listing, known, lists, rare, random)) await step(0);
-  const firsts = tally(
-    lists.program,
-    rare.length,
-    new Float64Array(choices.position).map((at) => Number(at === 0)),
-  );
-  const wanted = { listed: pooled(listings, rare), first: pooled(firsts, rare) };
-  const tastes = { ...known, own: drawLatents(components, cluster, ranker.factors, random).own };
-  const rounds = calibrate(listing, order, tastes, lists, wanted, random);
+  const tastes = { ...known, own: drawLatents(components, type, ranker.factors, random).own };
+  const rounds = calibrate(listing, order, tastes, { real: lists, demand, mayList }, random);
   while (!rounds.next().done) await step(1);
   await step(2);
-  return {
-    model: { kind: "latent", ...features, ...listing, order, components, applications, outcomes },
-    applicants: new Table(
-      [...columns, [CLUSTER, labelColumn(cluster, clusterLabels(components.length))]],
-      applicants.source,
-    ),
-  };
+
+  const favorites = favoritesOf(choices, type, types.count, P, minCount);
+  const learned = { order, demand, priority, restrictions, favorites, components };
+  return { model: { kind: "latent", ...features, ...listing, ...learned, ...columns }, applicants };
 }

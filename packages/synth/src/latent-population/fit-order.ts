@@ -15,7 +15,7 @@ import {
 } from "./latent-lists";
 
 /** The fit reads the lists of random people, with about this many choices in all. */
-const MOST_CHOICES = 400_000;
+const MOST_CHOICES = 120_000;
 const ITERATIONS = 25;
 const PENALTY = 4;
 

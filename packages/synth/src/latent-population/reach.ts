@@ -3,7 +3,7 @@
 import { gather, matchColumn, numbersOf } from "@adm/core/authoring";
 import { dot, mean, standardDeviation, sum, tally } from "@adm/core/numeric";
 import { ols } from "@adm/regression";
-import type { Ranker } from "../ranking/train-ranker";
+import type { Ranker } from "../ranking/trainer";
 import { affinity, factorColumns } from "../ranking/utilities";
 import type { PairedRows } from "../lists/read-cohort";
 

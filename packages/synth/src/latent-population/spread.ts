@@ -5,6 +5,7 @@ import type { Random } from "@adm/core";
 import { finiteArray, finiteNumber, groupRows, wholeNumber } from "@adm/core/authoring";
 import {
   countBelow,
+  mean,
   normalCdf,
   normalQuantile,
   ranks,
@@ -133,17 +134,15 @@ export function fitSpread(
       luck[members[m]] = normalQuantile((rank - 0.5) / members.length);
     residuals.sort();
     const count = Math.max(2, Math.min(QUANTILES, Math.floor(members.length / minCount)));
-    return new Float64Array(count).map((_, k) => sortedQuantile(residuals, (k + 0.5) / count));
+    // Means of slices stand for the quantiles, each of which would be one person's residual.
+    const cut = (k: number): number => Math.round((k * members.length) / count);
+    return new Float64Array(count).map((_, k) => mean(residuals.subarray(cut(k), cut(k + 1))));
   });
   return { spread: { ...scale, edges, bands }, luck };
 }
 
 /** The value of a row with this prediction and luck. */
-export function valueAt(
-  { values, min, max, decimals, edges, bands }: Spread,
-  predicted: number,
-  luck: number,
-): number {
+export function valueAt({ values, edges, bands }: Spread, predicted: number, luck: number): number {
   const band = bands[countBelow(edges, predicted)];
   const share = normalCdf(luck);
   if (values) return values[Math.min(countBelow(band, share), values.length - 1)];
@@ -151,7 +150,12 @@ export function valueAt(
     band,
     Math.min(Math.max((share * band.length - 0.5) / (band.length - 1), 0), 1),
   );
-  return rounded(Math.min(Math.max(predicted + residual, min), max), decimals);
+  return predicted + residual;
+}
+
+/** The nearest value that the scale allows. */
+export function onScale({ values, min, max, decimals }: Scale, value: number): number {
+  return values ? value : rounded(Math.min(Math.max(value, min), max), decimals);
 }
 
 export function spreadSchema(): v.GenericSchema<Spread> {
@@ -163,7 +167,8 @@ export function spreadSchema(): v.GenericSchema<Spread> {
     edges: finiteArray(),
     bands: v.array(finiteArray()),
   });
-  const isWhole = ({ edges, bands }: Spread): boolean =>
-    bands.length === edges.length + 1 && bands.every((band) => band.length > 0);
+  const isWhole = ({ values, edges, bands }: Spread): boolean =>
+    bands.length === edges.length + 1 &&
+    bands.every(({ length }) => (values ? length === values.length : length > 1));
   return v.pipe(spread as v.GenericSchema<Spread>, v.check(isWhole, "a band is missing."));
 }

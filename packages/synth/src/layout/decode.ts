@@ -1,6 +1,7 @@
 import { type Column, type Random, Table } from "@adm/core";
-import { writeDate } from "./dates";
+import { labelColumn, numberColumn } from "@adm/core/authoring";
 import {
+  calendarFor,
   type Field,
   freeFields,
   fromSteps,
@@ -56,22 +57,17 @@ export function decodeCells(
   return values;
 }
 
-function fieldColumn({ format, labels }: Field, values: Float64Array): Column {
-  if (format === "number") return { kind: "number", values };
-  const codes = new Int32Array(values.length).fill(-1);
-  const dates = new Map<number, number>();
-  for (let row = 0; row < codes.length; row++) {
-    const value = values[row];
-    if (Number.isNaN(value)) continue;
-    if (format !== "text" && !dates.has(value)) dates.set(value, dates.size);
-    codes[row] = format === "text" ? value : dates.get(value)!;
-  }
-  if (format === "text") return { kind: "text", codes, labels };
-  return {
-    kind: "text",
-    codes,
-    labels: [...dates.keys()].map((value) => writeDate(value, format)),
-  };
+/** A field's values as a column of its own type. */
+export function fieldColumn(
+  { format, labels }: Pick<Field, "format" | "labels">,
+  values: Float64Array,
+): Column {
+  if (format === "text")
+    return labelColumn(
+      values.map((value) => (value >= 0 ? value : -1)),
+      labels,
+    );
+  return calendarFor(format)?.writeColumn(values) ?? numberColumn(values);
 }
 
 function idColumn({ prefix, first }: IdColumn, length: number): Column {

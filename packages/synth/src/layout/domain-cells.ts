@@ -1,10 +1,12 @@
 // Cuts a column into cells from its public domain, for a private fit.
 import type { Table } from "@adm/core";
+import { levelsAlone } from "@adm/core/authoring";
 import { tally } from "@adm/core/numeric";
 import type { Bounds, Levels } from "../privacy/domain";
 import { binOf } from "../privacy/histogram";
 import type { NoiseBudget } from "../privacy/noise-budget";
-import { clampedNumbers, levelCodes } from "../privacy/private-rows";
+import { clampedNumbers } from "../privacy/private-rows";
+import { calendarOf } from "./dates";
 import { type Field, fromSteps, levelField, MISSING, stepRange, toSteps } from "./layout";
 
 /** A range with no more possible values than this has a cell for each. */
@@ -63,9 +65,25 @@ export function domainCells(
   if ("levels" in domain)
     return {
       field: levelField(name, domain.levels),
-      cells: levelCodes(table, name, domain).map((code) => code + 1),
+      cells: levelsAlone(table, name, domain.levels).map((code) => code + 1),
     };
-  const values = clampedNumbers(table, name, domain);
+  const numbers = clampedNumbers(table, name, domain);
+  const calendar = calendarOf([String(domain.min), String(domain.max)], true);
+  if (!calendar) return rangeCells(name, numbers, domain, budget, maxRows);
+  // Bounds such as 19900101 and 20101231 are dates, and so is every value between them.
+  const [min, max] = [domain.min, domain.max].map((bound) => calendar.read(String(bound)));
+  const counts = numbers.map((value) => calendar.read(String(value)));
+  const { field, cells } = rangeCells(name, counts, { min, max, decimals: 0 }, budget, maxRows);
+  return { field: { ...field, format: calendar.format }, cells };
+}
+
+function rangeCells(
+  name: string,
+  values: Float64Array,
+  domain: Bounds,
+  budget: () => NoiseBudget,
+  maxRows: number,
+): { field: Field; cells: Int32Array } {
   let decimals = Math.min(
     finestDecimals(domain),
     domain.decimals ?? learnDecimals(name, values, domain, budget(), maxRows),

@@ -1,6 +1,7 @@
 // Every method learns from cells and generates cells. The layout says what the cells mean, so types,
 // ranges, missing values and exact dependencies are handled once for all methods.
 import * as v from "valibot";
+import { Calendar, type DateFormat, isDateFormat } from "./dates";
 
 /** The cell of a missing value, in every field. */
 export const MISSING = 0;
@@ -8,8 +9,8 @@ export const MISSING = 0;
 /** A column cut into cells: cell `c` is the numbers from `lows[c]` to `highs[c]`, often just one. */
 export interface Field {
   readonly name: string;
-  /** Text is numbered by `labels`, a date in days and a timestamp in milliseconds. */
-  readonly format: "number" | "text" | "date" | "timestamp";
+  /** Text is numbered by `labels`, and a date in its smallest unit. */
+  readonly format: "number" | "text" | DateFormat;
   /** Whether neighboring cells are alike. Those of categories are not. */
   readonly ordered: boolean;
   readonly labels: readonly string[];
@@ -17,6 +18,11 @@ export interface Field {
   readonly highs: Float64Array;
   /** A number drawn from a range has this many decimal places; −2 means whole hundreds. */
   readonly decimals: number;
+}
+
+/** The calendar of a field of dates. */
+export function calendarFor(format: Field["format"]): Calendar | undefined {
+  return format === "number" || format === "text" ? undefined : new Calendar(format);
 }
 
 /** A field whose cell follows from another's. */
@@ -98,12 +104,8 @@ export function stepRange(low: number, high: number, decimals: number): [number,
 }
 
 function isSoundField({ format, labels, lows, highs }: Field): boolean {
-  const limit = {
-    number: Number.MAX_VALUE,
-    text: labels.length - 1,
-    date: 1e8,
-    timestamp: 8.64e15,
-  }[format];
+  const limit =
+    format === "text" ? labels.length - 1 : (calendarFor(format)?.limit ?? Number.MAX_VALUE);
   const isCell = (low: number, cell: number): boolean =>
     cell === MISSING
       ? Number.isNaN(low)
@@ -111,7 +113,12 @@ function isSoundField({ format, labels, lows, highs }: Field): boolean {
         low <= highs[cell] &&
         highs[cell] <= limit &&
         (format !== "text" || (low === cell - 1 && highs[cell] === low));
-  return lows.length > 0 && lows.length === highs.length && lows.every(isCell);
+  return (
+    lows.length > 0 &&
+    lows.length === highs.length &&
+    (format !== "text" || labels.length === lows.length - 1) &&
+    lows.every(isCell)
+  );
 }
 
 function isSound(layout: Layout): boolean {
@@ -152,7 +159,7 @@ export function layoutSchema(): v.GenericSchema<Layout> {
     fields: v.array(
       v.object({
         name: v.string(),
-        format: v.picklist(["number", "text", "date", "timestamp"]),
+        format: v.union([v.picklist(["number", "text"]), v.custom<DateFormat>(isDateFormat)]),
         ordered: v.boolean(),
         labels: v.array(v.string()),
         lows: v.instance(Float64Array),

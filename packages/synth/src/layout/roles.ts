@@ -10,7 +10,7 @@ import {
   numbersOf,
 } from "@adm/core/authoring";
 import { tally } from "@adm/core/numeric";
-import { readDate } from "./dates";
+import { type Calendar, calendarOf } from "./dates";
 import type { Field, IdColumn } from "./layout";
 
 const PERSON_NAME =
@@ -74,12 +74,12 @@ function areSerialNumbers(name: string, column: Float64Array): boolean {
   return ID_NAME.test(name) || most - least < 2 * values.length || long;
 }
 
-function datesRole({ codes, labels }: TextColumn): Role | undefined {
-  const format = labels[0]?.length === 10 ? "date" : "timestamp";
-  if (labels.length === 0 || labels.some((label) => Number.isNaN(readDate(label, format))))
-    return undefined;
-  const days = labels.map((label) => readDate(label, format));
-  return { kind: "numbers", format, values: Float64Array.from(codes, (code) => days[code] ?? NaN) };
+/** The calendar of a column whose cells are all dates of one format. */
+export function calendarIn(table: Table, name: string): Calendar | undefined {
+  const column = columnOf(table, name);
+  const numeric = column.kind === "number";
+  if (numeric && column.values.some((value) => value < 190_000 || value % 1 > 0)) return undefined;
+  return calendarOf(levelsOf(table, name).labels, numeric);
 }
 
 /** The role of text that is mostly rare values, and so cannot be categories. */
@@ -91,7 +91,7 @@ function rareTextRole(table: Table, name: string, { labels }: TextColumn, filled
   const areDates = dates.length >= 0.9 * labels.length;
   if (labels.length >= 0.9 * filled && !areDates) return { kind: "id" };
   const message = areDates
-    ? "write every date as in 2004-05-17, or leave the column out."
+    ? "the dates are not all valid and written alike, or their days and months could be swapped. Write every date as in 2004-05-17, or leave the column out."
     : 'most rows hold a value that too few people share to be shown. Group the values, leave the column out, or name it in "ids" or "person".';
   throw faultError("privacy", [{ file: table.source.name, column: name, message }]);
 }
@@ -108,14 +108,20 @@ export function roleOf(
   if (stated.numeric.includes(name)) return numbersRole(table, name);
   const column = columnOf(table, name);
   const categorical = stated.categorical.includes(name);
+  const calendar = categorical ? undefined : calendarIn(table, name);
+  if (calendar)
+    return {
+      kind: "numbers",
+      format: calendar.format,
+      values: calendar.readColumn(labelsOf(table, name)),
+    };
   if (column.kind === "number" && !categorical)
     return areSerialNumbers(name, numbersOf(table, name))
       ? { kind: "id" }
       : numbersRole(table, name);
 
   const levels = levelsOf(table, name);
-  const dates = categorical ? undefined : datesRole(levels);
-  if (dates) return dates;
+
   const people = tally(levels.codes, levels.labels.length, weights);
   const filled = levels.codes.filter((code) => code >= 0);
   const rare = filled.filter((code) => people[code] < least).length;

@@ -35,7 +35,7 @@ export function orderingsOf(
   return inequalities.map(([left, sign, right]) => {
     const [a, b] = [left, right].map((name) => fieldIndex(fields, name, "inequalities"));
     if (a === b || fields[a].format === "text" || fields[a].format !== fields[b].format) {
-      const message = `"inequalities": ${quote(left)} and ${quote(right)} must be two columns of numbers, or two of dates.`;
+      const message = `"inequalities": ${quote(left)} and ${quote(right)} must be two columns of numbers, or two of dates that are written alike.`;
       throw new AdmError("invalid-option", message);
     }
     const strict = !sign.endsWith("=");

@@ -1,4 +1,4 @@
-import type { Column, Table } from "@adm/core";
+import type { Column, Random, Table } from "@adm/core";
 import { numbersOf } from "@adm/core/authoring";
 import { type Lists, startsOf } from "./lists";
 
@@ -17,8 +17,15 @@ export interface Generated {
 /** Empty lists of the lengths that generated applicants came with. */
 export function emptyLists(applicants: Table, programs: number): Lists {
   const lengths = new Int32Array(
-    numbersOf(applicants, LIST_LENGTH).map((length) => Math.min(Math.max(length, 0), programs)),
+    numbersOf(applicants, LIST_LENGTH).map((length) =>
+      Math.min(Math.max(Math.round(length), 0), programs),
+    ),
   );
   const start = startsOf(lengths);
   return { start, program: new Int32Array(start[lengths.length]) };
+}
+
+/** Standard normal luck for each of `count` people. */
+export function normals(count: number, random: Random): Float64Array {
+  return new Float64Array(count).map(() => random.normal());
 }

@@ -1,6 +1,17 @@
-import { AdmError, type Data, select, type Table, toTable } from "@adm/core";
-import { columnOf, faultAt, Faults, matchColumn, numbersOf } from "@adm/core/authoring";
-import { type Pairs, pairsOf } from "./lists";
+import { AdmError, type Column, type Data, select, Table, take, toTable } from "@adm/core";
+import {
+  columnOf,
+  faultAt,
+  Faults,
+  labelColumn,
+  labelsAlone,
+  levelsAlone,
+  matchColumn,
+  numberColumn,
+  numbersAlone,
+  numbersOf,
+} from "@adm/core/authoring";
+import { lengthsOf, type Pairs, pairsOf, startsOf } from "./lists";
 import { idsOf, positionsOf, readLists, type ReadLists } from "./read-lists";
 import { boundRows, privateTable } from "../privacy/private-rows";
 
@@ -80,21 +91,39 @@ export function readPrograms(programs: Table): {
   return { ids, seats, seatsColumn };
 }
 
+/** A confidential table in which each cell of the key columns has been read alone. */
+function withKeysAlone(table: Table, keys: readonly string[], programs: readonly string[]): Table {
+  const read = (key: string, name: string): Column => {
+    if (key === "rank") return numberColumn(numbersAlone(table, name));
+    if (key === "program") return labelColumn(levelsAlone(table, name, programs), programs);
+    // As plain text, the ids 1 and 1.0 stay apart whatever the other ids are.
+    const { codes, labels } = labelsAlone(table, name);
+    return labelColumn(
+      codes,
+      labels.map((label) => `applicant ${label}`),
+    );
+  };
+  const columns = new Map(table.columns);
+  for (const key of keys) columns.set(headerOf(table, key), read(key, headerOf(table, key)));
+  return new Table(columns, table.source);
+}
+
 /** The data as tables. For a private fit, no value of a confidential table can cause an error. */
 export function openTables(data: PopulationData, confidential: boolean): Headed {
-  const open = (name: keyof typeof KEYS, given: Data): Table => {
+  const programs = toTable(data?.programs, { name: "programs" });
+  const { ids } = readPrograms(programs);
+  const open = (name: Exclude<keyof typeof KEYS, "programs">, given: Data): Table => {
     const isEmpty = Array.isArray(given) && given.length === 0;
-    const table = toTable(
-      confidential && name !== "programs" ? privateTable(given, isEmpty ? KEYS[name] : []) : given,
-      { name },
-    );
+    const table = toTable(confidential ? privateTable(given, isEmpty ? KEYS[name] : []) : given, {
+      name,
+    });
     otherColumns(table, KEYS[name]);
-    return table;
+    return confidential ? withKeysAlone(table, KEYS[name], ids) : table;
   };
   return {
-    applicants: open("applicants", data?.applicants),
-    programs: open("programs", data?.programs),
-    applications: open("applications", data?.applications),
+    applicants: open("applicants", data.applicants),
+    programs,
+    applications: open("applications", data.applications),
     outcomes: data.outcomes && open("outcomes", data.outcomes),
   };
 }
@@ -153,4 +182,35 @@ export function readCohort(tables: Headed, longest?: number): ReadCohort {
   };
   const attributes = select(applicants, otherColumns(applicants, KEYS.applicants));
   return { attributes, size: ids.persons.length, lists, choices, outcomes };
+}
+
+/** The cohort of some applicants, given in ascending order, and the rows that belong to them. */
+export function takeApplicants(cohort: ReadCohort, people: Int32Array): ReadCohort {
+  const numbers = new Int32Array(cohort.size).fill(-1);
+  for (const [k, i] of people.entries()) numbers[i] = k;
+  const takeRows = (all: PairedRows): PairedRows => {
+    const kept = (values: Int32Array): Int32Array =>
+      values.filter((_, c) => numbers[all.applicant[c]] >= 0);
+    const applicant = kept(all.applicant).map((i) => numbers[i]);
+    return {
+      ...all,
+      applicant,
+      program: kept(all.program),
+      position: kept(all.position),
+      rows: kept(all.rows),
+    };
+  };
+  const choices = takeRows(cohort.choices);
+  const lengths = lengthsOf(cohort.lists);
+  return {
+    attributes: take(cohort.attributes, people),
+    size: people.length,
+    lists: {
+      start: startsOf(people.map((i) => lengths[i])),
+      program: choices.program,
+      rows: choices.rows,
+    },
+    choices,
+    outcomes: cohort.outcomes && takeRows(cohort.outcomes),
+  };
 }

@@ -5,7 +5,9 @@ import type { LongCallOptions, Random } from "@adm/core";
 import { pacer } from "@adm/core/authoring";
 import { mean, sum, tally } from "@adm/core/numeric";
 import type { Field } from "../layout/layout";
+import type { Bounds, Levels } from "../privacy/domain";
 import type { NoiseBudget } from "../privacy/noise-budget";
+import { checkColumn } from "../privacy/warnings";
 import { estimate, type Fitted } from "./estimate";
 import { cellCount, cellsOfRows, modelSize, type Scope } from "./junction-tree";
 import { type States, statesOf } from "./states";
@@ -20,8 +22,7 @@ export interface MarginalModel {
 export interface PrivateCells {
   readonly fields: readonly Field[];
   readonly cells: readonly Int32Array[];
-  /** Whether each field's domain allows missing values. */
-  readonly missing: readonly boolean[];
+  readonly domains: readonly (Levels | Bounds)[];
   /** The most rows of one person. */
   readonly maxRows: number;
 }
@@ -83,12 +84,13 @@ function excessError(
 
 /** Measures each field alone, which gives its states and the number of rows. */
 function measureFields(
-  { fields, cells, missing, maxRows }: PrivateCells,
+  { fields, cells, domains, maxRows }: PrivateCells,
   budget: NoiseBudget,
 ): { total: number; states: States[]; marginals: Fitted[] } {
   const noisy = fields.map((field, j) =>
     budget.measure(field.name, tally(cells[j], field.lows.length), 1 / fields.length, maxRows),
   );
+  fields.forEach(({ name }, j) => checkColumn(budget, name, domains[j], noisy[j]));
   const precisions = Float64Array.from(noisy, ({ values }) => 1 / values.length);
   const total = Math.max(
     1,
@@ -99,7 +101,7 @@ function measureFields(
   );
   const deviation = Math.max(0.5, noisy[0].deviation);
   const grouped = fields.map((field, j) =>
-    statesOf(field, { ...noisy[j], deviation }, total, missing[j]),
+    statesOf(field, { ...noisy[j], deviation }, total, domains[j].missing === true),
   );
   const marginals = grouped.map(({ counts }, j): Fitted => ({
     scope: [j],

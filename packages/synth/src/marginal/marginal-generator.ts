@@ -49,8 +49,8 @@ export function marginalGenerator(model: MarginalModel): CellGenerator {
   return { method: "marginal", model, maxTries: 2_000_000, draw };
 }
 
-/** The schema of a saved model over these fields. */
-export function marginalSchema(fields: readonly Field[]): v.GenericSchema<MarginalModel> {
+/** The schema of a saved model over these fields, which has a factor for each and for every table `chosen`. */
+export function marginalSchema(fields: readonly Field[], chosen: number): v.GenericSchema<MarginalModel> {
   const whole = v.pipe(v.number(), v.integer(), v.minValue(0));
   const shape: v.GenericSchema<MarginalModel> = v.object({
     states: v.array(
@@ -69,7 +69,8 @@ export function marginalSchema(fields: readonly Field[]): v.GenericSchema<Margin
     const sizes = states.map(({ count }) => count);
     return (
       states.length === fields.length &&
-      states.every(areStates) &&
+      factors.length === fields.length + chosen &&
+states.every(areStates) &&
       factors.every(
         ({ scope, logs }) =>
           new Set(scope).size === scope.length && logs.length === cellCount(scope, sizes),

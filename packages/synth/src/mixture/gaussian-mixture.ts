@@ -4,6 +4,7 @@ import {
   type ColumnName,
   createRandom,
   type Data,
+  type Loader,
   type LongCallOptions,
   type Saved,
   type Seed,
@@ -16,6 +17,7 @@ import {
   Faults,
   finiteNumber,
   formatNumber,
+  loaderOf,
   longCallEntries,
   numberColumn,
   numbersOf,
@@ -201,8 +203,7 @@ export async function gaussianMixture<D extends Data>(
   });
 }
 
-/** Opens what {@link GaussianMixture.toJSON} saved, given as the object or its JSON text. */
-export function loadGaussianMixture(saved: unknown): GaussianMixture {
+function open(saved: Saved): GaussianMixture {
   const content = v.object({
     columns: v.array(v.string()),
     components: componentsSchema(),
@@ -223,3 +224,8 @@ export function loadGaussianMixture(saved: unknown): GaussianMixture {
     ),
   );
 }
+
+/** Opens a saved mixture, given as the object or its JSON text. */
+export const loadGaussianMixture: Loader<GaussianMixture> = /* @__PURE__ */ loaderOf([
+  { kind: KIND, open },
+]);

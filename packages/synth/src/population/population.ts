@@ -1,4 +1,14 @@
-import { type Column, createRandom, type SampleOptions, type Saved, Table } from "@adm/core";
+import {
+  AdmError,
+  type AnyRow,
+  type Column,
+  createRandom,
+  type SampleOptions,
+  type Saved,
+  type Synthesizer,
+  Table,
+  toTable,
+} from "@adm/core";
 import {
   checked,
   labelColumn,
@@ -7,8 +17,10 @@ import {
   optionsSchema,
   plural,
   Printable,
+  quote,
   save,
   seedOption,
+  tableOfRows,
   wholeNumber,
 } from "@adm/core/authoring";
 import { runningTotals } from "@adm/core/numeric";
@@ -16,12 +28,13 @@ import * as v from "valibot";
 import type { Cohort } from "../cohort/cohort";
 import { ID_PREFIX } from "../layout/roles";
 import { pairsOf } from "../lists/lists";
-import { describePrivacy, type Guarantee } from "../privacy/noise-budget";
-import type { TableSynthesizer } from "../synthesizer/table-synthesizer";
+import { describePrivacy, type Guarantee, warningLines } from "../privacy/noise-budget";
 import { CLUSTER, ENROLLED, LIST_LENGTH } from "../lists/generated";
 import { generateLatent, type LatentModel } from "../latent-population/latent-model";
 import { generateMarginal, type MarginalModel } from "../private-population/marginal-model";
 import { readPrograms } from "../lists/read-cohort";
+import { saveCounted } from "../synthesizer/saving";
+import { TableSynthesizer } from "../synthesizer/table-synthesizer";
 
 export const SAVED_KIND = "population";
 const MOST_APPLICANTS = 5_000_000;
@@ -38,12 +51,12 @@ export interface SampledCohort extends Cohort {
    * If outcomes were fitted, a row for every application: `applicant`, `program`, and how they would
    * fare there. Any placement's outcomes can be looked up in it.
    */
-  readonly outcomes?: Table;
+  readonly outcomes?: Table<{ applicant: string; program: string } & AnyRow>;
 }
 
 /** What a population is made of. */
 export interface PopulationParts {
-  readonly synthesizer: TableSynthesizer;
+  readonly synthesizer: Synthesizer;
   readonly model: LatentModel | MarginalModel;
   readonly programs: Table;
   readonly size: number;
@@ -57,10 +70,29 @@ export class Population extends Printable {
   /** The number of applicants fitted, with noise where the fit is private. */
   readonly size: number;
 
+  /** @internal */
   constructor(private readonly parts: PopulationParts) {
     super();
     this.privacy = parts.privacy;
     this.size = parts.size;
+  }
+
+  /**
+   * The types of applicant that the lists show: each `cluster`, its `share` of the applicants, and its
+   * `favorites`, the programs that it lists most. A private population has none.
+   */
+  get clusters(): Table<{ cluster: number; share: number; favorites: string | null }> {
+    const { model, programs } = this.parts;
+    const { ids } = readPrograms(programs);
+    const rows =
+      model.kind === "latent"
+        ? model.components.map(({ weight }, k) => {
+            const favorites =
+              Array.from(model.favorites[k] ?? [], (j) => ids[j]).join(", ") || null;
+            return { cluster: k + 1, share: weight, favorites };
+          })
+        : [];
+    return tableOfRows(["cluster", "share", "favorites"], rows);
   }
 
   /**
@@ -79,11 +111,24 @@ export class Population extends Printable {
     });
     const { seed, seats } = checked(schema, options, "sample");
     const { synthesizer, model, programs } = this.parts;
-    const drawn = synthesizer.sample(n, { seed, where: options.where });
+    const drawn = toTable(synthesizer.sample(n, { seed, where: options.where }), {
+      name: "the synthesizer's sample",
+    });
+    if (drawn.rowCount !== n)
+      throw new AdmError(
+        "invalid-data",
+        `sample: the synthesizer gave ${plural(drawn.rowCount, "row")}, where ${n} were asked for.`,
+      );
     const random = createRandom(seed, "population sample");
     const generated =
       model.kind === "latent"
-        ? generateLatent(model, drawn, programs, random)
+        ? generateLatent(
+            model,
+            drawn,
+            programs,
+            random,
+            Object.keys(options.where ?? {}).length > 0 ? undefined : n / this.size,
+          )
         : generateMarginal(model, drawn, random);
 
     const ids = numbered(ID_PREFIX, n);
@@ -106,14 +151,21 @@ export class Population extends Printable {
         { name: "applications" },
       ),
       ...(generated.outcomes.length > 0 && {
-        outcomes: new Table([...keys, ...generated.outcomes], { name: "outcomes" }),
+        outcomes: new Table([...keys, ...generated.outcomes], {
+          name: "outcomes",
+        }) as SampledCohort["outcomes"],
       }),
     };
   }
 
   /** Plain JSON for `loadPopulation`. It holds the programs, and no id, row or vector of any applicant. */
   toJSON(): Saved {
-    return save(SAVED_KIND, 1, { ...this.parts, synthesizer: this.parts.synthesizer.toJSON() });
+    const synthesizer = (this.parts.synthesizer as { toJSON?: () => Partial<Saved> }).toJSON?.();
+    if (typeof synthesizer?.kind === "string")
+      return saveCounted(SAVED_KIND, { ...this.parts, synthesizer });
+    const message =
+      "This population cannot be saved: its synthesizer needs a toJSON() that returns save(kind, formatVersion, content).";
+    throw new AdmError("invalid-option", message);
   }
 
   override toString(): string {
@@ -122,10 +174,15 @@ export class Population extends Printable {
       columns.map(({ name }) => name).join(", ") || "none";
     return [
       `Population of ${privacy === "none" ? "" : "about "}${plural(this.size, "applicant")} and ${plural(programs.rowCount, "program")}, ${describePrivacy(privacy)}`,
-      `Applicants: ${synthesizer.method}`,
+      ...warningLines(privacy),
+      `Applicants: ${synthesizer instanceof TableSynthesizer ? synthesizer.method : "your own synthesizer"}`,
       model.kind === "latent"
         ? `Lists: ranking machine with ${plural(model.ranker.factors, "factor")}, in ${plural(model.components.length, "cluster")}`
         : "Lists: noisy marginals",
+      ...(model.kind === "latent" ? model.restrictions : []).map(
+        ({ column, by }) =>
+          `Lists keep to the pairs of the applicant's ${quote(column)} and the program's ${quote(by)} that occur`,
+      ),
       `Columns of applications: ${names(model.kind === "marginal" && model.score ? [model.score, ...model.applications] : model.applications)}`,
       `Outcomes: ${names(model.outcomes)}`,
     ].join("\n");

@@ -1,5 +1,12 @@
-import { AdmError } from "@adm/core";
-import { finiteNumber, optionsSchema, quote, suggest, wholeNumber } from "@adm/core/authoring";
+import { AdmError, toTable } from "@adm/core";
+import {
+  finiteNumber,
+  labelsAlone,
+  optionsSchema,
+  quote,
+  suggest,
+  wholeNumber,
+} from "@adm/core/authoring";
 import * as v from "valibot";
 
 /** The categories that a column may hold. Any other value counts as missing. */
@@ -38,6 +45,10 @@ export function domainSchema(): v.GenericSchema<Domain> {
     v.check((list) => list.length > 0, "expected at least one level."),
     v.check((list) => list.length <= MOST_LEVELS, "the limit is 100,000 levels."),
     v.check((list) => new Set<unknown>(list).size === list.length, "a level is listed twice."),
+    v.check(
+      (list) => !labelsAlone(toTable({ list }), "list").codes.includes(-1),
+      "a blank or a mark such as NA is a missing value, not a level. Use `missing: true`.",
+    ),
   );
   const bounds = v.pipe(
     optionsSchema({

@@ -1,11 +1,20 @@
-import { AdmError, type Cell, type ColumnName, type Data, type Table, toTable } from "@adm/core";
-import { checked, formatNumber, oneOrMany, plural } from "@adm/core/authoring";
-import { countBelow } from "@adm/core/numeric";
+import {
+  AdmError,
+  type AnyRow,
+  type Cell,
+  type ColumnName,
+  type Data,
+  type Table,
+  toTable,
+} from "@adm/core";
+import { checked, formatNumber, levelsAlone, oneOrMany, plural, quote } from "@adm/core/authoring";
+import { countBelow, tally } from "@adm/core/numeric";
 import * as v from "valibot";
-import { describeLoss, type PrivacyLoss } from "./accountant";
 import { type Bounds, domainOf, type Levels } from "./domain";
-import { clampedNumbers, levelCodes } from "./private-rows";
+import type { Guarantee } from "./noise-budget";
+import { clampedNumbers } from "./private-rows";
 import { openRelease, type PrivateOptions, PrivateResult, releaseOptions } from "./release";
+import { checkNoise, checkStrays } from "./warnings";
 
 const MOST_CELLS = 1_000_000;
 
@@ -16,17 +25,17 @@ export class PrivateHistogram extends PrivateResult {
      * A row for every combination in the domain: the columns, then `count`. A bin of numbers is
      * given by its lower edge. The noise is unbiased, so a count can be negative.
      */
-    readonly table: Table,
+    readonly table: Table<{ count: number } & AnyRow>,
     /** The standard deviation of the noise in each count. */
     readonly standardError: number,
-    loss: PrivacyLoss,
+    loss: Guarantee,
   ) {
     super(loss);
   }
 
   override toString(): string {
     const noise = formatNumber(this.standardError, 3);
-    return `Counts ± ${noise}, private at ${describeLoss(this)}\n${this.table}`;
+    return this.describe(`Counts ± ${noise}`, String(this.table));
   }
 }
 
@@ -47,7 +56,7 @@ function axisOf(domain: Levels | Bounds): Cell[] {
 }
 
 function codesOf(rows: Table, name: string, domain: Levels | Bounds): Int32Array {
-  if ("levels" in domain) return levelCodes(rows, name, domain);
+  if ("levels" in domain) return levelsAlone(rows, name, domain.levels);
   const edges = lowerEdges(domain);
   return Int32Array.from(clampedNumbers(rows, name, domain), (value) =>
     Number.isNaN(value) ? -1 : binOf(edges, value),
@@ -92,10 +101,19 @@ export function privateHistogram<D extends Data>(
     const at = (_: unknown, cell: number): Cell => axis[Math.floor(cell / stride) % axis.length];
     return [names[j], Array.from({ length: size }, at)];
   });
-  const counts = new Float64Array(size);
-  for (const cell of cellOfRow) if (cell >= 0) counts[cell]++;
-
-  const { values, deviation } = budget.measure("counts", counts, 1, settings.maxRows);
-  const table = toTable(Object.fromEntries([...labels, ["count", values]]));
-  return new PrivateHistogram(table, deviation, budget.guarantee);
+  // The rows in no cell are counted too, first. That is free, since each row is in one count.
+  const counts = tally(
+    cellOfRow.map((cell) => Math.max(cell + 1, 0)),
+    size + 1,
+  );
+  const noisy = budget.measure("counts", counts, 1, settings.maxRows);
+  const subject = names.map(quote).join(" by ");
+  checkNoise(budget, subject, noisy, false);
+  checkStrays(budget, subject, noisy);
+  const table = toTable(Object.fromEntries([...labels, ["count", noisy.values.slice(1)]]));
+  return new PrivateHistogram(
+    table as PrivateHistogram["table"],
+    noisy.deviation,
+    budget.guarantee,
+  );
 }

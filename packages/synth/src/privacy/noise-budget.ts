@@ -19,7 +19,9 @@ export interface Noisy {
 /** The guarantee of a private result, and where its budget went. */
 export interface Guarantee extends PrivacyLoss {
   /** A row for each reading of the data: `step`, `mechanism`, and its `share` of the budget. */
-  readonly steps: Table;
+  readonly steps: Table<{ step: string; mechanism: string; share: number }>;
+  /** What the noisy counts show to be amiss, such as too few people or a misspelled level. Printing shows them. */
+  readonly warnings: readonly string[];
 }
 
 /**
@@ -42,6 +44,8 @@ interface Release {
   /** ρ where δ > 0, and ε otherwise. Either adds up over steps, even adaptively chosen ones. */
   readonly amount: number;
   readonly steps: { step: string; mechanism: string; share: number }[];
+  /** The subjects of each warning. */
+  readonly warnings: Map<string, string[]>;
 }
 
 /**
@@ -60,7 +64,7 @@ export class NoiseBudget {
   static open({ epsilon, delta = 0, accountant }: SpendOptions, name: string): NoiseBudget {
     const loss = accountant?.spend({ epsilon, delta }, name) ?? { epsilon, delta };
     const amount = loss.delta > 0 ? concentratedBudget(loss) : loss.epsilon;
-    return new NoiseBudget({ loss, amount, steps: [] }, 1);
+    return new NoiseBudget({ loss, amount, steps: [], warnings: new Map() }, 1);
   }
 
   /** The share of this budget that is unspent. */
@@ -70,7 +74,18 @@ export class NoiseBudget {
 
   /** The guarantee of the whole release, with the steps taken so far. */
   get guarantee(): Guarantee {
-    return { ...this.release.loss, steps: toTable(this.release.steps) };
+    const { loss, steps, warnings } = this.release;
+    return {
+      ...loss,
+      steps: toTable(steps),
+      warnings: [...warnings].map(([text, subjects]) => `${text} ${subjects.join(", ")}.`),
+    };
+  }
+
+  /** Adds a subject to a warning. Nothing but noisy counts may decide that. */
+  warn(text: string, subject: string): void {
+    const { warnings } = this.release;
+    warnings.set(text, [...(warnings.get(text) ?? []), subject]);
   }
 
   /** Sets a share aside as a budget of its own. */
@@ -136,4 +151,9 @@ export function describePrivacy(privacy: Guarantee | "none"): string {
   return privacy === "none"
     ? "no formal privacy guarantee"
     : `differentially private at ${describeLoss(privacy)}`;
+}
+
+/** The printed lines of a result's warnings. */
+export function warningLines(privacy: Pick<Guarantee, "warnings"> | "none"): string[] {
+  return privacy === "none" ? [] : privacy.warnings.map((warning) => `Warning: ${warning}`);
 }

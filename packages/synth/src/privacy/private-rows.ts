@@ -1,17 +1,9 @@
-// Reads confidential rows so that no error depends on a value, and no cell on another person's.
-// Column names are public.
+// Reads confidential rows so that no error depends on a value, and no cell on another person's: each
+// cell is read alone, whatever type the others gave its column. Column names are public.
 import { AdmError, type Data, Table, take, toTable, type Value } from "@adm/core";
-import {
-  codesIn,
-  columnOf,
-  Faults,
-  groupRows,
-  labelsOf,
-  numbersOf,
-  wholeNumber,
-} from "@adm/core/authoring";
+import { columnOf, groupRows, labelsAlone, numbersAlone, wholeNumber } from "@adm/core/authoring";
 import * as v from "valibot";
-import type { Bounds, Levels } from "./domain";
+import type { Bounds } from "./domain";
 import { SecureRandom } from "./secure-random";
 
 /** Who the unit of privacy is. */
@@ -84,7 +76,7 @@ export function privateTable(data: Data, needed: readonly string[], reading: Rea
 /** At most `maxRows` rows of each person, picked at random. Rows of no known person are left out. */
 export function boundRows(table: Table, { person, maxRows = 1 }: PersonOptions): Table {
   if (person === undefined) return table;
-  const { codes, labels } = labelsOf(table, person);
+  const { codes, labels } = labelsAlone(table, person);
   const { start, rows } = groupRows(codes, labels.length);
   const random = new SecureRandom();
   const kept: number[] = [];
@@ -101,17 +93,7 @@ export function boundRows(table: Table, { person, maxRows = 1 }: PersonOptions):
 
 /** A column clamped to its bounds, with NaN for whatever is no finite number. */
 export function clampedNumbers(table: Table, name: string, { min, max }: Bounds): Float64Array {
-  return numbersOf(table, name, new Faults()).map((value) =>
+  return numbersAlone(table, name, { min, max }).map((value) =>
     Number.isFinite(value) ? Math.min(max, Math.max(min, value)) : NaN,
-  );
-}
-
-/** Each row's position among the levels, with −1 for a missing or unlisted value. */
-export function levelCodes(table: Table, name: string, { levels }: Levels): Int32Array {
-  if (typeof levels[0] === "string") return codesIn(labelsOf(table, name), levels as string[]);
-  const position = new Map(levels.map((level, code) => [level, code]));
-  return Int32Array.from(
-    numbersOf(table, name, new Faults()),
-    (value) => position.get(value) ?? -1,
   );
 }

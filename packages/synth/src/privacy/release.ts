@@ -1,9 +1,9 @@
 import type { Data, Table } from "@adm/core";
 import { checked, optionsSchema, Printable } from "@adm/core/authoring";
 import * as v from "valibot";
-import { type PrivacyLoss, spendEntries, type SpendOptions } from "./accountant";
+import { describeLoss, type PrivacyLoss, spendEntries, type SpendOptions } from "./accountant";
 import { type Domain, domainSchema } from "./domain";
-import { NoiseBudget } from "./noise-budget";
+import { type Guarantee, NoiseBudget, warningLines } from "./noise-budget";
 import {
   boundRows,
   checkPerson,
@@ -26,11 +26,22 @@ export interface PrivateOptions<Name extends string = string> extends PrivateCou
 export abstract class PrivateResult extends Printable implements PrivacyLoss {
   readonly epsilon: number;
   readonly delta: number;
+  /** What the noisy counts show to be amiss, such as too few people or a misspelled level. */
+  readonly warnings: readonly string[];
 
-  constructor({ epsilon, delta }: PrivacyLoss) {
+  /** @internal */
+  constructor({ epsilon, delta, warnings }: Guarantee) {
     super();
+    this.warnings = warnings;
     this.epsilon = epsilon;
     this.delta = delta;
+  }
+
+  /** A result with its cost, its warnings, and then the `rest`. */
+  protected describe(result: string, ...rest: string[]): string {
+    return [`${result}, private at ${describeLoss(this)}`, ...warningLines(this), ...rest].join(
+      "\n",
+    );
   }
 }
 

@@ -1,7 +1,7 @@
 import type { ColumnName, Data } from "@adm/core";
-import { formatNumber } from "@adm/core/authoring";
-import { describeLoss, type PrivacyLoss } from "./accountant";
+import { formatNumber, quote } from "@adm/core/authoring";
 import { boundsOf } from "./domain";
+import type { Guarantee } from "./noise-budget";
 import { clampedNumbers } from "./private-rows";
 import {
   openRelease,
@@ -10,6 +10,7 @@ import {
   PrivateResult,
   releaseOptions,
 } from "./release";
+import { checkNoise } from "./warnings";
 
 /** Each value is rounded to one of this many steps on either side of 0, so that sums are whole. */
 const STEPS = 2 ** 20;
@@ -20,14 +21,14 @@ export class PrivateEstimate extends PrivateResult {
     readonly estimate: number,
     /** The standard deviation of the privacy noise alone, not of sampling. */
     readonly standardError: number,
-    loss: PrivacyLoss,
+    loss: Guarantee,
   ) {
     super(loss);
   }
 
   override toString(): string {
     const noise = formatNumber(this.standardError, 2);
-    return `${formatNumber(this.estimate)} ± ${noise}, private at ${describeLoss(this)}`;
+    return this.describe(`${formatNumber(this.estimate)} ± ${noise}`);
   }
 }
 
@@ -95,6 +96,7 @@ export function privateMean<D extends Data>(
   const [steps, rowCount] = stepSum(clampedNumbers(rows, column, bounds), center, reach);
   const sum = budget.measure("sum", [steps], 0.5, settings.maxRows * STEPS);
   const count = budget.measure("count", [rowCount], 0.5, settings.maxRows);
+  checkNoise(budget, `those with a number in ${quote(column)}`, count);
   const size = Math.max(1, count.values[0]);
   const offset = Math.max(-1, Math.min(1, sum.values[0] / STEPS / size));
   const spread = Math.hypot(sum.deviation / STEPS, offset * count.deviation) / size;

@@ -2,13 +2,7 @@
 // percentile in each cell of each term. Effects are then fitted on generated people until their means
 // agree, which reads nothing more.
 import { type Column, type Random, type Table } from "@adm/core";
-import {
-  finiteArray,
-  finiteNumber,
-  labelColumn,
-  numberColumn,
-  wholeNumber,
-} from "@adm/core/authoring";
+import { finiteArray, finiteNumber, wholeNumber } from "@adm/core/authoring";
 import {
   addScaled,
   countBelow,
@@ -22,11 +16,14 @@ import {
 } from "@adm/core/numeric";
 import * as v from "valibot";
 import { addVectors, type Term } from "../factorization/features";
-import { drawBetween } from "../layout/decode";
+import { type DateFormat, isDateFormat } from "../layout/dates";
+import { drawBetween, fieldColumn } from "../layout/decode";
 import { domainCells } from "../layout/domain-cells";
-import { MISSING } from "../layout/layout";
+import { calendarFor, MISSING } from "../layout/layout";
+import { normals } from "../lists/generated";
 import type { Bounds, Levels } from "../privacy/domain";
 import type { NoiseBudget } from "../privacy/noise-budget";
+import { checkColumn } from "../privacy/warnings";
 
 /** Later columns see an earlier one as this many bands of its percentile. */
 export const BANDS = 10;
@@ -42,6 +39,8 @@ export type Levelled = Term & { readonly codes: Int32Array };
 export interface AdditiveColumn {
   readonly name: string;
   readonly labels?: readonly string[];
+  /** Set where the cells count dates. */
+  readonly dates?: DateFormat;
   readonly lows: Float64Array;
   readonly highs: Float64Array;
   readonly decimals: number;
@@ -109,7 +108,7 @@ function matchMeans(
   random: Random,
 ): Pick<AdditiveColumn, "effects" | "noise" | "thresholds"> {
   const effects = terms.map(({ width }) => new Float64Array(width));
-  const luck = new Float64Array(count).map(() => random.normal());
+  const luck = normals(count, random);
   const centered = upTo.map((share, cell) => (share + (upTo[cell - 1] ?? 0) - 1) / 2);
   // How fast the mean percentile rises with the sum, were that standard normal.
   const slope =
@@ -168,6 +167,7 @@ export function fitAdditive(
     tally(cells, field.lows.length),
     0.2,
   );
+  checkColumn(budget, name, domain, { values, deviation });
   const counts = clearCounts(values, deviation);
   const totals = runningTotals(counts.subarray(1));
   const upTo = totals.map((total) => total / totals[totals.length - 1]);
@@ -188,6 +188,7 @@ export function fitAdditive(
   const column = {
     name,
     labels: field.format === "text" ? labels : undefined,
+    dates: calendarFor(field.format)?.format,
     lows: lows.with(MISSING, 0),
     highs: highs.with(MISSING, 0),
     decimals,
@@ -212,16 +213,13 @@ export function drawAdditive(
       ? MISSING
       : 1 + countBelow(thresholds, total[row] + noise * luck[row]),
   );
-  const column = labels
-    ? labelColumn(
-        cells.map((cell) => cell - 1),
-        labels,
-      )
-    : numberColumn(
-        new Float64Array(cells).map((cell) =>
-          cell === MISSING ? NaN : drawBetween(lows[cell], highs[cell], decimals, random),
-        ),
-      );
+  const values = new Float64Array(cells).map((cell) =>
+    cell === MISSING ? NaN : drawBetween(lows[cell], highs[cell], decimals, random),
+  );
+  const column = fieldColumn(
+    { format: labels ? "text" : (model.dates ?? "number"), labels: labels ?? [] },
+    values,
+  );
   return { column, bands: { width: BANDS, codes: cells.map((cell) => model.bands[cell]) } };
 }
 
@@ -229,6 +227,7 @@ export function additiveSchema(): v.GenericSchema<AdditiveColumn> {
   const column = v.object({
     name: v.string(),
     labels: v.optional(v.array(v.string())),
+    dates: v.optional(v.custom(isDateFormat)),
     lows: finiteArray(),
     highs: finiteArray(),
     decimals: wholeNumber(-300, 300),
@@ -244,6 +243,9 @@ export function additiveSchema(): v.GenericSchema<AdditiveColumn> {
       bands.length,
       thresholds.length + 2,
       (labels?.length ?? lows.length - 1) + 1,
-    ].every((length) => length === lows.length) && bands.every((band) => band < BANDS);
+    ].every((length) => length === lows.length) &&
+    bands.every((band) => band < BANDS) &&
+    (!labels ||
+      lows.every((low, cell) => cell === MISSING || (low === cell - 1 && highs[cell] === low)));
   return v.pipe(column as v.GenericSchema<AdditiveColumn>, v.check(isWhole, "its cells disagree."));
 }

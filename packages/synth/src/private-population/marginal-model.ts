@@ -16,7 +16,7 @@ import {
   drawAdditive,
   type Levelled,
 } from "./additive-column";
-import { emptyLists, type Generated } from "../lists/generated";
+import { emptyLists, type Generated, normals } from "../lists/generated";
 import { type ChoiceModel, choiceModelSchema, Chooser, fitsTerms } from "./marginal-lists";
 
 /** A population learned from noisy marginals. */
@@ -49,10 +49,6 @@ export function pairTerms(
   pairs: Omit<Pairs, "position">,
 ): Levelled[] {
   return [...takeTerms(people, pairs.applicant), ...takeTerms(programs, pairs.program)];
-}
-
-export function normals(count: number, random: Random): Float64Array {
-  return new Float64Array(count).map(() => random.normal());
 }
 
 /** The first choice of each of `count` people. */

@@ -1,21 +1,15 @@
 import { type Random, Table, take } from "@adm/core";
-import { numbersOf } from "@adm/core/authoring";
+import { columnOf, numbersOf, takeColumn } from "@adm/core/authoring";
 import { tally } from "@adm/core/numeric";
 import type { Lists, Pairs } from "../lists/lists";
 import { type Domain, domainOf } from "../privacy/domain";
 import { NoiseBudget, type Noisy } from "../privacy/noise-budget";
 import { SecureRandom } from "../privacy/secure-random";
+import { checkNoise } from "../privacy/warnings";
 import { type AdditiveColumn, drawAdditive, fitAdditive, type Levelled } from "./additive-column";
-import { emptyLists, ENROLLED } from "../lists/generated";
+import { emptyLists, ENROLLED, normals } from "../lists/generated";
 import { type ChoiceModel, fitChoices, shrunk } from "./marginal-lists";
-import {
-  drawFirst,
-  drawLater,
-  type MarginalModel,
-  normals,
-  pairTerms,
-  takeTerms,
-} from "./marginal-model";
+import { drawFirst, drawLater, type MarginalModel, pairTerms, takeTerms } from "./marginal-model";
 import { scaledInBands, selectivity } from "./private-terms";
 import { type ReadCohort } from "../lists/read-cohort";
 
@@ -86,10 +80,8 @@ export class PrivateFit {
   score(name: string): AdditiveColumn {
     const { cohort, people } = this;
     const { start, rows } = cohort.lists;
-    const table = take(
-      cohort.choices.table,
-      start.subarray(1).map((end, i) => (end > start[i] ? rows[start[i]] : -1)),
-    );
+    const firsts = start.subarray(1).map((end, i) => (end > start[i] ? rows[start[i]] : -1));
+    const table = new Table([[name, takeColumn(columnOf(cohort.choices.table, name), firsts)]]);
     return this.column(table, name, { ...people, count: GENERATED }, CLAIMS.score);
   }
 
@@ -123,7 +115,10 @@ export class PrivateFit {
         choices.program.filter((_, c) => isCounted(choices.position[c])),
         seats.length,
       );
-      return claim(CLAIMS.demand / 2).measure(step, counts, 1, { l1: most, l2: Math.sqrt(most) });
+      const budget = claim(CLAIMS.demand / 2);
+      const noisy = budget.measure(step, counts, 1, { l1: most, l2: Math.sqrt(most) });
+      checkNoise(budget, `the ${step}`, noisy);
+      return noisy;
     };
     const sizes = seats.map((count) => count + 1);
     const noisy = measure(

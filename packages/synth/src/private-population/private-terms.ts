@@ -1,11 +1,18 @@
 import { type Column, Table } from "@adm/core";
-import { columnOf, labelColumn, levelsOf, numberColumn, numbersOf } from "@adm/core/authoring";
+import {
+  columnOf,
+  labelColumn,
+  levelsAlone,
+  levelsOf,
+  numberColumn,
+  numbersOf,
+} from "@adm/core/authoring";
 import { quantiles, ranks, sum, tally } from "@adm/core/numeric";
 import { encodeFeatures, type Feature } from "../factorization/features";
 import { type Lists, pairsOf } from "../lists/lists";
 import { type Domain, domainOf } from "../privacy/domain";
 import type { NoiseBudget } from "../privacy/noise-budget";
-import { clampedNumbers, levelCodes } from "../privacy/private-rows";
+import { clampedNumbers } from "../privacy/private-rows";
 import { BANDS, type Levelled } from "./additive-column";
 import { KEYS, otherColumns } from "../lists/read-cohort";
 
@@ -20,7 +27,7 @@ export function withinDomain(table: Table, domain: Domain): Table {
       return [
         name,
         "levels" in own
-          ? labelColumn(levelCodes(table, name, own), own.levels.map(String))
+          ? labelColumn(levelsAlone(table, name, own.levels), own.levels.map(String))
           : numberColumn(clampedNumbers(table, name, own)),
       ];
     }),

@@ -2,13 +2,13 @@ import { finiteArray, finiteNumber, wholeNumber } from "@adm/core/authoring";
 import * as v from "valibot";
 import { type Feature, widthOf } from "../factorization/features";
 import { MOST_FACTORS } from "../factorization/machine";
-import type { Ranker, RankerTraining } from "./train-ranker";
+import type { Ranker, RankerTraining } from "./trainer";
 
 /** How a ranking machine trains. */
 export interface RankingOptions {
   /** The length of each vector; 12 by default. */
   readonly factors?: number;
-  /** Passes over the lists; 30 by default. With over 30,000 persons, only the last 6 visit them all. */
+  /** Passes over the lists; 30 by default, and down to 10 in a large population. With over 30,000 persons, only the last 6 visit them all. */
   readonly epochs?: number;
   /**
    * The weight of the choices at ranks 1, 2 and so on, where the last serves for all later ranks.

@@ -7,6 +7,7 @@ import { runningTotals } from "@adm/core/numeric";
 import type { Lists } from "../lists/lists";
 
 const FEWEST_DRAWS = 16;
+const MOST_TRIES = 20;
 /** With no more items than this, all the unlisted are compared. */
 const FEW_ITEMS = 40;
 
@@ -29,6 +30,7 @@ export class Comparisons {
     listings: Float64Array,
     private readonly confidence: Float64Array,
     private readonly random: Random,
+    private readonly mayList?: (person: number, item: number) => boolean,
   ) {
     const room = Math.max(2 * confidence.length + FEWEST_DRAWS, FEW_ITEMS);
     this.items = new Int32Array(room);
@@ -54,15 +56,19 @@ export class Comparisons {
     }
     this.listed = count;
     const all = listedBy.length <= FEW_ITEMS;
-    const draws = all ? listedBy.length : Math.max(FEWEST_DRAWS, count);
-    const logDraws = Math.log(draws);
-    for (let draw = 0; draw < draws; draw++) {
+    const wanted = all ? listedBy.length : Math.max(FEWEST_DRAWS, count);
+    let draws = 0;
+    // Items that the person could not list are drawn again, within reason.
+    for (let fair = 0; fair < wanted && draws < (all ? wanted : MOST_TRIES * wanted); draws++) {
       // Dropping the sign bit leaves a whole number from 0 up.
-      const item = all ? draw : deck[(this.random.bits() >>> 1) % deck.length];
-      if (listedBy[item] === i) continue;
-      offsets[count] = all ? 0 : -logDraws - this.logChances[item];
-      items[count++] = item;
+      const item = all ? draws : deck[(this.random.bits() >>> 1) % deck.length];
+      if (this.mayList && !this.mayList(i, item)) continue;
+      fair++;
+      if (listedBy[item] !== i) items[count++] = item;
     }
+    const logDraws = Math.log(draws);
+    for (let c = this.listed; c < count; c++)
+      offsets[c] = all ? 0 : -logDraws - this.logChances[items[c]];
     this.count = count;
     return this.listed > 0 && count > this.listed;
   }

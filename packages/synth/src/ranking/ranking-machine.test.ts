@@ -5,7 +5,8 @@ import { expect, it } from "vitest";
 import { expectOnlyAdmErrors } from "../../../../scripts/testing/damage.fixture";
 import { describeShared, readShared } from "../../../../scripts/testing/needs.fixture";
 import { heldOutRanks } from "../../bench/held-out";
-import { loadRankingMachine, rankingMachine } from "./ranking-machine";
+import { loadRankingMachine } from "./ranking-fit";
+import { rankingMachine } from "./ranking-machine";
 
 const persons = Array.from({ length: 300 }, (_, i) => ({
   applicant: `A${i}`,

@@ -1,4 +1,4 @@
-import type { Ranker } from "./train-ranker";
+import type { Ranker } from "./trainer";
 
 /** Writes the utility of every item, for the person whose vector starts at `persons[from]`, to `out`. */
 export function itemUtilities(

@@ -2,9 +2,9 @@
 import { AdmError, type Random, type SampleOptions } from "@adm/core";
 import { optionsSchema, quote, suggest } from "@adm/core/authoring";
 import * as v from "valibot";
-import { readDate } from "../layout/dates";
+import { isNumeric } from "../layout/dates";
 import { drawBetween } from "../layout/decode";
-import { type Field, freeFields, type Layout, stepRange } from "../layout/layout";
+import { calendarFor, type Field, freeFields, type Layout, stepRange } from "../layout/layout";
 import { fieldIndex } from "../layout/stated-rules";
 import { drawWeighted, type Evidence } from "../layout/generator";
 
@@ -22,9 +22,12 @@ export function whereSchema(): v.GenericSchema<Where> {
 }
 
 function intervalsOf({ name, format, labels }: Field, wanted: Where[string]): Interval[] {
+  const calendar = calendarFor(format);
   if (typeof wanted === "object" && !Array.isArray(wanted)) {
     const { min = -Infinity, max = Infinity } = wanted as { min?: number; max?: number };
     if (format === "number") return [[min, max]];
+    if (calendar && isNumeric(format))
+      return [[calendar.firstFrom(min), calendar.firstFrom(Math.floor(max) + 1) - 1]];
     throw new AdmError(
       "invalid-option",
       `"where": column ${quote(name)} holds text, so it takes values, not a range.`,
@@ -33,11 +36,8 @@ function intervalsOf({ name, format, labels }: Field, wanted: Where[string]): In
   return [...new Set([wanted as string | number].flat())].map((item) => {
     const text = String(item);
     const value =
-      format === "number"
-        ? Number(text.trim() || NaN)
-        : format === "text"
-          ? labels.indexOf(text)
-          : readDate(text, format);
+      calendar?.read(text) ??
+      (format === "text" ? labels.indexOf(text) : Number(text.trim() || NaN));
     return [value, value];
   });
 }

@@ -10,6 +10,7 @@ import { fitMarginals } from "../marginal/fit-marginals";
 import { marginalGenerator } from "../marginal/marginal-generator";
 import { type Bounds, type Domain, domainOf, type Levels } from "../privacy/domain";
 import type { NoiseBudget } from "../privacy/noise-budget";
+import { checkColumn } from "../privacy/warnings";
 import { TableSynthesizer } from "./table-synthesizer";
 
 /** What a private fit needs beside its budget. */
@@ -81,21 +82,25 @@ type Cells = ReturnType<typeof domainCells>;
 function learnLookup(
   parent: Cells,
   child: Cells,
-  missing: boolean,
+  domain: Levels | Bounds,
   budget: NoiseBudget,
   maxRows: number,
 ): Int32Array {
-  const size = child.field.lows.length;
+  const [size, parents] = [child.field.lows.length, parent.field.lows.length];
   const pairs = parent.cells.map((cell, row) => cell * size + child.cells[row]);
   const step = `${child.field.name} by ${parent.field.name}`;
-  const { values } = budget.measure(
-    step,
-    tally(pairs, parent.field.lows.length * size),
-    1,
-    maxRows,
+  const { values, deviation } = budget.measure(step, tally(pairs, parents * size), 1, maxRows);
+  const own = tally(
+    Int32Array.from(values.keys(), (at) => at % size),
+    size,
+    values,
   );
+  checkColumn(budget, child.field.name, domain, {
+    values: own,
+    deviation: deviation * Math.sqrt(parents),
+  });
   return new Int32Array(parent.field.lows.length).map((_, from) => {
-    let best = missing ? MISSING : 1;
+    let best = domain.missing ? MISSING : 1;
     for (let cell = 1; cell < size; cell++)
       if (values[from * size + cell] > values[from * size + best]) best = cell;
     return best;
@@ -119,7 +124,7 @@ export async function fitPrivateSynthesizer(
 ): Promise<TableSynthesizer> {
   const { ids = [], maxRows = 1 } = settings;
   const { columns, dependencies, orderings } = planPrivateFit(table.columnNames, settings);
-  const missing = columns.map(({ domain }) => domain.missing === true);
+
   const ranges = columns.filter(({ domain }) => "min" in domain).length;
   const encoded = columns.map(({ name, domain }) =>
     domainCells(table, name, domain, () => budget.part(DECIMALS_SHARE / ranges), maxRows),
@@ -129,7 +134,7 @@ export async function fitPrivateSynthesizer(
     return {
       field,
       parent,
-      cells: learnLookup(encoded[parent], encoded[field], missing[field], part, maxRows),
+      cells: learnLookup(encoded[parent], encoded[field], columns[field].domain, part, maxRows),
     };
   });
   const layout: Layout = {
@@ -148,7 +153,7 @@ export async function fitPrivateSynthesizer(
   const cells = {
     fields: free.map((j) => encoded[j].field),
     cells: free.map((j) => encoded[j].cells),
-    missing: free.map((j) => missing[j]),
+    domains: free.map((j) => columns[j].domain),
     maxRows,
   };
   const model = await fitMarginals(

@@ -248,8 +248,8 @@ describe("fitSynthesizer's input", () => {
     ],
     [() => fit(withColumn("family", (row) => `F${row >> 1}`)), /column "family".*too few people/],
     [
-      () => fit(withColumn("born", (row) => `${1 + (row % 28)}.5.${1800 + row}`)),
-      /write every date/,
+      () => fit(withColumn("born", (row) => `${1 + (row % 32)}.5.${1800 + row}`)),
+      /Write every date/,
     ],
   ])("is refused with the cause (%#)", (call, message) => expect(call()).rejects.toThrow(message));
 });

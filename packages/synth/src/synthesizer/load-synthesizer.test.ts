@@ -1,7 +1,7 @@
 import { AdmError } from "@adm/core";
 import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
-import { expectOnlyAdmErrors } from "../../../../scripts/testing/damage.fixture";
+import { expectOnlyAdmErrors, expectShortenedRefused } from "../../../../scripts/testing/damage.fixture";
 import { loadSynthesizer } from "./load-synthesizer";
 
 describe.each([
@@ -14,7 +14,7 @@ describe.each([
 ])("a saved %s synthesizer of format 1, fitted to generated pupils", (method, rows) => {
   const text = readFileSync(new URL(`fixtures/${method}-1.json`, import.meta.url), "utf8");
 
-  it("opens to the rows that it gave when it was saved, and saves as it was", async () => {
+  it("opens to the rows that it gave when it was saved, and saves again", async () => {
     const synthesizer = await loadSynthesizer(text);
     expect(
       synthesizer
@@ -23,10 +23,23 @@ describe.each([
         .map((row) => Object.values(row).join())
         .join(" | "),
     ).toBe(rows);
-    expect(synthesizer.toJSON()).toEqual(JSON.parse(text));
+    expect(synthesizer.toJSON().content).toMatchObject(JSON.parse(text).content);
   });
 
-  it("gives only AdmErrors when it is damaged", async () => {
+  it.each([1, 2])("is refused in format %d with a part of its model missing", async (format) => {
+  const saved = format === 1 ? JSON.parse(text) : (await loadSynthesizer(text)).toJSON();
+  const { model } = saved.content;
+  (model.factors ?? model.layers ?? model).pop();
+  await expect(loadSynthesizer(saved)).rejects.toMatchObject({ code: "invalid-saved" });
+});
+
+it("is refused in format 2 with any one list shortened", async () => {
+  const copies = [];
+  expectShortenedRefused((await loadSynthesizer(text)).toJSON(), (copy) => void copies.push(copy));
+  for (const copy of copies.slice(1)) await expect(loadSynthesizer(copy)).rejects.toMatchObject({ code: "invalid-saved" });
+});
+
+it("gives only AdmErrors when it is damaged", async () => {
     const damaged = [];
     expectOnlyAdmErrors(JSON.parse(text), (copy) => damaged.push(copy), 250);
     for (const copy of damaged) {

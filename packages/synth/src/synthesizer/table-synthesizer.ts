@@ -6,21 +6,14 @@ import {
   type Table,
   toTable,
 } from "@adm/core";
-import {
-  checked,
-  formatTable,
-  optionsSchema,
-  Printable,
-  save,
-  seedOption,
-  wholeNumber,
-} from "@adm/core/authoring";
+import { checked, formatTable, optionsSchema, Printable, seedOption, wholeNumber } from "@adm/core/authoring";
 import * as v from "valibot";
 import type { Layout } from "../layout/layout";
-import { describePrivacy, type Guarantee } from "../privacy/noise-budget";
+import { describePrivacy, type Guarantee, warningLines } from "../privacy/noise-budget";
 import { conditionsOf, whereSchema } from "./conditions";
 import type { CellGenerator, SynthesisMethod } from "../layout/generator";
 import { sampleRows } from "./sample-rows";
+import { saveCounted } from "./saving";
 
 export const SAVED_KIND = "synthesizer";
 const MOST_VALUES = 200_000_000;
@@ -29,6 +22,7 @@ const MOST_VALUES = 200_000_000;
 export class TableSynthesizer extends Printable implements Synthesizer {
   readonly method: SynthesisMethod;
 
+  /** @internal */
   constructor(
     private readonly layout: Layout,
     private readonly generator: CellGenerator,
@@ -45,7 +39,12 @@ export class TableSynthesizer extends Printable implements Synthesizer {
    * A row for each column: `column`, its `role`, and the columns that fix it, as `from`. Straight
    * after a fit without privacy, `replaced` counts the rows whose value was too rare to keep.
    */
-  get columns(): Table {
+  get columns(): Table<{
+    column: string;
+    role: string;
+    from: string | null;
+    replaced?: number | null;
+  }> {
     const { columnNames, fields, lookups, linearRules } = this.layout;
     const sources = new Map<number, readonly number[]>([
       ...lookups.map(({ field, parent }): [number, number[]] => [field, [parent]]),
@@ -54,7 +53,14 @@ export class TableSynthesizer extends Printable implements Synthesizer {
     return toTable(
       columnNames.map((column) => {
         const j = fields.findIndex((field) => field.name === column);
-        const role = j < 0 ? "new ids" : fields[j].ordered ? fields[j].format : "category";
+        const role =
+          j < 0
+            ? "new ids"
+            : !fields[j].ordered
+              ? "category"
+              : fields[j].format === "number"
+                ? "number"
+                : "date";
         const from = sources
           .get(j)
           ?.map((source) => fields[source].name)
@@ -86,10 +92,11 @@ export class TableSynthesizer extends Printable implements Synthesizer {
   /** Plain JSON for `loadSynthesizer`. It holds no id, no row and no rare value. */
   toJSON(): Saved {
     const { layout, method, privacy } = this;
-    return save(SAVED_KIND, 1, { method, privacy, layout, model: this.generator.model });
+    return saveCounted(SAVED_KIND, { method, privacy, layout, model: this.generator.model });
   }
 
   override toString(): string {
-    return `Synthesizer (${this.method}), ${describePrivacy(this.privacy)}\n${formatTable(this.columns, 60)}`;
+    const title = `Synthesizer (${this.method}), ${describePrivacy(this.privacy)}`;
+    return [title, ...warningLines(this.privacy), formatTable(this.columns, 60)].join("\n");
   }
 }
