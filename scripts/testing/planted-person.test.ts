@@ -278,12 +278,7 @@ it("finds her where she is", () => {
   expect(isHers(bySchool().predict(her)[0])).toBe(true);
 });
 
-const OPEN = [
-  "rankOrderedLogit",
-  "preferenceBounds",
-  "describeLists",
-  "plotRankShifts",
-];
+const OPEN = ["rankOrderedLogit", "preferenceBounds", "describeLists", "plotRankShifts"];
 
 describe("printed, drawn or saved, it holds nothing of hers", () => {
   it.each(Object.keys(TRIED).filter((name) => !OPEN.includes(name)))("%s", async (name) => {

@@ -44,11 +44,11 @@ class Tally {
 /** Keeps the lists of one generated cohort in step with real demand. */
 export class Balance {
   /** The programs' biases with their leans toward being listed. */
-readonly biases: Float64Array;
-/** How many lists to draw for a person, of which the leans pick one. */
-readonly candidates: number;
-private turns = 0;
-private readonly levels: readonly Int32Array[];
+  readonly biases: Float64Array;
+  /** How many lists to draw for a person, of which the leans pick one. */
+  readonly candidates: number;
+  private turns = 0;
+  private readonly levels: readonly Int32Array[];
   private readonly listed: Tally;
   private readonly places: readonly Tally[];
   /** For each clearing: the admitted by program, and the results of each level of each trait. */
@@ -66,12 +66,12 @@ private readonly levels: readonly Int32Array[];
     private readonly demand: Demand,
     private readonly people: People,
     private readonly plainBiases: Float64Array,
-scale: number,
-) {
-this.biases = plainBiases.slice();
-// A small cohort has little time to make up for chance, and can afford more.
-this.candidates = Math.max(3, Math.min(12, Math.round(CANDIDATES / people.priorities.length)));
-this.levels = traitsOf(people).map(({ codes }) => codes);
+    scale: number,
+  ) {
+    this.biases = plainBiases.slice();
+    // A small cohort has little time to make up for chance, and can afford more.
+    this.candidates = Math.max(3, Math.min(12, Math.round(CANDIDATES / people.priorities.length)));
+    this.levels = traitsOf(people).map(({ codes }) => codes);
     this.listed = new Tally(listingsOf(demand), scale, GAINS.listed);
     this.places = demand.places.map((counts) => new Tally(counts, scale, GAINS.place));
     this.admitted = demand.clearings.map(
@@ -90,17 +90,18 @@ this.levels = traitsOf(people).map(({ codes }) => codes);
   turnTo(i: number): void {
     const { leans, levels } = this;
     this.who = i;
-// Among many programs, one person's list moves few of the leans.
-if (this.turns++ % Math.ceil(this.biases.length / 100) === 0)
-for (let j = 0; j < this.biases.length; j++) this.biases[j] = this.plainBiases[j] + this.listed.lean(j);
+    // Among many programs, one person's list moves few of the leans.
+    if (this.turns++ % Math.ceil(this.biases.length / 100) === 0)
+      for (let j = 0; j < this.biases.length; j++)
+        this.biases[j] = this.plainBiases[j] + this.listed.lean(j);
     this.weight = Math.exp(this.people.priorities[i]);
     leans.fill(0);
     for (let k = 0; k < CAPS.length; k++)
       for (let t = 0; t < levels.length; t++) {
-if (levels[t][i] < 0) continue;
-const tally = this.traits[k][t][levels[t][i]];
-for (let r = 0; r < RESULTS; r++) leans[k * RESULTS + r] += tally.lean(r);
-}
+        if (levels[t][i] < 0) continue;
+        const tally = this.traits[k][t][levels[t][i]];
+        for (let r = 0; r < RESULTS; r++) leans[k * RESULTS + r] += tally.lean(r);
+      }
   }
 
   /** Reorders the top of a list that is sorted by `utility`: each place in turn goes to the best of the programs left, with that place's lean added. */
@@ -144,10 +145,10 @@ for (let r = 0; r < RESULTS; r++) leans[k * RESULTS + r] += tally.lean(r);
       }
       for (let r = 0; r < RESULTS; r++) total += results[r] * this.leans[k * RESULTS + r];
       for (let t = 0; keep && t < levels.length; t++) {
-if (levels[t][this.who] < 0) continue;
-const tally = this.traits[k][t][levels[t][this.who]];
-for (let r = 0; r < RESULTS; r++) tally.add(r, results[r]);
-}
+        if (levels[t][this.who] < 0) continue;
+        const tally = this.traits[k][t][levels[t][this.who]];
+        for (let r = 0; r < RESULTS; r++) tally.add(r, results[r]);
+      }
     }
     return total;
   }

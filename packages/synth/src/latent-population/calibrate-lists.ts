@@ -85,9 +85,7 @@ export function* calibrate(
     .filter((i) => lengths[i] > 0)
     .subarray(0, Math.ceil(PAIRS / P));
   const choices = people.reduce((total, i) => total + lengths[i], 0);
-  const repeats = Math.ceil(
-    Math.min(Math.max(DRAWS_PER_PROGRAM * P, 100_000), 300_000) / choices,
-  );
+  const repeats = Math.ceil(Math.min(Math.max(DRAWS_PER_PROGRAM * P, 100_000), 300_000) / choices);
   const leanVariance = mean(Float64Array.from(people, (i) => leanOf(reach, tastes.own, i) ** 2));
 
   const terms = new Float64Array(P * ORDER_SLOPES);

@@ -41,8 +41,12 @@ export function clear(
         unplaced *= 1 - chance;
       }
     }
-    const misplaced = admitted.reduce((total, count, j) => total + Math.abs(odds[j] < OPEN ? count - seats[j] : Math.max(0, count - seats[j])), 0);
-if (round === ROUNDS || misplaced < TOLERANCE * weights.length) return { odds, admitted };
+    const misplaced = admitted.reduce(
+      (total, count, j) =>
+        total + Math.abs(odds[j] < OPEN ? count - seats[j] : Math.max(0, count - seats[j])),
+      0,
+    );
+    if (round === ROUNDS || misplaced < TOLERANCE * weights.length) return { odds, admitted };
     // Newton's step in the log odds, of at most 1. A program that first overfills starts from its share admitted.
     for (let j = 0; j < odds.length; j++) {
       const excess = admitted[j] - seats[j];

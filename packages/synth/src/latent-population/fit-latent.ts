@@ -17,7 +17,13 @@ import { clusterLabels, drawLatents, type LatentModel, sidesOf, withTastes } fro
 import { findTypes } from "./list-types";
 import { fitPriority, type PriorityModel } from "./priority";
 import { learnReach, strengthsOf } from "./reach";
-import { KEYS, otherColumns, type ReadCohort, readPrograms, takeApplicants } from "../lists/read-cohort";
+import {
+  KEYS,
+  otherColumns,
+  type ReadCohort,
+  readPrograms,
+  takeApplicants,
+} from "../lists/read-cohort";
 import { findRestrictions, mayListIn } from "./restrictions";
 import type { Sides, Training } from "./stage";
 import { borrowLuck, favoritesOf, typeGaussians } from "./type-gaussians";
@@ -37,7 +43,7 @@ export interface LatentSettings extends LongCallOptions {
   readonly categorical: readonly string[];
   readonly ranking: RankingOptions;
   readonly clusters: readonly number[];
-readonly trainingSize?: number;
+  readonly trainingSize?: number;
   readonly minCount: number;
   readonly seed: Seed;
 }
@@ -53,20 +59,38 @@ function forgetRare({ ranker, expected }: TrainedRanker, rare: readonly boolean[
 }
 
 /** The applicants that the models learn from: all, or a random part of a large cohort. */
-function trainingPeople({ size, lists }: ReadCohort, programs: number, wanted: number | undefined, random: Random): Int32Array {
-  const enough = Math.ceil((Math.max(CHOICES.all, CHOICES.each * programs) * size) / lists.program.length);
+function trainingPeople(
+  { size, lists }: ReadCohort,
+  programs: number,
+  wanted: number | undefined,
+  random: Random,
+): Int32Array {
+  const enough = Math.ceil(
+    (Math.max(CHOICES.all, CHOICES.each * programs) * size) / lists.program.length,
+  );
   const count = wanted ?? Math.min(MOST_APPLICANTS, enough);
   return random.permutation(size).slice(0, count).sort();
 }
 
 /** The models of the applications' columns and of the outcomes, and each applicant's luck in each outcome. */
-async function fitColumns({ choices, outcomes: rows, size }: ReadCohort, sides: Sides, trained: TrainedRanker, training: Training): Promise<Pick<LatentModel, "applications" | "outcomes"> & { luck: Float64Array[] }> {
+async function fitColumns(
+  { choices, outcomes: rows, size }: ReadCohort,
+  sides: Sides,
+  trained: TrainedRanker,
+  training: Training,
+): Promise<Pick<LatentModel, "applications" | "outcomes"> & { luck: Float64Array[] }> {
   const applications: ColumnModel[] = [];
-  for (const name of choices.columns) applications.push((await fitColumn(choices, name, sides, training)).model);
+  for (const name of choices.columns)
+    applications.push((await fitColumn(choices, name, sides, training)).model);
   const outcomes: ColumnModel[] = [];
   const luck: Float64Array[] = [];
   for (const name of rows?.columns ?? []) {
-    const fitted = await fitColumn(rows!, name, withTastes(sides, trained.ranker, trained.draws), training);
+    const fitted = await fitColumn(
+      rows!,
+      name,
+      withTastes(sides, trained.ranker, trained.draws),
+      training,
+    );
     outcomes.push(fitted.model);
     luck.push(fitted.luck ?? new Float64Array(size).fill(NaN));
   }
@@ -75,10 +99,23 @@ async function fitColumns({ choices, outcomes: rows, size }: ReadCohort, sides: 
 }
 
 /** The demand of the whole cohort, whose applicants have these terms, and the model of their priorities. */
-async function fitDemand(whole: ReadCohort, terms: readonly Term[], seats: Float64Array, training: Training): Promise<{ demand: Demand; priority?: PriorityModel }> {
-  const fitted = await fitPriority(whole.choices, terms, { people: whole.size, programs: seats.length }, training);
+async function fitDemand(
+  whole: ReadCohort,
+  terms: readonly Term[],
+  seats: Float64Array,
+  training: Training,
+): Promise<{ demand: Demand; priority?: PriorityModel }> {
+  const fitted = await fitPriority(
+    whole.choices,
+    terms,
+    { people: whole.size, programs: seats.length },
+    training,
+  );
   const priorities = fitted?.priorities ?? new Float64Array(whole.size);
-  return { demand: countDemand(whole.lists, { terms, priorities }, seats, training.minCount), priority: fitted?.model };
+  return {
+    demand: countDemand(whole.lists, { terms, priorities }, seats, training.minCount),
+    priority: fitted?.model,
+  };
 }
 
 /**
@@ -86,33 +123,58 @@ async function fitDemand(whole: ReadCohort, terms: readonly Term[], seats: Float
  * columns and outcomes, and a Gaussian for what is left of each type's people. It returns the model,
  * and the applicants with their list length and type, for a synthesizer to learn.
  */
-export async function fitLatent(whole: ReadCohort, programs: Table, settings: LatentSettings): Promise<{ model: LatentModel; applicants: Table }> {
+export async function fitLatent(
+  whole: ReadCohort,
+  programs: Table,
+  settings: LatentSettings,
+): Promise<{ model: LatentModel; applicants: Table }> {
   const { minCount, described, categorical, signal, onProgress } = settings;
   const random = createRandom(settings.seed, "population");
   const training = { minCount, random, signal, onProgress };
   const P = programs.rowCount;
   const some = trainingPeople(whole, P, settings.trainingSize, random);
   const leastSize = (LEAST_TYPE * minCount * whole.size) / some.length;
-  const types = await findTypes(whole.lists, P, { ...training, counts: settings.clusters, leastSize });
-  const everyone = new Table([
-    ...whole.attributes.columns,
-    [LIST_LENGTH, numberColumn(lengthsOf(whole.lists))],
-    [CLUSTER, labelColumn(types.type, clusterLabels(types.count))],
-  ], whole.attributes.source);
+  const types = await findTypes(whole.lists, P, {
+    ...training,
+    counts: settings.clusters,
+    leastSize,
+  });
+  const everyone = new Table(
+    [
+      ...whole.attributes.columns,
+      [LIST_LENGTH, numberColumn(lengthsOf(whole.lists))],
+      [CLUSTER, labelColumn(types.type, clusterLabels(types.count))],
+    ],
+    whole.attributes.source,
+  );
   const cohort = takeApplicants({ ...whole, attributes: everyone }, some);
   const { lists, choices, attributes: applicants } = cohort;
   const type = some.map((i) => types.type[i]);
 
   const features = {
-    applicantFeatures: learnFeatures(applicants, [...described, LIST_LENGTH, CLUSTER], minCount, categorical),
+    applicantFeatures: learnFeatures(
+      applicants,
+      [...described, LIST_LENGTH, CLUSTER],
+      minCount,
+      categorical,
+    ),
     programFeatures: learnFeatures(programs, otherColumns(programs, ["program"]), 2, categorical),
   };
   const sides = sidesOf(features, applicants, programs);
-  const restrictions = findRestrictions([applicants, described], [programs, otherColumns(programs, KEYS.programs)], choices, minCount);
+  const restrictions = findRestrictions(
+    [applicants, described],
+    [programs, otherColumns(programs, KEYS.programs)],
+    choices,
+    minCount,
+  );
   const mayList = mayListIn(restrictions, applicants);
   const epochs = Math.max(10, Math.min(30, Math.round(VISITED_CHOICES / lists.program.length)));
   const trained = await trainRanker({
-    lists, items: P, personTerms: sides.applicants, itemTerms: sides.programs, mayList,
+    lists,
+    items: P,
+    personTerms: sides.applicants,
+    itemTerms: sides.programs,
+    mayList,
     ...rankingSettings({ ...settings.ranking, epochs: settings.ranking.epochs ?? epochs }),
     ...training,
   });
@@ -120,9 +182,18 @@ export async function fitLatent(whole: ReadCohort, programs: Table, settings: La
   const rare = Array.from(tally(lists.program, P), (count) => count < minCount);
   forgetRare(trained, rare);
   const { luck, ...columns } = await fitColumns(cohort, sides, trained, training);
-  const components = typeGaussians([...factorColumns(draws, ranker.factors), ...luck], type, types.count);
+  const components = typeGaussians(
+    [...factorColumns(draws, ranker.factors), ...luck],
+    type,
+    types.count,
+  );
   const allTerms = encodeFeatures(features.applicantFeatures, everyone);
-  const { demand, priority } = await fitDemand(whole, allTerms, readPrograms(programs).seats, training);
+  const { demand, priority } = await fitDemand(
+    whole,
+    allTerms,
+    readPrograms(programs).seats,
+    training,
+  );
 
   const step = pacer(training, "lists", 2);
   const explained = featureVectors(ranker, sides.applicants, cohort.size);

@@ -15,7 +15,9 @@ const FAR = 14;
 const STEPS = 128;
 
 /** exp(−gap) in steps of 1 / STEPS, which is within 0.4% and several times as fast. */
-const oddsTable = /* @__PURE__ */ once(() => new Float64Array(FAR * STEPS).map((_, step) => Math.exp(-step / STEPS)));
+const oddsTable = /* @__PURE__ */ once(() =>
+  new Float64Array(FAR * STEPS).map((_, step) => Math.exp(-step / STEPS)),
+);
 
 /** Each person's vector, as the part that features explain and their own part, and their strength. */
 export interface Tastes {
@@ -69,8 +71,8 @@ export function orderUtility(order: Order, j: number, terms: Float64Array, at: n
 export interface Limits {
   readonly mayList?: (person: number, program: number) => boolean;
   readonly balance?: Balance;
-/** Does without the table of odds, so that a population saved in format 1 gives the lists that it gave. */
-readonly exact?: boolean;
+  /** Does without the table of odds, so that a population saved in format 1 gives the lists that it gave. */
+  readonly exact?: boolean;
 }
 
 /** Draws lists one person at a time, so that only one person's utilities are ever held. */
@@ -105,24 +107,25 @@ export class ListDrawer {
     for (let f = 0, at = i * person.length; f < person.length; f++, at++)
       person[f] = pulls.explained * tastes.explained[at] + tastes.own[at];
     const { mayList, balance, exact } = this.limits;
-balance?.turnTo(i);
-itemUtilities(balance ? { ...ranker, biases: balance.biases } : ranker, person, 0, weights);
-if (mayList) for (let j = 0; j < weights.length; j++) if (!mayList(i, j)) weights[j] = -Infinity;
-const { standing } = reach;
-const pull = pulls.strength * tastes.strength[i] + pulls.lean * leanOf(reach, tastes.own, i);
-let top = -Infinity;
-for (let j = 0; j < weights.length; j++) {
-  weights[j] += pull * standing[j];
-  if (weights[j] > top) top = weights[j];
-}
-// Every weight stays positive, so that a list of any length can be filled.
-const odds = oddsTable();
-for (let j = 0; j < weights.length; j++) {
-  const gap = top - weights[j];
-  if (gap < FAR) weights[j] = exact ? Math.exp(-gap) : odds[Math.trunc(gap * STEPS)];
-  else weights[j] = gap < Infinity ? 1e-9 : 1e-20;
-}
-this.urn.prepare();
+    balance?.turnTo(i);
+    itemUtilities(balance ? { ...ranker, biases: balance.biases } : ranker, person, 0, weights);
+    if (mayList)
+      for (let j = 0; j < weights.length; j++) if (!mayList(i, j)) weights[j] = -Infinity;
+    const { standing } = reach;
+    const pull = pulls.strength * tastes.strength[i] + pulls.lean * leanOf(reach, tastes.own, i);
+    let top = -Infinity;
+    for (let j = 0; j < weights.length; j++) {
+      weights[j] += pull * standing[j];
+      if (weights[j] > top) top = weights[j];
+    }
+    // Every weight stays positive, so that a list of any length can be filled.
+    const odds = oddsTable();
+    for (let j = 0; j < weights.length; j++) {
+      const gap = top - weights[j];
+      if (gap < FAR) weights[j] = exact ? Math.exp(-gap) : odds[Math.trunc(gap * STEPS)];
+      else weights[j] = gap < Infinity ? 1e-9 : 1e-20;
+    }
+    this.urn.prepare();
   }
 
   /** Fills `list` with choices of that person's. With a balance, it is one of a few lists, picked by their leans. */

@@ -130,7 +130,7 @@ export function generateLatent(
     : new Float64Array(applicants.rowCount);
   const limits = {
     exact: !demand,
-mayList: mayListIn(model.restrictions, applicants),
+    mayList: mayListIn(model.restrictions, applicants),
     balance:
       demand && scale !== undefined
         ? new Balance(demand, { terms: sides.applicants, priorities }, ranker.biases, scale)

@@ -50,7 +50,10 @@ export function marginalGenerator(model: MarginalModel): CellGenerator {
 }
 
 /** The schema of a saved model over these fields, which has a factor for each and for every table `chosen`. */
-export function marginalSchema(fields: readonly Field[], chosen: number): v.GenericSchema<MarginalModel> {
+export function marginalSchema(
+  fields: readonly Field[],
+  chosen: number,
+): v.GenericSchema<MarginalModel> {
   const whole = v.pipe(v.number(), v.integer(), v.minValue(0));
   const shape: v.GenericSchema<MarginalModel> = v.object({
     states: v.array(
@@ -70,7 +73,7 @@ export function marginalSchema(fields: readonly Field[], chosen: number): v.Gene
     return (
       states.length === fields.length &&
       factors.length === fields.length + chosen &&
-states.every(areStates) &&
+      states.every(areStates) &&
       factors.every(
         ({ scope, logs }) =>
           new Set(scope).size === scope.length && logs.length === cellCount(scope, sizes),

@@ -76,8 +76,12 @@ describe.each([
 
   it("places each gender about as the real cohort does", () => {
     const expected = shares(real);
-    shares(sample).forEach((share, k) => expect(Math.abs(share - expected[k])).toBeLessThan(privacy === "none" ? 0.02 : 0.04));
-    expect(Math.abs(sample.applications.rowCount / 12_000 - real.applications.length / 4000)).toBeLessThan(0.08);
+    shares(sample).forEach((share, k) =>
+      expect(Math.abs(share - expected[k])).toBeLessThan(privacy === "none" ? 0.02 : 0.04),
+    );
+    expect(
+      Math.abs(sample.applications.rowCount / 12_000 - real.applications.length / 4000),
+    ).toBeLessThan(0.08);
   });
 
   if (privacy === "none")
@@ -115,16 +119,22 @@ describe.each([
   });
 
   it("is refused with any one of its lists shortened", async () => {
-  const [saved, copies] = [JSON.parse(JSON.stringify(population)), []];
-  for (const path of ["model.applications", "model.outcomes", "model.applicantFeatures", "synthesizer.content.layout.fields"]) {
-    copies.push(structuredClone(saved));
-    const list = path.split(".").reduce((node, key) => node[key], copies.at(-1).content);
-    if (list.pop() === undefined) copies.pop();
-  }
-  for (const copy of copies) await expect(loadPopulation(copy)).rejects.toMatchObject({ code: "invalid-saved" });
-});
+    const [saved, copies] = [JSON.parse(JSON.stringify(population)), []];
+    for (const path of [
+      "model.applications",
+      "model.outcomes",
+      "model.applicantFeatures",
+      "synthesizer.content.layout.fields",
+    ]) {
+      copies.push(structuredClone(saved));
+      const list = path.split(".").reduce((node, key) => node[key], copies.at(-1).content);
+      if (list.pop() === undefined) copies.pop();
+    }
+    for (const copy of copies)
+      await expect(loadPopulation(copy)).rejects.toMatchObject({ code: "invalid-saved" });
+  });
 
-it("loads to the same samples, and samples under a condition", async () => {
+  it("loads to the same samples, and samples under a condition", async () => {
     const loaded = await loadPopulation(JSON.stringify(population));
     for (const name of Object.keys(sample))
       expect(loaded.sample(60, { seed: 3 })[name].toRows()).toEqual(

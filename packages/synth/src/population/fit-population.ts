@@ -62,8 +62,8 @@ export interface PopulationOptions extends Omit<SynthesizerOptions, "person" | "
   /** Without privacy: the numbers of types of applicant from which held-out lists choose. 1 to 24 by default. */
   readonly clusters?: number | readonly number[];
   /** Without privacy: the most applicants that the models learn from, picked at random. By default 40,000, or fewer where lists are long. Demand is counted on all. */
-readonly trainingSize?: number;
-/** Without privacy: fits a synthesizer of your own to the applicants, in place of `method`. */
+  readonly trainingSize?: number;
+  /** Without privacy: fits a synthesizer of your own to the applicants, in place of `method`. */
   readonly synthesizer?: SynthesizerFitter;
 }
 
@@ -71,7 +71,7 @@ type Given = Omit<Settings, "person" | "maxRows"> & {
   readonly ranking: RankingOptions;
   readonly clusters: readonly number[];
   readonly synthesizer?: SynthesizerFitter;
-readonly trainingSize?: number;
+  readonly trainingSize?: number;
 };
 
 async function fitPlainly(
@@ -93,7 +93,10 @@ async function fitPlainly(
   const { model, applicants } = await fitLatent(cohort, tables.programs, {
     ...settings,
     ranking,
-    clusters, trainingSize, described });
+    clusters,
+    trainingSize,
+    described,
+  });
   const ofPrograms = (name: string): boolean =>
     tables.programs.columns.has(name) && !attributes.columns.has(name);
   const categorical = [...settings.categorical.filter((name) => !ofPrograms(name)), CLUSTER];
@@ -141,7 +144,7 @@ export async function fitPopulation(
     optionsSchema({
       ...synthesizerEntries(),
       trainingSize: v.optional(wholeNumber(1000)),
-synthesizer: v.optional(v.function()),
+      synthesizer: v.optional(v.function()),
       ranking: v.optional(optionsSchema(rankingEntries()), {}),
       clusters: v.optional(
         v.pipe(oneOrMany(wholeNumber(1, 200)), v.minLength(1)),

@@ -1,7 +1,15 @@
 // Data sets that differ in one odd row, through every door. The odd row must change no other cell's reading.
 import { parseCsv, toTable } from "@adm/core";
 import { describe, expect, it } from "vitest";
-import { auditPrivacy, fitPopulation, fitSynthesizer, privateCount, privateHistogram, privateMean, privateSum } from "../index";
+import {
+  auditPrivacy,
+  fitPopulation,
+  fitSynthesizer,
+  privateCount,
+  privateHistogram,
+  privateMean,
+  privateSum,
+} from "../index";
 
 const PEOPLE = 200;
 const times = (make) => Array.from({ length: PEOPLE }, (_, i) => make(i));
@@ -24,7 +32,11 @@ const NEIGHBORS = [
   ["trailing zeros and a word", 4, files(",", "4.0", "none")],
   ["numbers and a percentage", 4, files(",", "4", "8%")],
   ["TRUE and a word", 1, files(",", "TRUE", "unknown")],
-  ...[["rows", asRows], ["columns", asColumns], ["a table", toTable]].flatMap(([door, convert]) => [
+  ...[
+    ["rows", asRows],
+    ["columns", asColumns],
+    ["a table", toTable],
+  ].flatMap(([door, convert]) => [
     [`booleans and a word, as ${door}`, 1, objects(true, "unknown", convert)],
     [`numbers and a word, as ${door}`, 4.125, objects(4.125, "exempt", convert)],
   ]),
@@ -35,69 +47,119 @@ describe.each(NEIGHBORS)("%s", (_, value, neighbors) => {
   it("gives everyone else the same value in every private call", async () => {
     const [epsilon, domain] = [1000, bounds];
     for (const data of neighbors) {
-      expect(Math.abs(privateSum(data, "x", { epsilon, domain }).estimate - PEOPLE * value)).toBeLessThan(6.5);
+      expect(
+        Math.abs(privateSum(data, "x", { epsilon, domain }).estimate - PEOPLE * value),
+      ).toBeLessThan(6.5);
       expect(privateMean(data, "x", { epsilon, domain }).estimate).toBeCloseTo(value, 1);
       const levels = { x: [value, 99] };
-      expect(privateHistogram(data, "x", { epsilon, domain: levels }).table.column("count")[0]).toBe(PEOPLE);
-      const synthesizer = await fitSynthesizer(data, { privacy: { epsilon, domain: levels }, ids: "name" });
+      expect(
+        privateHistogram(data, "x", { epsilon, domain: levels }).table.column("count")[0],
+      ).toBe(PEOPLE);
+      const synthesizer = await fitSynthesizer(data, {
+        privacy: { epsilon, domain: levels },
+        ids: "name",
+      });
       expect([...synthesizer.sample(5).column("x")]).toEqual(Array(5).fill(value));
     }
   });
 
   it("passes the audit of a sum", async () => {
     const release = (data) => privateSum(data, "x", { epsilon: 1, domain: bounds }).estimate;
-    expect((await auditPrivacy(release, neighbors, { replicates: 300, level: 1 - 1e-6 })).lower).toBeLessThanOrEqual(1);
+    expect(
+      (await auditPrivacy(release, neighbors, { replicates: 300, level: 1 - 1e-6 })).lower,
+    ).toBeLessThanOrEqual(1);
   });
 });
 
 it("matches text levels and counts people alike, whatever the odd row makes of the column", () => {
   for (const data of objects(true, "unknown", toTable)) {
-    const { table } = privateHistogram(data, "x", { epsilon: 1000, domain: { x: ["true", "false"] } });
+    const { table } = privateHistogram(data, "x", {
+      epsilon: 1000,
+      domain: { x: ["true", "false"] },
+    });
     expect(table.column("count")[0]).toBe(PEOPLE);
   }
   const text = ["id;x", ...times((i) => `${i >> 1}${i % 2 ? ",0" : ""};1`)].join("\n");
-  const people = [text, `${text}\nBo;1`].map((each) => privateCount(parseCsv(each), { epsilon: 1000, person: "id" }).estimate);
+  const people = [text, `${text}\nBo;1`].map(
+    (each) => privateCount(parseCsv(each), { epsilon: 1000, person: "id" }).estimate,
+  );
   expect(people[1] - people[0]).toBe(1);
 });
 
-it("reads a population's ranks, programs and scores alike, with someone who has no list", { timeout: 120_000 }, async () => {
-  const population = await fitPopulation(
-    {
-      applicants: parseCsv(["applicant;x", ...times((i) => `${i};1`), "Bo;1", "Cy;1"].join("\n")),
-      programs: [{ program: "1", seats: 5 }, { program: "2", seats: 5 }],
-      applications: parseCsv(["applicant;program;rank;score", ...times((i) => `${i};2;1.0;4.5`), "Bo;law;first;exempt"].join("\n")),
-    },
-    { privacy: { epsilon: 1000, domain: { x: [1], rank: { min: 1, max: 2 }, score: [2, 4.5] } } },
-  );
-  const rows = population.sample(100).applications.toRows();
-  expect(rows.filter(({ program, score }) => program === "2" && score === 4.5).length).toBeGreaterThan(90);
-});
+it(
+  "reads a population's ranks, programs and scores alike, with someone who has no list",
+  { timeout: 120_000 },
+  async () => {
+    const population = await fitPopulation(
+      {
+        applicants: parseCsv(["applicant;x", ...times((i) => `${i};1`), "Bo;1", "Cy;1"].join("\n")),
+        programs: [
+          { program: "1", seats: 5 },
+          { program: "2", seats: 5 },
+        ],
+        applications: parseCsv(
+          [
+            "applicant;program;rank;score",
+            ...times((i) => `${i};2;1.0;4.5`),
+            "Bo;law;first;exempt",
+          ].join("\n"),
+        ),
+      },
+      { privacy: { epsilon: 1000, domain: { x: [1], rank: { min: 1, max: 2 }, score: [2, 4.5] } } },
+    );
+    const rows = population.sample(100).applications.toRows();
+    expect(
+      rows.filter(({ program, score }) => program === "2" && score === 4.5).length,
+    ).toBeGreaterThan(90);
+  },
+);
 
 it("refuses a level that would be read as missing", () => {
-  expect(() => privateHistogram([], "x", { epsilon: 1, domain: { x: ["yes", "NA"] } })).toThrow(/missing: true/);
+  expect(() => privateHistogram([], "x", { epsilon: 1, domain: { x: ["yes", "NA"] } })).toThrow(
+    /missing: true/,
+  );
 });
 
 describe("warnings", () => {
-  const rows = (count) => Array.from({ length: count }, (_, i) => ({ gender: i % 2 ? "female" : "male", gpa: 1 + (i % 5) }));
+  const rows = (count) =>
+    Array.from({ length: count }, (_, i) => ({
+      gender: i % 2 ? "female" : "male",
+      gpa: 1 + (i % 5),
+    }));
   const domain = { gender: ["female", "male"], gpa: [1, 2, 3, 4, 5] };
   const calls = {
     synthesizer: (data, epsilon, domain) => fitSynthesizer(data, { privacy: { epsilon, domain } }),
-    histogram: (data, epsilon, domain) => privateHistogram(data, ["gender", "gpa"], { epsilon, domain }),
+    histogram: (data, epsilon, domain) =>
+      privateHistogram(data, ["gender", "gpa"], { epsilon, domain }),
   };
 
-  it.each(Object.keys(calls))("of a %s name noise and misspelled levels, and nothing otherwise", async (name) => {
-    const printed = async (...given) => String(await calls[name](...given));
-    expect(await printed(rows(20_000), 5, domain)).not.toMatch(/Warning/);
-    // Noise alone lifts a total over the threshold about once in a thousand runs.
-    const noisy = [await printed(rows(20), 0.001, domain), await printed(rows(20), 0.001, domain)];
-    expect(noisy.join()).toMatch(/Warning: The noise outweighs/);
-    expect(await printed(rows(20_000), 5, { ...domain, gender: ["femal", "male"] })).toMatch(/Warning: .*spelling.*"gender".*about 10,000 rows/);
-  });
+  it.each(Object.keys(calls))(
+    "of a %s name noise and misspelled levels, and nothing otherwise",
+    async (name) => {
+      const printed = async (...given) => String(await calls[name](...given));
+      expect(await printed(rows(20_000), 5, domain)).not.toMatch(/Warning/);
+      // Noise alone lifts a total over the threshold about once in a thousand runs.
+      const noisy = [
+        await printed(rows(20), 0.001, domain),
+        await printed(rows(20), 0.001, domain),
+      ];
+      expect(noisy.join()).toMatch(/Warning: The noise outweighs/);
+      expect(await printed(rows(20_000), 5, { ...domain, gender: ["femal", "male"] })).toMatch(
+        /Warning: .*spelling.*"gender".*about 10,000 rows/,
+      );
+    },
+  );
 
   it("see a misspelling beside expected blanks, and a mean of nobody", async () => {
     const gender = { levels: ["femal", "male"], missing: true };
-    expect((await calls.synthesizer(rows(20_000), 5, { ...domain, gender })).privacy.warnings).toHaveLength(1);
-    const mean = privateMean(rows(5000), "gender", { epsilon: 0.01, delta: 1e-6, domain: { gender: { min: 0, max: 1 } } });
+    expect(
+      (await calls.synthesizer(rows(20_000), 5, { ...domain, gender })).privacy.warnings,
+    ).toHaveLength(1);
+    const mean = privateMean(rows(5000), "gender", {
+      epsilon: 0.01,
+      delta: 1e-6,
+      domain: { gender: { min: 0, max: 1 } },
+    });
     expect(mean.warnings.join()).toMatch(/noise outweighs/);
   });
 });

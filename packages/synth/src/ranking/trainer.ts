@@ -36,8 +36,8 @@ export interface RankerTraining extends LongCallOptions {
   readonly personTerms: readonly Term[];
   readonly itemTerms: readonly Term[];
   /** Whether a person could have listed an item. Others are not compared with the listed. */
-readonly mayList?: (person: number, item: number) => boolean;
-/** The weight of the choice at each rank, from 1. */
+  readonly mayList?: (person: number, item: number) => boolean;
+  /** The weight of the choice at each rank, from 1. */
   readonly confidence: (rank: number) => number;
   readonly factors: number;
   readonly epochs: number;
@@ -94,10 +94,10 @@ export class Trainer {
   private readonly itemSquares: Float64Array;
   private readonly biasSquares: Float64Array;
   private readonly featureSquares: Float64Array;
-private readonly featureShares: Float64Array;
-/** The vectors of all levels of all terms, which `ranker.features` divides among the terms. */
-private readonly featureVectors: Float64Array;
-private readonly rows: PackedTerms;
+  private readonly featureShares: Float64Array;
+  /** The vectors of all levels of all terms, which `ranker.features` divides among the terms. */
+  private readonly featureVectors: Float64Array;
+  private readonly rows: PackedTerms;
   private itemShares: Float64Array;
   private visits: Float64Array;
   private readonly person: Float64Array;
@@ -120,9 +120,9 @@ private readonly rows: PackedTerms;
       lists,
       this.listings,
       weights.map((weight) => weight / weights[0] / average),
-random,
-training.mayList,
-);
+      random,
+      training.mayList,
+    );
     const noise = (length: number, spread: number): Float64Array =>
       new Float64Array(length).map(() => spread * random.normal());
     const vectors = noise(items * factors, START_SPREAD / 2);
@@ -136,10 +136,13 @@ training.mayList,
     const typical = sum(this.listings) / items;
     const biases = this.listings.map((count) => Math.log((count + 0.5) / (typical + 0.5)));
     this.rows = packTerms(personTerms, persons);
-const { firsts } = this.rows;
-this.featureVectors = new Float64Array(firsts[personTerms.length] * factors);
-this.ranker = { factors,
-features: personTerms.map((_, t) => this.featureVectors.subarray(firsts[t] * factors, firsts[t + 1] * factors)),
+    const { firsts } = this.rows;
+    this.featureVectors = new Float64Array(firsts[personTerms.length] * factors);
+    this.ranker = {
+      factors,
+      features: personTerms.map((_, t) =>
+        this.featureVectors.subarray(firsts[t] * factors, firsts[t + 1] * factors),
+      ),
       vectors,
       biases,
     };
@@ -147,9 +150,11 @@ features: personTerms.map((_, t) => this.featureVectors.subarray(firsts[t] * fac
     this.draws = new Float64Array(persons * factors);
     [this.itemSquares, this.biasSquares] = [biases.map(() => 1), biases.map(() => 1)];
     [this.itemShares, this.visits] = [biases.map(() => 0), biases.map(() => 0)];
-    this.featureShares = tally(this.rows.levels, firsts[personTerms.length]).map((count) => 1 / Math.max(count, 1));
-this.featureSquares = this.featureShares.map(() => 1);
-[this.person, this.gradient] = [new Float64Array(factors), new Float64Array(factors)];
+    this.featureShares = tally(this.rows.levels, firsts[personTerms.length]).map(
+      (count) => 1 / Math.max(count, 1),
+    );
+    this.featureSquares = this.featureShares.map(() => 1);
+    [this.person, this.gradient] = [new Float64Array(factors), new Float64Array(factors)];
   }
 
   /** Moves person `i`'s own vector `steps` times, and then the shared parameters once. */
@@ -162,14 +167,14 @@ this.featureSquares = this.featureShares.map(() => 1);
     }
     for (let f = 0; f < factors; f++) person[f] = draws[i * factors + f];
     const { featureVectors } = this;
-const { levels, values } = this.rows;
-for (let at = i * personTerms.length, end = at + personTerms.length; at < end; at++) {
-  const from = levels[at] * factors;
-  const x = values[at];
-  if (from >= 0) for (let f = 0; f < factors; f++) person[f] += x * featureVectors[from + f];
-}
+    const { levels, values } = this.rows;
+    for (let at = i * personTerms.length, end = at + personTerms.length; at < end; at++) {
+      const from = levels[at] * factors;
+      const x = values[at];
+      if (from >= 0) for (let f = 0; f < factors; f++) person[f] += x * featureVectors[from + f];
+    }
 
-for (let step = 1; ; step++) {
+    for (let step = 1; ; step++) {
       comparisons.weigh(person, ranker.vectors, ranker.biases, gradient);
       if (step === steps) this.updateShared(i);
       const rate = PERSON_RATE / (1 + comparisons.curvature);
@@ -208,20 +213,20 @@ for (let step = 1; ; step++) {
       biases[j] += (pace * ITEM_RATE * pull) / Math.sqrt(biasSquares[j]);
     }
     const { featureVectors, featureSquares, featureShares } = this;
-const { levels, values } = this.rows;
-for (let term = i * features.length, end = term + features.length; term < end; term++) {
-  const level = levels[term];
-  if (level < 0) continue;
-  const x = values[term];
-  featureSquares[level] += x * x * gradientSquare;
-  const rate = (pace * FEATURE_RATE) / Math.sqrt(featureSquares[level]);
-  const shrink = Math.min(rate * FEATURE_PENALTY * featureShares[level], 1);
-  for (let f = 0, at = level * factors; f < factors; f++, at++)
-    featureVectors[at] += rate * x * gradient[f] - shrink * featureVectors[at];
-}
-}
+    const { levels, values } = this.rows;
+    for (let term = i * features.length, end = term + features.length; term < end; term++) {
+      const level = levels[term];
+      if (level < 0) continue;
+      const x = values[term];
+      featureSquares[level] += x * x * gradientSquare;
+      const rate = (pace * FEATURE_RATE) / Math.sqrt(featureSquares[level]);
+      const shrink = Math.min(rate * FEATURE_PENALTY * featureShares[level], 1);
+      for (let f = 0, at = level * factors; f < factors; f++, at++)
+        featureVectors[at] += rate * x * gradient[f] - shrink * featureVectors[at];
+    }
+  }
 
-/** Ends an epoch that visited this share of the persons: refits what the items' features predict. */
+  /** Ends an epoch that visited this share of the persons: refits what the items' features predict. */
   settle(share: number): void {
     const { itemTerms, factors } = this.training;
     const trust = this.listings.map((count) => (count + 0.1) / (count + 10));
@@ -238,4 +243,3 @@ for (let term = i * features.length, end = term + features.length; term < end; t
     this.visits.fill(0);
   }
 }
-

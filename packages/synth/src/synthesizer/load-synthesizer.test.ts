@@ -1,7 +1,10 @@
 import { AdmError } from "@adm/core";
 import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
-import { expectOnlyAdmErrors, expectShortenedRefused } from "../../../../scripts/testing/damage.fixture";
+import {
+  expectOnlyAdmErrors,
+  expectShortenedRefused,
+} from "../../../../scripts/testing/damage.fixture";
 import { loadSynthesizer } from "./load-synthesizer";
 
 describe.each([
@@ -27,19 +30,23 @@ describe.each([
   });
 
   it.each([1, 2])("is refused in format %d with a part of its model missing", async (format) => {
-  const saved = format === 1 ? JSON.parse(text) : (await loadSynthesizer(text)).toJSON();
-  const { model } = saved.content;
-  (model.factors ?? model.layers ?? model).pop();
-  await expect(loadSynthesizer(saved)).rejects.toMatchObject({ code: "invalid-saved" });
-});
+    const saved = format === 1 ? JSON.parse(text) : (await loadSynthesizer(text)).toJSON();
+    const { model } = saved.content;
+    (model.factors ?? model.layers ?? model).pop();
+    await expect(loadSynthesizer(saved)).rejects.toMatchObject({ code: "invalid-saved" });
+  });
 
-it("is refused in format 2 with any one list shortened", async () => {
-  const copies = [];
-  expectShortenedRefused((await loadSynthesizer(text)).toJSON(), (copy) => void copies.push(copy));
-  for (const copy of copies.slice(1)) await expect(loadSynthesizer(copy)).rejects.toMatchObject({ code: "invalid-saved" });
-});
+  it("is refused in format 2 with any one list shortened", async () => {
+    const copies = [];
+    expectShortenedRefused(
+      (await loadSynthesizer(text)).toJSON(),
+      (copy) => void copies.push(copy),
+    );
+    for (const copy of copies.slice(1))
+      await expect(loadSynthesizer(copy)).rejects.toMatchObject({ code: "invalid-saved" });
+  });
 
-it("gives only AdmErrors when it is damaged", async () => {
+  it("gives only AdmErrors when it is damaged", async () => {
     const damaged = [];
     expectOnlyAdmErrors(JSON.parse(text), (copy) => damaged.push(copy), 250);
     for (const copy of damaged) {

@@ -15,9 +15,7 @@ async function open(saved: Saved): Promise<TableSynthesizer> {
     layout: layoutSchema(),
     model: v.unknown(),
   });
-  const { method, privacy, layout, model } = restoreCounted(saved,
-    content,
-  );
+  const { method, privacy, layout, model } = restoreCounted(saved, content);
   const fields = freeFields(layout).map((field) => layout.fields[field]);
   const read = <Model>(schema: v.GenericSchema<Model>): Model =>
     checked(schema, model, "Saved synthesizer", "invalid-saved");
@@ -26,7 +24,17 @@ async function open(saved: Saved): Promise<TableSynthesizer> {
       ? treeGenerator(fields, read(stagesSchema(fields)))
       : method === "ctgan"
         ? await ctganGenerator(fields, read(ctganSchema(fields)))
-        : marginalGenerator(read(marginalSchema(fields, privacy === "none" ? NaN : privacy.steps.column("mechanism").filter((each) => each === "exponential").length)));
+        : marginalGenerator(
+            read(
+              marginalSchema(
+                fields,
+                privacy === "none"
+                  ? NaN
+                  : privacy.steps.column("mechanism").filter((each) => each === "exponential")
+                      .length,
+              ),
+            ),
+          );
   return new TableSynthesizer(layout, generator, privacy);
 }
 

@@ -6,7 +6,14 @@ import {
   type Table,
   toTable,
 } from "@adm/core";
-import { checked, formatTable, optionsSchema, Printable, seedOption, wholeNumber } from "@adm/core/authoring";
+import {
+  checked,
+  formatTable,
+  optionsSchema,
+  Printable,
+  seedOption,
+  wholeNumber,
+} from "@adm/core/authoring";
 import * as v from "valibot";
 import type { Layout } from "../layout/layout";
 import { describePrivacy, type Guarantee, warningLines } from "../privacy/noise-budget";
