@@ -258,6 +258,7 @@ const NOT_TRIED = {
     loadRankingMachine loadSynthesizer loadPopulation`,
   "Its privacy has no default, and the private fits are audited in their own tests": `
     fitSynthesizer fitPopulation`,
+  "It draws the counts that it is given": "plotOfferedRanks",
   "It draws only rates and distances of an assessment, which renderAssessment draws too": `
     plotNearestRecords plotPolicyEffects plotPolicyFidelity`,
 };

@@ -25,6 +25,7 @@ export {
   plotPolicyEffects,
   plotPolicyFidelity,
 } from "./synthetic/plots";
+export { type OfferedRanksOptions, plotOfferedRanks } from "./synthetic/plot-offers";
 export { type AssessmentReportOptions, renderAssessment } from "./synthetic/render-assessment";
 export {
   type PerturbationPlotOptions,

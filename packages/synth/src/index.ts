@@ -17,7 +17,7 @@ export {
 } from "./privacy/mechanisms";
 export type { Guarantee } from "./privacy/noise-budget";
 export type { PersonOptions } from "./privacy/private-rows";
-export type { PrivateCountOptions, PrivateOptions } from "./privacy/release";
+export type { PrivateCountOptions, PrivateOptions, PrivateResult } from "./privacy/release";
 export { privateCount, type PrivateEstimate, privateMean, privateSum } from "./privacy/statistics";
 export {
   type ExamCohort,

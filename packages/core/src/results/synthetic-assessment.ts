@@ -19,7 +19,7 @@ export interface Closeness {
   /** The share of generated rows nearer to a training row than to a held-out one. 0.5 shows no copying. */
   readonly nearerTraining?: number;
   /** `share` (a quantile), and the distance from a generated row to the nearest `training` and `holdout` row. */
-  readonly distances?: Table;
+  readonly distances?: Table<{ share: number; training: number; holdout: number }>;
 }
 
 /** The same policy study on a real and a generated population. */
@@ -29,7 +29,17 @@ export interface PolicyFidelity {
    * `real` and `generated`, and their `difference`. For placed and firstChoice, `realChange` and
    * `generatedChange` are from the baseline, and `clear` is 1 where the real change is beyond chance.
    */
-  readonly table: Table;
+  readonly table: Table<{
+    policy: string;
+    group: string;
+    measure: string;
+    real: number | null;
+    generated: number | null;
+    difference: number | null;
+    realChange: number | null;
+    generatedChange: number | null;
+    clear: number | null;
+  }>;
   /** The largest difference in a share placed or with first choice. */
   readonly largestGap: number;
   readonly clearEffects: number;
@@ -45,17 +55,29 @@ export interface SyntheticAssessment {
     readonly holdout: number;
   };
   /** The headline figures: `measure`, `value`, and the `ideal` to compare it with. */
-  readonly measures: Table;
+  readonly measures: Table<{ measure: string; value: number | null; ideal: number | null }>;
   /** The mean of the columns' scores. */
   readonly columnShapes: number;
   /** The mean of the pairs' scores; NaN with one column. */
   readonly pairTrends: number;
   /** `column`, `kind` (number or category), `score`, `realMissing`, `generatedMissing`. */
-  readonly columns: Table;
+  readonly columns: Table<{
+    column: string;
+    kind: string;
+    score: number;
+    realMissing: number;
+    generatedMissing: number;
+  }>;
   /** `column`, `value` (a level or a range), and the shares `real` and `generated`. */
-  readonly distributions: Table;
+  readonly distributions: Table<{ column: string; value: string; real: number; generated: number }>;
   /** `first`, `second`, `score`, and their correlation or Cramér's V as `real` and `generated`. */
-  readonly pairs: Table;
+  readonly pairs: Table<{
+    first: string;
+    second: string;
+    score: number;
+    real: number;
+    generated: number;
+  }>;
   /** The AUC of boosted trees that tell generated rows from real ones. 0.5 is best. */
   readonly detection: number;
   readonly transfer?: TransferScore;

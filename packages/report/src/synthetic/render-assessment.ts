@@ -19,6 +19,7 @@ const MOST_NEARER = 0.52;
 
 /** Options of {@link renderAssessment}. */
 export interface AssessmentReportOptions {
+  /** The page's heading. */
   readonly title?: string;
 }
 

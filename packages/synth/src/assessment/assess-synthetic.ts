@@ -17,6 +17,7 @@ import {
   optionsSchema,
   pacer,
   seedOption,
+  tableOfRows,
 } from "@adm/core/authoring";
 import { mean } from "@adm/core/numeric";
 import * as v from "valibot";
@@ -27,7 +28,7 @@ import { closenessOf } from "./closeness";
 import { distributionsOf } from "./distributions";
 import { detect, transfer } from "./learning";
 import { policyFidelity } from "./policy-fidelity";
-import { columnShapes, pairGroups, pairTrend } from "./shapes";
+import { columnShapes, pairGroups, type PairRow, pairTrend } from "./shapes";
 
 const LEAST_ROWS = 10;
 const MOST_COLUMNS = 300;
@@ -53,6 +54,7 @@ export interface AssessOptions<Name extends string = string> extends LongCallOpt
   readonly categorical?: Name | readonly Name[];
   /** Columns of numbers that look like ids. */
   readonly numeric?: Name | readonly Name[];
+  /** Seeds the choice of rows for the models and the nearest-record test. */
   readonly seed?: Seed;
 }
 
@@ -74,18 +76,19 @@ function comparedTable(data: Data | AssessedCohort, name: string): Table {
   );
 }
 
-async function pairTrends(columns: readonly Aligned[], pause: () => Promise<void>): Promise<Table> {
+async function pairTrends(
+  columns: readonly Aligned[],
+  pause: () => Promise<void>,
+): Promise<Table<PairRow>> {
   const groups = columns.map(pairGroups);
-  const rows: object[] = [];
+  const rows: PairRow[] = [];
   for (let a = 0; a < columns.length; a++) {
     for (let b = a + 1; b < columns.length; b++) {
       rows.push(pairTrend(columns[a], columns[b], groups[a], groups[b]));
       await pause();
     }
   }
-  return toTable(
-    rows.length > 0 ? rows : { first: [], second: [], score: [], real: [], generated: [] },
-  );
+  return tableOfRows(["first", "second", "score", "real", "generated"], rows);
 }
 
 /**

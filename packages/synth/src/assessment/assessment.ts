@@ -2,7 +2,6 @@ import {
   type Closeness,
   type PolicyFidelity,
   type SyntheticAssessment,
-  type Table,
   toTable,
   type TransferScore,
 } from "@adm/core";
@@ -13,21 +12,22 @@ export class Assessment extends Printable implements SyntheticAssessment {
   declare readonly rowCounts: SyntheticAssessment["rowCounts"];
   declare readonly columnShapes: number;
   declare readonly pairTrends: number;
-  declare readonly columns: Table;
-  declare readonly distributions: Table;
-  declare readonly pairs: Table;
+  declare readonly columns: SyntheticAssessment["columns"];
+  declare readonly distributions: SyntheticAssessment["distributions"];
+  declare readonly pairs: SyntheticAssessment["pairs"];
   declare readonly detection: number;
   declare readonly transfer?: TransferScore;
   declare readonly closeness: Closeness;
   declare readonly policies?: PolicyFidelity;
   declare readonly ids: readonly string[];
 
+  /** @internal */
   constructor(findings: Omit<SyntheticAssessment, "measures">) {
     super();
     Object.assign(this, findings);
   }
 
-  get measures(): Table {
+  get measures(): SyntheticAssessment["measures"] {
     const { transfer, closeness, policies } = this;
     const rows: [string, number | undefined, number | undefined][] = [
       ["Column shapes", this.columnShapes, 1],
@@ -52,13 +52,11 @@ export class Assessment extends Printable implements SyntheticAssessment {
 
   override toString(): string {
     const { real, generated, holdout } = this.rowCounts;
-    const worst = this.columns
-      .toRows()
-      .reduce((a, b) => (Number(b.score) < Number(a.score) ? b : a));
+    const worst = this.columns.toRows().reduce((a, b) => (b.score < a.score ? b : a));
     return [
       `${plural(generated, "generated row")} against ${plural(real, "real row")}, and ${plural(holdout, "held-out row")}`,
       this.measures,
-      `Weakest column: ${worst.column} (${formatNumber(Number(worst.score), 3)})`,
+      `Weakest column: ${worst.column} (${formatNumber(worst.score, 3)})`,
       ...(this.ids.length > 0 ? [`Left out as ids: ${this.ids.join(", ")}`] : []),
     ].join("\n");
   }

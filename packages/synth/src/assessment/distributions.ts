@@ -1,5 +1,5 @@
 // Each column in a few groups, for plots. No label is a value that only a few people have.
-import { type Table, toTable } from "@adm/core";
+import { type SyntheticAssessment, toTable } from "@adm/core";
 import { formatNumber } from "@adm/core/authoring";
 import { countBelow, quantiles } from "@adm/core/numeric";
 import { calendarFor } from "../layout/layout";
@@ -40,7 +40,7 @@ function numberGroups(column: Aligned): [Grouped, string[]] {
 }
 
 /** The share of each level or range of each column, in the real and the generated table. */
-export function distributionsOf(columns: readonly Aligned[]): Table {
+export function distributionsOf(columns: readonly Aligned[]): SyntheticAssessment["distributions"] {
   return toTable(
     columns.flatMap((column) => {
       const [groups, labels] = column.labels

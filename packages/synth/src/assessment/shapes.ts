@@ -1,5 +1,5 @@
 // Column shapes and pair trends, as the SDMetrics library defines them.
-import { type Table, toTable } from "@adm/core";
+import { type SyntheticAssessment, toTable } from "@adm/core";
 import { quantiles, tally } from "@adm/core/numeric";
 import { ksTest } from "@adm/regression";
 import { binOf } from "../privacy/histogram";
@@ -62,7 +62,7 @@ function shapeScore(column: Aligned): number {
 }
 
 /** Each column's score: 1 less the Kolmogorov–Smirnov distance for numbers, and less the total variation for categories. */
-export function columnShapes(columns: readonly Aligned[]): Table {
+export function columnShapes(columns: readonly Aligned[]): SyntheticAssessment["columns"] {
   const missing = (values: Float64Array): number => 1 - filled(values).length / values.length;
   return toTable(
     columns.map((column) => ({
@@ -122,8 +122,10 @@ export function pairGroups(column: Aligned): Grouped {
   });
 }
 
+export type PairRow = ReturnType<SyntheticAssessment["pairs"]["toRows"]>[number];
+
 /** A pair's score: 1 less half the gap in correlation for two numbers, else 1 less the total variation. */
-export function pairTrend(first: Aligned, second: Aligned, a: Grouped, b: Grouped): object {
+export function pairTrend(first: Aligned, second: Aligned, a: Grouped, b: Grouped): PairRow {
   const names = { first: first.name, second: second.name };
   if (!first.labels && !second.labels) {
     const [real, generated] = [REAL, GENERATED].map((side) =>

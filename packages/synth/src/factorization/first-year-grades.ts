@@ -23,11 +23,15 @@ const [PASS, ABSENT, UNKNOWN] = [6, 8, -1];
 
 /** Options of {@link firstYearGrades}. Each names a column, and defaults to its own name in any letter case. */
 export interface FirstYearOptions<Name extends string = string> {
+  /** The student's id. */
   readonly applicant?: Name;
+  /** The program in which the exam was taken. */
   readonly program?: Name;
+  /** The course. Attempts at the same course compete. */
   readonly course?: Name;
   /** `A` to `F`, `Pass`, `Fail` or `Absent`, in any letter case. A blank is absent. */
   readonly grade?: Name;
+  /** The course's credits, which weight its grade. */
   readonly credits?: Name;
   /** The calendar year, or without a semester the academic year. */
   readonly year?: Name;
@@ -91,7 +95,13 @@ function readTimes(
 export function firstYearGrades<D extends Data>(
   exams: D,
   options: FirstYearOptions<ColumnName<D>> = {},
-): Table {
+): Table<{
+  applicant: string;
+  program: string;
+  grade: number | null;
+  credits: number;
+  courses: number;
+}> {
   const name = v.optional(v.string());
   const entries = {
     applicant: name,

@@ -83,14 +83,12 @@ it("keeps 20040917 a date under a condition, in a private fit and in a populatio
   ).toBe(true);
 
   const cohort = generateCohort({ size: 200, programs: 6 });
-  const applications = cohort.applications
-    .toRows()
-    .map(({ applicant, program, rank }, row) => ({
-      applicant,
-      program,
-      rank,
-      sent: compact(moments[row]),
-    }));
+  const applications = cohort.applications.toRows().map(({ applicant, program, rank }, row) => ({
+    applicant,
+    program,
+    rank,
+    sent: compact(moments[row]),
+  }));
   const applicants = cohort.applicants.toRows().map(({ applicant }) => ({ applicant }));
   const population = await fitPopulation(
     { applicants, programs: cohort.programs, applications },

@@ -27,10 +27,11 @@ import {
   Printable,
   restore,
   save,
+  savedTable,
   seedOption,
   wholeNumber,
 } from "@adm/core/authoring";
-import { runningTotals } from "@adm/core/numeric";
+import { runningTotals, sum } from "@adm/core/numeric";
 import * as v from "valibot";
 import { type Component, componentsSchema, Gaussian } from "./component";
 import { visitShares } from "./em";
@@ -53,9 +54,13 @@ export interface GaussianMixtureOptions<Name extends string = string> extends Lo
   readonly starts?: number;
   /** EM stops when the log-likelihood per row gains less; 0.0005 by default. */
   readonly tolerance?: number;
+  /** The most steps of EM before the fit is refused; 1,000 by default. */
   readonly maxIterations?: number;
+  /** Seeds the starts. */
   readonly seed?: Seed;
 }
+
+type Tried = { components: number; logLikelihood: number; bic: number };
 
 type Parts = Pick<
   GaussianMixture,
@@ -83,19 +88,20 @@ export class GaussianMixture extends Printable {
   declare readonly logLikelihood: number;
   declare readonly bic: number;
   /** A row for each fit tried: `components`, `logLikelihood`, `bic`. */
-  declare readonly selection: Table;
+  declare readonly selection: Table<{ components: number; logLikelihood: number; bic: number }>;
   /** The rows fitted. */
   declare readonly rowCount: number;
   /** The rows left out for a missing value. */
   declare readonly leftOut: number;
 
+  /** @internal */
   constructor(parts: Parts) {
     super();
     Object.assign(this, parts);
   }
 
   /** Each row's chance of belonging to each component, as `component1`, `component2`, …; NaN where a value is missing. */
-  probabilities(data: Data): Table {
+  probabilities(data: Data): Table<Record<string, number | null>> {
     const table = toTable(data, { only: this.columns });
     const out = this.components.map(() => new Float64Array(table.rowCount));
     visitShares(readPoints(table, this.columns), this.components, (shares, from, count) =>
@@ -105,7 +111,10 @@ export class GaussianMixture extends Printable {
   }
 
   /** `n` generated rows, from the whole mixture or from one `component`, counted from 1. */
-  sample(n: number, options: { readonly seed?: Seed; readonly component?: number } = {}): Table {
+  sample(
+    n: number,
+    options: { readonly seed?: Seed; readonly component?: number } = {},
+  ): Table<Record<string, number>> {
     checked(wholeNumber(0, MOST_DRAWS), n, "sample, the number of rows");
     const schema = optionsSchema({
       seed: seedOption(),
@@ -209,12 +218,14 @@ function open(saved: Saved): GaussianMixture {
     components: componentsSchema(),
     logLikelihood: v.number(),
     bic: v.number(),
-    selection: v.instance(Table),
+    selection: savedTable<Tried>(["components", "logLikelihood", "bic"]),
     rowCount: wholeNumber(),
     leftOut: wholeNumber(),
   });
   const agrees = ({ columns, components }: v.InferOutput<typeof content>): boolean =>
-    columns.length > 0 && columns.length === components[0]?.mean.length;
+    columns.length > 0 &&
+    columns.length === components[0]?.mean.length &&
+    Math.abs(sum(components.map(({ weight }) => weight)) - 1) < 1e-6;
   return new GaussianMixture(
     restore(
       saved,

@@ -18,7 +18,6 @@ import {
   plural,
   Printable,
   quote,
-  save,
   seedOption,
   tableOfRows,
   wholeNumber,

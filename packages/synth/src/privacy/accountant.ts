@@ -1,5 +1,12 @@
-import { AdmError, type Table, toTable } from "@adm/core";
-import { checked, finiteNumber, formatNumber, optionsSchema, Printable } from "@adm/core/authoring";
+import { AdmError, type Table } from "@adm/core";
+import {
+  checked,
+  finiteNumber,
+  formatNumber,
+  optionsSchema,
+  Printable,
+  tableOfRows,
+} from "@adm/core/authoring";
 import * as v from "valibot";
 import { Allowance } from "./allowance";
 
@@ -47,8 +54,9 @@ export function describeLoss({ epsilon, delta }: PrivacyLoss): string {
 export class Accountant extends Printable {
   private readonly epsilon: Allowance;
   private readonly delta: Allowance;
-  private readonly entries: (PrivacyLoss & { release: string })[] = [];
+  private readonly entries: { release: string; epsilon: number; delta: number }[] = [];
 
+  /** @internal */
   constructor(readonly budget: PrivacyLoss) {
     super();
     this.epsilon = new Allowance(budget.epsilon);
@@ -65,8 +73,8 @@ export class Accountant extends Printable {
   }
 
   /** A row for each release so far: `release`, `epsilon`, `delta`. */
-  get ledger(): Table {
-    return toTable(this.entries);
+  get ledger(): Table<{ release: string; epsilon: number; delta: number }> {
+    return tableOfRows(["release", "epsilon", "delta"], this.entries);
   }
 
   /**

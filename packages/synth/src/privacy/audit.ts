@@ -25,6 +25,7 @@ export interface AuditPrivacyOptions extends LongCallOptions {
 
 /** What an audit found. It can refute a claimed ε, and can never prove one. */
 export class PrivacyAudit extends Printable {
+  /** @internal */
   constructor(
     /** The release's true ε is at least this, with confidence `level`. */
     readonly lower: number,

@@ -20,6 +20,7 @@ const MOST_CELLS = 1_000_000;
 
 /** Counts released with differential privacy. */
 export class PrivateHistogram extends PrivateResult {
+  /** @internal */
   constructor(
     /**
      * A row for every combination in the domain: the columns, then `count`. A bin of numbers is
@@ -67,10 +68,13 @@ function codesOf(rows: Table, name: string, domain: Levels | Bounds): Int32Array
  * Counts by one or more columns, with noise in every cell of the domain, empty ones too. A row with
  * a missing or unlisted value is counted only if that column's domain says `missing: true`.
  *
+ * Each row must follow from its own person's data. A row of a matching does not, since one applicant
+ * can displace many: match a sample from a private population instead.
+ *
  * @example
- * privateHistogram(offers, ["gender", "rank"], {
- *   epsilon: 0.01,
- *   domain: { gender: ["female", "male"], rank: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10] },
+ * privateHistogram(applicants, ["gender", "gpa"], {
+ *   epsilon: 0.1,
+ *   domain: { gender: ["female", "male"], gpa: { min: 1, max: 6, bins: 5 } },
  * }).table;
  */
 export function privateHistogram<D extends Data>(

@@ -1,5 +1,6 @@
 // Data sets that differ in one odd row, through every door. The odd row must change no other cell's reading.
 import { parseCsv, toTable } from "@adm/core";
+import { createMarket, deferredAcceptance } from "@adm/matching";
 import { describe, expect, it } from "vitest";
 import {
   auditPrivacy,
@@ -162,4 +163,26 @@ describe("warnings", () => {
     });
     expect(mean.warnings.join()).toMatch(/noise outweighs/);
   });
+});
+
+it("shows why a matching is no input for a private call: one applicant can displace a whole chain", async () => {
+  // Each applicant is first in line at their second choice, which is the next one's first.
+  const chain = (from) => {
+    const ids = Array.from({ length: 9 - from }, (_, k) => from + k);
+    const programs = Array.from({ length: 10 }, (_, program) => ({
+      program,
+      seats: Number(program > 0),
+    }));
+    const applications = ids.flatMap((i) =>
+      [1, 2].map((rank) => ({ applicant: i, program: i + rank - 1, rank, score: rank })),
+    );
+    return deferredAcceptance(createMarket({ programs, applications })).toTable();
+  };
+  const release = (offers) =>
+    privateHistogram(offers, "rank", { epsilon: 1, domain: { rank: [1, 2] } }).table.column(
+      "count",
+    )[0];
+  expect(
+    (await auditPrivacy(release, [chain(0), chain(1)], { replicates: 1000 })).lower,
+  ).toBeGreaterThan(2);
 });

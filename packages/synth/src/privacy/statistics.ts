@@ -17,6 +17,7 @@ const STEPS = 2 ** 20;
 
 /** A number released with differential privacy. */
 export class PrivateEstimate extends PrivateResult {
+  /** @internal */
   constructor(
     readonly estimate: number,
     /** The standard deviation of the privacy noise alone, not of sampling. */

@@ -32,9 +32,11 @@ const MIN_COUNT = 5;
 /** Options of {@link rankingMachine}. */
 export interface RankingMachineOptions<Name extends string = string>
   extends RankingOptions, LongCallOptions {
-  /** The columns of the lists; `"applicant"`, `"program"` and `"rank"` by default. */
+  /** The column that says whose list it is; `"applicant"` by default. */
   readonly person?: Name;
+  /** The column of the listed item; `"program"` by default. */
   readonly item?: Name;
+  /** The column of its place in the list, from 1; `"rank"` by default. */
   readonly rank?: Name;
   /** A row for each person, with the `person` column. All its other columns are side features. */
   readonly persons?: Data;
@@ -42,6 +44,7 @@ export interface RankingMachineOptions<Name extends string = string>
   readonly items?: Data;
   /** Side features that look like numbers but are categories, such as school codes. */
   readonly categorical?: string | readonly string[];
+  /** Seeds training. */
   readonly seed?: Seed;
 }
 

@@ -42,7 +42,9 @@ export interface SynthesizerOptions<Name extends string = string>
   readonly dependencies?: { readonly [Child in Name]?: Name };
   /** Without privacy: a value that fewer people have is never kept. 5 by default. */
   readonly minCount?: number;
+  /** Options of the `"trees"` method. */
   readonly trees?: TreeOptions;
+  /** Options of the `"ctgan"` method. */
   readonly ctgan?: CtganOptions;
   /** Seeds training, but never the privacy noise. */
   readonly seed?: Seed;
