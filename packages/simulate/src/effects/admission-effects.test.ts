@@ -25,6 +25,17 @@ function withChances(cohort, effects) {
   return effects.chances.toRows().map((row, a) => ({ ...cohort.applicants[a], ...row }));
 }
 
+/** Compares with least squares and its HC2 error. A row's weight and leverage come from regressing its indicator. */
+function expectRegression({ estimate, standardError }, rows, terms) {
+  const fit = ols(rows, `credits ~ ${terms}`);
+  const variance = rows.reduce((total, _, i) => {
+    const own = ols(derive(rows, { own: (_, row) => Number(row === i) }), `own ~ ${terms}`);
+    return total + (own.coefficients.offer * fit.residuals[i]) ** 2 / (1 - own.fitted[i]);
+  }, 0);
+  expect(estimate).toBeCloseTo(fit.coefficients.offer, 10);
+  expect(standardError).toBeCloseTo(Math.sqrt(variance), 10);
+}
+
 function estimate(policy, options = {}, seed = 1, size = undefined) {
   const { cohort } = plantedCohort(policy, seed, size);
   return admissionEffects(cohort, {
@@ -50,9 +61,7 @@ describe("at one program", () => {
     for (const { sibling, lotteryChance } of rows)
       expect(Math.abs(lotteryChance - (sibling ? 1 : 60 / 260))).toBeLessThan(0.04);
     expect(effects.atRisk).toEqual({ total: 260, offered: 60, byLottery: 260, byCutoff: 0 });
-    const fit = ols(rows.slice(40), "credits ~ offer + lotteryChance", { vcov: "hc1" });
-    expect(effects.estimate).toBeCloseTo(fit.coefficients.offer, 10);
-    expect(effects.standardError).toBeCloseTo(fit.standardErrors.offer, 10);
+    expectRegression(effects, rows.slice(40), "offer + lotteryChance");
   });
 
   it("fits a line on each side of the cutoff, without the applicant who set it", async () => {
@@ -65,10 +74,8 @@ describe("at one program", () => {
     const near = withChances(cohort, effects)
       .map((row) => ({ ...row, margin: row.gpa - cutoff }))
       .filter(({ margin }) => margin !== 0 && Math.abs(margin) < 0.6);
-    const fit = ols(near, "credits ~ offer * margin", { vcov: "hc1" });
     expect(effects.atRisk).toMatchObject({ total: near.length, byLottery: 0 });
-    expect(effects.estimate).toBeCloseTo(fit.coefficients.offer, 10);
-    expect(effects.standardError).toBeCloseTo(fit.standardErrors.offer, 10);
+    expectRegression(effects, near, "offer * margin");
   });
 
   it("refuses where nobody was at risk", async () => {

@@ -7,7 +7,9 @@ import {
   dot,
   type Grouping,
   groupSums,
+  invertCholesky,
   solveCholesky,
+  sum,
   tally,
 } from "@adm/core/numeric";
 
@@ -47,7 +49,9 @@ export interface Estimate {
 /**
  * Instrumental variables on a stack. With ~ for what the cells and the controls leave of a column,
  * the effect of d on y is β = z̃′y / z̃′d, and its variance is Σ (Σ z̃ (ỹ − β d̃))² / (z̃′d)², where
- * the inner sum runs over the rows of a cluster and the outer one over the clusters.
+ * the inner sum runs over the rows of a cluster and the outer one over the clusters. Few are at risk
+ * in a small market, so it has the corrections that Imbens and Kolesár advise in "Robust Standard
+ * Errors in Small Samples": for leverage, and for the degrees of freedom.
  */
 export class Contrast {
   private readonly sizes: Float64Array;
@@ -56,8 +60,8 @@ export class Contrast {
   private readonly instrument: Float64Array;
   private readonly clusters: Grouping;
   private readonly degreesOfFreedom: number;
-  /** The usual small-sample factor of a clustered variance. */
-  private readonly inflation: number;
+  /** z̃ / √(1 − leverage), which makes up for how far each row pulls the fit toward itself. */
+  private readonly scores: Float64Array;
 
   /** `clusters` has a code for each applicant. */
   constructor(
@@ -70,11 +74,14 @@ export class Contrast {
     this.factor = cholesky(crossProduct(this.controls), this.controls.length);
     this.instrument = this.cleared(stack.instrument);
     this.clusters = { codes: applicant.map((a) => clusters.codes[a]), count: clusters.count };
-    const occupied = (sizes: Float64Array): number => sizes.filter((size) => size > 0).length;
-    const groups = occupied(tally(this.clusters.codes, clusters.count));
-    const free = applicant.length - occupied(this.sizes) - this.factor.kept.length - 1;
-    this.degreesOfFreedom = Math.min(free, groups - 1);
-    this.inflation = ((applicant.length - 1) / free) * (groups / (groups - 1));
+    const leverages = this.leverages();
+    const free = applicant.length - sum(leverages);
+    this.scores = this.instrument.map((z, row) =>
+      leverages[row] < 1 - 1e-9 ? z / Math.sqrt(1 - leverages[row]) : 0,
+    );
+    // Satterthwaite's count: a few rows with a rare offer can carry most of the variance.
+    const shares = groupSums(this.instrument, this.clusters, this.instrument);
+    this.degreesOfFreedom = Math.min(free, sum(shares) ** 2 / dot(shares, shares) - 1);
   }
 
   /** The effect of `cause` on `values`, both by applicant; by default the instrument is the cause. */
@@ -83,12 +90,26 @@ export class Contrast {
     const y = this.cleared(gather(values, stack.applicant));
     const d = cause ? this.cleared(gather(cause, stack.applicant)) : z;
     const moved = dot(z, d);
-    if (degreesOfFreedom < 1 || Math.abs(moved) < 1e-9) return undefined;
+    if (!(degreesOfFreedom >= 1) || Math.abs(moved) < 1e-9) return undefined;
     const estimate = dot(z, y) / moved;
     for (let row = 0; row < y.length; row++) y[row] -= estimate * d[row];
-    const sums = groupSums(y, this.clusters, z);
-    const standardError = Math.sqrt(this.inflation * dot(sums, sums)) / Math.abs(moved);
+    const sums = groupSums(y, this.clusters, this.scores);
+    const standardError = Math.sqrt(dot(sums, sums)) / Math.abs(moved);
     return { estimate, standardError, degreesOfFreedom };
+  }
+
+  /** Each row's leverage in the regression on the cells, the controls and the instrument. */
+  private leverages(): Float64Array {
+    const { controls, instrument, sizes, stack } = this;
+    const total = dot(instrument, instrument);
+    const out = instrument.map((z, row) => 1 / sizes[stack.cells.codes[row]] + (z * z) / total);
+    const inverse = invertCholesky(this.factor);
+    controls.forEach((control, j) => {
+      const row = inverse.subarray(j * controls.length);
+      const product = combineColumns(controls, row, new Float64Array(out.length));
+      for (let i = 0; i < out.length; i++) out[i] += product[i] * control[i];
+    });
+    return out;
   }
 
   private withinCells(values: Float64Array): Float64Array {

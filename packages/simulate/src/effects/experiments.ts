@@ -99,7 +99,8 @@ function choicesAt(matching: Matching, programs: Int32Array): Int32Array {
 }
 
 /**
- * A lottery's row is compared within the applicant's favorite treated program, given their chance.
+ * A lottery's row is compared, given its chance, within the best program that the applicant can reach.
+ * A draw that moves that program's cutoff moves them all together, and the cell absorbs that.
  * A cutoff's row is compared within its cutoff, given a line in the position on each side.
  */
 function stackOf(

@@ -34,7 +34,7 @@ export function redrawJob(input: RedrawInput, count: number): Job<RedrawInput, I
 export class OfferCounts {
   draws = 0;
   readonly offers: Int32Array;
-  /** Each applicant's favorite among the treated choices that any draw gave them, or −1. */
+  /** Each applicant's favorite among the choices that any draw gave them, or −1. */
   readonly favorite: Int32Array;
 
   constructor(
@@ -54,8 +54,8 @@ export class OfferCounts {
     const { offers, favorite } = this;
     this.draws++;
     for (let a = 0; a < choice.length; a++) {
-      if (!this.isOffer(choice[a])) continue;
-      offers[a]++;
+      if (choice[a] < 0) continue;
+      if (this.isOffer(choice[a])) offers[a]++;
       if (favorite[a] < 0 || choice[a] < favorite[a]) favorite[a] = choice[a];
     }
   }
