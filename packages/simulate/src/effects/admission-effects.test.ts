@@ -173,6 +173,8 @@ describe("a real lottery", () => {
     await expect(admissionEffects(cohort, wrong)).rejects.toThrow(
       /no lottery gives the "official" offers/,
     );
+    const fewer = { ...options, policy: { ...policy, seats: "seats - 10" }, official };
+    expect(String(await admissionEffects(cohort, fewer))).toContain("lotteries cannot be used");
   });
 
   it("comes from a column of numbers, which is redrawn for the chances", async () => {

@@ -94,7 +94,7 @@ function countAtRisk(
   const needed = `an estimate needs ${FEWEST_ON_A_SIDE} with an offer and ${FEWEST_ON_A_SIDE} without`;
   const cause =
     counts.total === 0
-      ? "nobody was at risk: no lottery and no near cutoff decided an offer at these programs"
+      ? `nobody was at risk of an offer at these programs, by lottery or near a cutoff${unused.length > 0 ? ", in a way that can be used" : ""}`
       : Math.min(counts.offered, counts.total - counts.offered) < FEWEST_ON_A_SIDE
         ? `only ${plural(counts.total, "applicant was", "applicants were")} at risk, and ${needed}`
         : `too few of those at risk have an outcome, and ${needed}. Those who were turned away need one too`;

@@ -1,5 +1,6 @@
 import type { Job, Market, RunOptions, Seed, Task } from "@adm/core";
 import { runReplicates } from "@adm/core/authoring";
+import { mean, standardDeviation } from "@adm/core/numeric";
 import { allocate } from "@adm/matching";
 import { openAllocation, type PolicyAllocation } from "../policy/policy";
 
@@ -32,7 +33,8 @@ export function redrawJob(input: RedrawInput, count: number): Job<RedrawInput, I
 
 /** How often each applicant is offered one of the treated programs, over several lotteries. */
 export class OfferCounts {
-  draws = 0;
+  /** The number of offers in each draw. */
+  private readonly totals: number[] = [];
   readonly offers: Int32Array;
   /** Each applicant's favorite among the choices that any draw gave them, or −1. */
   readonly favorite: Int32Array;
@@ -50,9 +52,13 @@ export class OfferCounts {
     return c >= 0 && this.treated[this.market.program[c]] === 1;
   }
 
+  get draws(): number {
+    return this.totals.length;
+  }
+
   add(choice: Int32Array): void {
     const { offers, favorite } = this;
-    this.draws++;
+    this.totals.push(this.totalIn(choice));
     for (let a = 0; a < choice.length; a++) {
       if (choice[a] < 0) continue;
       if (this.isOffer(choice[a])) offers[a]++;
@@ -61,8 +67,8 @@ export class OfferCounts {
   }
 
   /**
-   * Whether an allocation could be one more draw. In each draw a few people fare as in no other; one
-   * that follows other rules has many more of them.
+   * Whether an allocation could be one more draw. One that follows other rules makes another number
+   * of offers, or has many more than the few people who fare in it as in no other draw.
    */
   couldGive(choice: Int32Array): boolean {
     const { offers, draws } = this;
@@ -72,7 +78,15 @@ export class OfferCounts {
       if (offers[a] === 1 || offers[a] === draws - 1) lone++;
       if (offers[a] > 0 && offers[a] < draws) uncertain++;
     }
-    return unlike <= 10 + (4 * lone) / draws + 0.05 * uncertain;
+    const totals = Float64Array.from(this.totals);
+    const excess = Math.abs(this.totalIn(choice) - mean(totals)) - 5 * standardDeviation(totals);
+    return excess <= 10 && unlike <= 10 + (4 * lone) / draws + 0.05 * uncertain;
+  }
+
+  private totalIn(choice: Int32Array): number {
+    let total = 0;
+    for (let a = 0; a < choice.length; a++) if (this.isOffer(choice[a])) total++;
+    return total;
   }
 }
 
