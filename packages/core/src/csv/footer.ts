@@ -1,5 +1,6 @@
 // Tells notes and totals below a table from its last rows of data, by their shape.
 import { quote } from "../errors/faults";
+import { isDate } from "../table/date-text";
 import { isMissingMark } from "../table/number-text";
 import {
   cellsIn,
@@ -28,6 +29,8 @@ export interface ColumnTotals {
 /** What the search needs of the table that is being read. */
 export interface Body {
   readonly width: number;
+  /** How many cells a row of data must have. */
+  readonly fewestCells: number;
   /** The first rows of data, where they are not among the last. */
   readonly first: readonly TextRow[];
   /** Reads the file up to a row, and gives the number of rows of data above it. */
@@ -42,19 +45,18 @@ export interface Footer {
   readonly doubt?: string;
 }
 
-/** Whether a cell is of another kind than all those above it. */
-function standsOut(cell: string, above: readonly string[]): boolean {
-  const traits = [isNumber, hasDigit, (text: string): boolean => wordsIn(text) === 1];
-  return above.length > 0 && traits.some((has) => !has(cell) && above.every(has));
+/** Whether a cell is words or a date, where all those above it are numbers or codes. */
+function isAmongCodes(cell: string, above: readonly string[]): boolean {
+  const isCode = (text: string): boolean => hasDigit(text) && wordsIn(text) === 1 && !isDate(text);
+  return above.length > 0 && [isNumber, isCode].some((is) => !is(cell) && above.every(is));
 }
 
-/** Whether a cell reads as a remark or a sentence, and none above it does. */
-function isProse(cell: string, above: readonly string[]): boolean {
+/** Whether a cell is of another kind than all those above it, or has clearly more words. */
+function standsOut(cell: string, above: readonly string[]): boolean {
   if (isRemark(cell)) return !above.some(isRemark);
   const words = wordsIn(cell);
-  if (words < 2 || isNumber(cell)) return false;
-  const isBesideCodes = above.length > 0 && above.every((id) => hasDigit(id) && wordsIn(id) === 1);
-  return isBesideCodes || above.every((each) => wordsIn(each) + 2 <= words);
+  const isShorter = (each: string): boolean => wordsIn(each) <= Math.max(1, words - 2);
+  return isAmongCodes(cell, above) || (words > 1 && above.length > 0 && above.every(isShorter));
 }
 
 /** Whether a cell shows a value, to the digits that it has. */
@@ -64,90 +66,105 @@ function shows(cell: string, value: number): boolean {
   return numbersIn(cell).some((shown) => Math.abs(shown - value) <= slack);
 }
 
+/** A row that may open the footer, with the rows of data above it. */
+interface Candidate {
+  readonly row: TextRow;
+  readonly above: readonly TextRow[];
+  /** Whether an empty row comes before it, and none between the rows above. */
+  readonly isApart: boolean;
+}
+
 /** Whether a row sums, averages or counts the rows above it, in a way that chance does not explain. */
-function isTotals(row: TextRow, above: readonly TextRow[], isApart: boolean, body: Body): boolean {
+function isTotals({ row, above, isApart }: Candidate, body: Body): boolean {
   const { cells } = row;
   const numeric = [...cells.keys()].filter((j) => j < body.width && isNumber(cells[j]));
   const labelAt = above[0].cells.findIndex(Boolean);
   const label = cells[labelAt] ?? "";
   if (numeric.length === 0 || isNumber(label)) return false;
   const labels = cellsIn(above, labelAt);
-  const isNewGap = (j: number): boolean =>
-    !cells[j] &&
-    above.every((other) => other.cells[j]) &&
-    (j === labelAt || !isNumber(above[0].cells[j]));
-  const isOdd =
-    isApart ||
-    standsOut(label, labels) ||
-    isProse(label, labels) ||
-    [...above[0].cells.keys()].some(isNewGap);
+  const isNewGap = (j: number): boolean => !cells[j] && above.every((other) => other.cells[j]);
+  // The more a row differs from the data, the less its numbers must prove.
+  const isForeign = isApart || (label ? isAmongCodes(label, labels) : isNewGap(labelAt));
+  const isOdd = isForeign || standsOut(label, labels);
   if (!isOdd && (hasDigit(label) || labels.includes(label))) return false;
 
   const rows = body.readUpTo(row);
   const totals = numeric.map((j) => ({ cell: cells[j], ...body.totalsOf(j) }));
-  const sums = totals.filter(({ cell, sum, terms }) => terms > 1 && shows(cell, sum));
-  if (!isOdd) {
+  const fewest = labels.every(isNumber) ? 1 : 2;
+  const sums = totals.filter(({ cell, sum, terms }) => terms >= fewest && shows(cell, sum));
+  if (!isOdd && ![...above[0].cells.keys()].some(isNewGap)) {
     const added = sums.reduce((all, { terms }) => all + terms, 0);
     return added > (totals.every(({ cell, sum }) => shows(cell, sum)) ? 3 : 6);
   }
+  // Below subtotals, each number is in the sum twice.
   const isSummary = ({ cell, sum, count, varies }: (typeof totals)[number]): boolean =>
-    count === 0 ? rows > 1 && shows(cell, rows) : varies && count > 2 && shows(cell, sum / count);
-  return sums.length > 0 || totals.every(isSummary);
+    count === 0
+      ? rows > 1 && shows(cell, rows)
+      : varies && count > 2 && (shows(cell, sum / count) || (count > 5 && shows(cell, sum / 2)));
+  return sums.length > 0 || (isForeign && totals.every(isSummary));
+}
+
+/** A row's first cell, and the cells above that one. */
+function opening({ cells }: TextRow, above: readonly TextRow[]): [cell: string, above: string[]] {
+  const j = cells.findIndex(Boolean);
+  return [cells[j], cellsIn(above, j)];
+}
+
+/** Whether a row has a number of cells that no row of data may have. */
+function isMisshapen({ cells }: TextRow, body: Body): boolean {
+  return cells.length < body.fewestCells || cells.findLastIndex(Boolean) >= body.width;
+}
+
+/** Whether a row is surely a note, or may be one, or is data. */
+function judgeNote({ row, above, isApart }: Candidate, body: Body): "note" | "doubt" | "data" {
+  const [cell, others] = opening(row, above);
+  if (isNumber(cell) || isMissingMark(cell)) return "data";
+  const isOdd = standsOut(cell, others);
+  const isPhrase = isOdd && (isRemark(cell) || wordsIn(cell) > 1);
+  const isSure = isOdd && (isRemark(cell) || isApart);
+  if (body.width === 1) return isSure ? "note" : isPhrase && wordsIn(cell) > 2 ? "doubt" : "data";
+  if (isMisshapen(row, body) && (isPhrase || isSure)) return "note";
+  if (row.filled === 2 && isSure && /[:：]$/.test(cell)) return "note";
+  if (row.filled > 1) {
+    // A separator in a note may split it into a full row.
+    const isMisfit = (own: string, j: number): boolean =>
+      j > 0 && !isMissingMark(own) && isAmongCodes(own, cellsIn(above, j));
+    const isSplit =
+      row.cells.some(isMisfit) || (isRemark(cell) && others.every((each) => wordsIn(each) === 1));
+    return isPhrase && isSplit ? "doubt" : "data";
+  }
+  const labelAt = above[0].cells.findIndex(Boolean);
+  const isLabel = row.cells.findIndex(Boolean) <= labelAt;
+  // Where the first column is often blank, a lone cell further on is data.
+  if (!isLabel && !above.every(({ cells }) => cells[labelAt])) return "data";
+  if (isSure || (isLabel && isPhrase && isAmongCodes(cell, others))) return "note";
+  return isApart || isOdd ? "doubt" : "data";
 }
 
 /** Finds the footer among the last rows of a file. Notes are passed over; totals and rows in doubt are refused. */
 export function findFooter(last: readonly TextRow[], body: Body): Footer {
+  const firstGap = last.findIndex(({ row }, i) => i > 0 && row > last[i - 1].row + 1);
+  const isThin = (row: TextRow): boolean => row.filled === 1 || isMisshapen(row, body);
   for (let i = Math.max(0, last.length - LONGEST_FOOTER); i < last.length; i++) {
     const above = [...body.first, ...last.slice(Math.max(0, i - COMPARED_ROWS), i)];
-    if (above.length === 0) continue;
     const rows = last.slice(i);
-    const [row] = rows;
-    const hasGap = (k: number): boolean => k > 0 && last[k].row > last[k - 1].row + 1;
-    const isApart = hasGap(i) && !last.slice(0, i).some((_, k) => hasGap(k));
-    const opening = ({ cells }: TextRow): [cell: string, above: string[]] => {
-      const j = cells.findIndex(Boolean);
-      return [cells[j], cellsIn(above, j)];
-    };
-    // A note fills one cell, or is split by a separator that its writer did not quote.
-    const isThin = ({ filled, cells }: TextRow): boolean =>
-      filled === 1 || (cells.length !== body.width && cells.length !== above[0].cells.length);
+    const [row, ...below] = rows;
     const mayFollow = (other: TextRow): boolean =>
-      (isThin(other) && body.width > 1) ||
-      isProse(...opening(other)) ||
-      standsOut(...opening(other));
-    if (!rows.slice(1).every(mayFollow)) continue;
+      (isThin(other) && body.width > 1) || standsOut(...opening(other, above));
+    if (above.length === 0 || !below.every(mayFollow)) continue;
 
-    const [cell, others] = opening(row);
     const refuse = (kind: string): Footer => ({
       rows,
       doubt: `${quote(textOf(row))} looks like ${kind}. Delete it, or set \`footer\` to ${rows.length} to pass over it, or to 0 if it is data.`,
     });
-    if (isTotals(row, above, isApart, body)) return refuse("a row of totals");
-    if (isNumber(cell) || isMissingMark(cell)) continue;
-    const isOdd = standsOut(cell, others);
-    const isNote =
-      body.width === 1 ? isRemark(cell) && isProse(cell, others) : isProse(cell, others);
-    const isLabeled = /[:：]$/.test(cell) && row.filled === 2;
-    // Beside a first column that is sometimes blank, a lone cell further on may be data.
-    const labelAt = above[0].cells.findIndex(Boolean);
-    const isAlone =
-      isThin(row) &&
-      (row.cells.findIndex(Boolean) <= labelAt || above.every(({ cells }) => cells[labelAt]));
-    if ((isAlone || isLabeled) && (isNote || (isApart && isOdd)))
-      return rows.every((each) => each === row || isThin(each) || isRemark(opening(each)[0]))
-        ? { rows }
-        : refuse("a note");
-    // In a full row, words where the data has numbers tell a split note from a person with an odd name.
-    const isMisfit = row.cells.some(
-      (own, j) => own && !isMissingMark(own) && j > 0 && standsOut(own, cellsIn(above, j)),
-    );
-    const isLone = row.filled === 1 && isAlone;
-    if (
-      isLone
-        ? isApart || (isOdd && body.width > 1)
-        : isNote && (isRemark(cell) || isMisfit || wordsIn(cell) > 2)
-    )
-      return refuse("a note");
+    const candidate = { row, above, isApart: i === firstGap };
+    if (isTotals(candidate, body)) return refuse("a row of totals");
+    const verdict = judgeNote(candidate, body);
+    if (verdict === "data") continue;
+    // A row below a note that could be data is never passed over unasked.
+    const isNoteToo = (other: TextRow): boolean =>
+      isThin(other) ? !isNumber(opening(other, above)[0]) : isRemark(opening(other, above)[0]);
+    return verdict === "note" && below.every(isNoteToo) ? { rows } : refuse("a note");
   }
   return { rows: [] };
 }

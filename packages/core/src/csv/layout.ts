@@ -103,6 +103,12 @@ function rivalOf(rows: readonly TextRow[], i: number): TextRow | undefined {
     const isShort = above.cells.length === row.cells.length - 1;
     if (!isPhrase && !above.cells.some(isValue) && (isShort || above.filled > 1)) return above;
   }
+  // Export details may be a small table of their own, which an empty row ends.
+  const after = rows.findIndex((each, k) => k > i && isSetApart(rows[k - 1], each));
+  const below = rows.slice(after + 1);
+  const opensTable = after > i + 1 && !rows[after].cells.some(isValue) && rows[after].filled > 1;
+  if (opensTable && below.length > 1 && wordsAbove(rows[after], below, isNumber) > 0)
+    return rows[after];
   if (!next || next.cells.some(isValue)) return undefined;
   const rest = rows.slice(i + 2);
   const words = wordsAbove(next, rest, isNumber);

@@ -1,8 +1,8 @@
 import type { AdmError, ErrorCode } from "../errors/adm-error";
 import { faultError } from "../errors/faults";
-import { cellAt } from "../table/column";
+import { cellAt, type Column, type TextColumn } from "../table/column";
 import { splitNumbered } from "../table/numbered-header";
-import { type FileLayout, type PassedRow, Table } from "../table/table";
+import { type FileLayout, type PassedRow, rowNumber, Table } from "../table/table";
 import { ColumnBuilder } from "./column-builder";
 import { exportAdvice, formatOf } from "./file-kinds";
 import { findFooter } from "./footer";
@@ -28,6 +28,17 @@ interface Started {
   readonly scanner: Scanner;
   readonly layout: Layout;
   readonly builders: ReadonlyMap<string, ColumnBuilder>;
+}
+
+/** The first row that holds the columns' own names, as where pages or files were joined; or −1. */
+function repeatedHeader(columns: readonly (readonly [string, Column])[]): number {
+  if (columns.length < 2 || columns.some(([, { kind }]) => kind === "number")) return -1;
+  const [[name, first]] = columns as [string, TextColumn][];
+  const code = first.labels.indexOf(name);
+  if (code < 0) return -1;
+  return first.codes.findIndex(
+    (own, row) => own === code && columns.every(([each, column]) => cellAt(column, row) === each),
+  );
 }
 
 function passed(rows: readonly TextRow[], kind: PassedRow["kind"]): PassedRow[] {
@@ -73,6 +84,11 @@ export class CsvReader {
       source,
       this.options,
     );
+    const repeat = repeatedHeader(columns);
+    if (repeat >= 0) {
+      const row = rowNumber(new Table(columns, source), repeat);
+      throw this.refuse("the header is repeated here. Delete this row.", row);
+    }
     const kept = columns.filter(([, column], j) => {
       if (header.cells[j] !== "") return true;
       for (let row = 0; row < scanner.rowCount; row++)
@@ -166,6 +182,7 @@ export class CsvReader {
       stated === undefined
         ? findFooter(last, {
             width: columns.length,
+            fewestCells: scanner.fewestCells,
             first: layout.body.slice(0, scanner.rowCount),
             readUpTo: ({ start }) => readUpTo(start),
             totalsOf: (j) => columns[j].totals(scanner.rowCount, decimal),

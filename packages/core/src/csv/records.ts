@@ -1,5 +1,5 @@
 // Rows at the top and the bottom of a file, as text, and the shapes by which they are told from data.
-import { isMissingMark, readNumber } from "../table/number-text";
+import { isMissingMark, plainNumber } from "../table/number-text";
 
 /** A row that is not empty. */
 export interface TextRow {
@@ -40,8 +40,8 @@ export function textRows(text: string, separator: string, most = Infinity, row =
 /** The numbers that a cell may stand for, under either decimal mark. */
 export function numbersIn(cell: string | undefined): number[] {
   if (!cell || !hasDigit(cell)) return [];
-  const both = [readNumber(cell, "."), readNumber(cell, ",")];
-  return both.filter((value): value is number => Number.isFinite(value));
+  const both = [plainNumber(cell, "."), plainNumber(cell, ",")];
+  return both.map(Number).filter(Number.isFinite);
 }
 
 export function isNumber(cell: string | undefined): boolean {

@@ -60,7 +60,7 @@ export class Scanner {
   constructor(
     private readonly columns: readonly ColumnBuilder[],
     private readonly separator: number,
-    private readonly fewestCells: number,
+    readonly fewestCells: number,
     private skipped: number,
     private readonly refuse: (message: string, row: number, column?: number) => AdmError,
   ) {

@@ -27,10 +27,11 @@ interface Read {
   readonly doubtful?: string;
 }
 
+/** Whether every number that has a mark could have it for thousands, as 1,250 could. */
 function allReadEitherWay({ values, places }: NumberColumn): boolean {
   return values.every((value, row) => {
     const size = Math.abs(value);
-    return places?.[row] ? places[row] === 3 && size >= 1 && size < 1000 : !(size >= 1000);
+    return !places?.[row] || (places[row] === 3 && size >= 1 && size < 1000);
   });
 }
 

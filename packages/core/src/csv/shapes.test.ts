@@ -29,6 +29,8 @@ describe("the header", () => {
     ],
     ["id,gpa,exam\n(code),points,marks\nA1,7,8\nA2,6,5", "the header may be"],
     ["id,zone,gpa\n,,points\nA1,n,7\nA2,s,6", "second row of the header"],
+    ["Institution,UiO\nYear,2026\n\nid,gpa\n1,2\n2,3", /row 1 .* or row 4/],
+    ["id,gpa\n1,2\nid,gpa\n3,4", "row 3: the header is repeated"],
     ["A1,7.5\nA2,8.25\n", "looks like data"],
     ["name,sex\nAda,f\nBo,m,extra\nCy,f", '"extra" stands beyond'],
   ])("in doubt is refused: %j", (text, message) => expect(() => parseCsv(text)).toThrow(message));
@@ -65,6 +67,10 @@ describe("rows below the table", () => {
     [`${people}Promedio,,7.17`, "totals"],
     [`${people}N,3,`, "totals"],
     [`${people}Fin,,`, "looks like a note"],
+    [`${people}2026-07-01,,`, "looks like a note"],
+    ["name,gender\nAda,f\nMaria de Souza,", "looks like a note"],
+    ['program,seats\nP1,1000\nP2,600\nTotal,"1,600"', "totals"],
+    ["program,seats\n1,5\n2,6\n10,11\n3,1\n4,2\n20,3\nTotal,14", "totals"],
     ["program,seats\nLaw,2\nArt,3\nTotal general,5", "totals"],
     ["program,seats\nLaw,2\nArt,3\nMusic,1\nDance,4\n合计,10", "totals"],
   ])("are refused by name: %j", (text, message) => expect(() => parseCsv(text)).toThrow(message));
@@ -73,6 +79,9 @@ describe("rows below the table", () => {
     `${people}4,,`,
     "program,seats\nP1,1\nP2,1\nP3,2",
     "program,seats\nLaw,1\nArt,1\nMusic,2",
+    "program,seats\nLaw,10\nArt,5\nInformation and Communication Engineering,16",
+    "name,choice1,choice2,choice3\nAda,x,y,z\nBo,y,x,z\nMary Ann Lee,x,y",
+    "name,gpa\nAda,6\nBo,7\nCy,8\nMary Ann,7",
     "name,gender\nAda Lovelace,f\nMaria de Souza,",
     "name,gpa\nAda,7\nBo,8\nMary Ann,6",
     "id,choice1,choice2\nA1,x,y\nA2,z",
@@ -106,6 +115,10 @@ describe("cells", () => {
   it("takes the decimal mark from numbers that share a column with text", () => {
     expect(rowsOf('id,n,share\na,"1,059",67.3\nb,12,s')[0].n).toBe(1059);
     expect(() => parseCsv("id;n;share\na;1,059;67.3\nb;12;s")).toThrow("ambiguous");
+  });
+
+  it("does not take a bare 1000 for proof that 1,600 has decimals", () => {
+    expect(() => parseCsv('id,n\na1,1000\na2,"1,600"')).toThrow("ambiguous");
   });
 
   it("reads percentages, and leaves a mix with bare numbers as text", () => {

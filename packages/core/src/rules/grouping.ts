@@ -49,6 +49,14 @@ export function unclearGrouping(node: Node, valueOf: ValueOf): string | undefine
     return "it is unclear how far ?? reaches. Write (exam ?? 0) * 2, or exam ?? (0.5 * gpa).";
   if (operatorOf(node) === "pow" && operatorOf(operandsOf(node)[1]) === "pow")
     return "a ^ b ^ c has two readings. Write (a ^ b) ^ c, or a ^ (b ^ c).";
+  const [left] = operandsOf(node);
+  const isEquality = operatorOf(node) === "equal" || operatorOf(node) === "unequal";
+  if (
+    isEquality &&
+    SUMS.includes(operatorOf(left)) &&
+    operatorOf(operandsOf(left)[1]) === "multiply"
+  )
+    return "it is unclear what == compares. Write gpa + 2 * (staff == 1), or (a + 2 * b) == 1.";
   if (node.type === "RelationalNode") {
     const steps = (node as mathjs.RelationalNode).conditionals.map((name) =>
       name.replace("Eq", ""),

@@ -108,7 +108,10 @@ export class Labels {
     const columns = this.columnsIn(sides);
     const id = columns.find(({ role }) => role === "id");
     const coding = id ? this.ids(id) : this.categories;
-    for (const column of columns) if (id && column !== id) this.refuseNearIds(column, id, coding);
+    const reference = id ?? columns.at(-1);
+    const across = sides.length > 1 && sides.every((side) => this.columnsIn([side]).length > 0);
+    for (const column of across ? columns : [])
+      if (reference && column !== reference) this.refuseNearMisses(column, reference, coding);
 
     const bindSide = (node: Expression, other: Expression | undefined): Bound => {
       if (node.kind === "reading") return bindSide(node.of, other);
@@ -128,17 +131,17 @@ export class Labels {
     return sides.map((side, i) => bindSide(side, sides[1 - i]));
   }
 
-  /** An id in another letter case would silently match nothing. */
-  private refuseNearIds(column: RuleColumn, id: RuleColumn, { keyOf }: Coding): void {
-    const ids = new Set(id.labels().labels.map(keyOf));
-    const unknown = column.labels().labels.filter((label) => !ids.has(keyOf(label)));
+  /** A code in another letter case, or without its leading zeros, would silently match nothing. */
+  private refuseNearMisses(column: RuleColumn, other: RuleColumn, { keyOf }: Coding): void {
+    const known = new Set(other.labels().labels.map(keyOf));
+    const unknown = column.labels().labels.filter((label) => !known.has(keyOf(label)));
     if (unknown.length === 0) return;
-    const folded = new Map(id.labels().labels.map((label) => [foldCategory(label), label]));
-    const near = unknown.find((label) => folded.has(foldCategory(label)));
+    const loosely = (label: string): string => foldCategory(label).replace(/^0+(?=\d+$)/, "");
+    const alike = new Map(other.labels().labels.map((label) => [loosely(label), label]));
+    const near = unknown.find((label) => alike.has(loosely(label)));
     if (near === undefined) return;
-    const meant = quote(folded.get(foldCategory(near)));
     throw this.refuse(
-      `${column.written} holds ${quote(near)}, but the id is ${meant}. Spell them alike.`,
+      `${column.written} holds ${quote(near)}, but ${other.written} holds ${quote(alike.get(loosely(near)))}. Spell them alike.`,
     );
   }
 
@@ -155,9 +158,13 @@ export class Labels {
     if (known.includes(label) || known.some((each) => keyOf(each) === key)) return label;
     const alike = known.filter((each) => foldCategory(each) === foldCategory(label));
     if (alike.length === 1) return alike[0];
-    const sameNumber = known.find((each) => Number(each) === Number(label));
-    if (literal.kind === "number" && literal.written && sameNumber === undefined) return label;
-    const hint = suggest(sameNumber ?? label, known);
+    const sameNumber = known.filter((each) => Number(each) === Number(label));
+    if (literal.kind === "number" && literal.written) {
+      // The number 3 finds the code 03, unless that is an id.
+      const mostAlike = columns.some(({ role }) => role === "id") ? 0 : 1;
+      if (sameNumber.length <= mostAlike) return sameNumber[0] ?? label;
+    }
+    const hint = suggest(sameNumber[0] ?? label, known);
     throw this.refuse(`column ${quote(columns[0].at.name)} never holds ${quote(label)}. ${hint}`);
   }
 }

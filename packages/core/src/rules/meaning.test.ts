@@ -91,6 +91,7 @@ describe("a rule with two readings is refused, with the text to write", () => {
     ["gpa + staff ? 2 : 0", "gpa + (staff ? 2 : 0)"],
     ["staff ? 2 : 0 + gpa", "gpa + (staff ? 2 : 0)"],
     ["sex ? 1 : 0", "sex == 1"],
+    ["gpa + 30 * sex == 1", "2 * (staff == 1)"],
     ["1 < gpa > 2", "run one way"],
     ["2 ^ 3 ^ 2", "(a ^ b) ^ c"],
     ["gpa\nexam", "side by side"],
@@ -122,6 +123,11 @@ describe("two columns compare by their role", () => {
     expect(run("at == program", "id,at\na,7.0\nb,\n", { program: ["7", "007"] })).toEqual([1, 0]);
     expect(() => run("at == program", { at: ["law"] }, { program: ["Law"] })).toThrow("alike");
     expect(() => run("program == 7", { at: [1] }, { program: ["007"] })).toThrow('mean "007"');
+  });
+
+  it("finds the code 03 by its number, and refuses it beside a column that lost the zero", () => {
+    expect(run("county == 3", { county: ["03", "11"] })).toEqual([1, 0]);
+    expect(() => run("a == b", { a: ["03", "11"], b: [3, 11] })).toThrow("Spell them alike");
   });
 
   it("asks whether 1.1 and 1.10 are codes, outside an id", () => {

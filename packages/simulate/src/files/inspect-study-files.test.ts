@@ -116,6 +116,8 @@ it.each([
     { "programs.csv": `${TABLES.programs}Gesamt,2` },
     /row 4: "Gesamt" .*totals, and no application/,
   ],
+  [{ "programs.csv": "program,seats\nAll,2\nJus,1\nMål,1" }, /row 2: "All" .*totals/],
+  [{ "programs.csv": `${TABLES.programs}Faculty,2\nArt,5` }, /row 4: "Faculty" .*totals/],
   [{ "applicants.xlsx": round() }, "both applicants.csv and applicants.xlsx"],
   [{ "applicants.csv": "", "applicants.dta": "<stata_dta>" }, /applicants.dta: .*export delimited/],
   [{ "programs.csv": "program,plasser\nJus,1" }, '"columns": { "seats": "your header" }'],

@@ -16,7 +16,7 @@ import {
 } from "./settings";
 import { likelyGroups, starterFile } from "./starter";
 import { accountOf, type TableAccount } from "./table-account";
-import { checkLastRow, withOneSpelling } from "./tidy";
+import { checkStrayRows, withOneSpelling } from "./tidy";
 
 /** One of a study's files. A `Blob` or a `File` is one. */
 export type StudyFile = FileSource;
@@ -130,7 +130,7 @@ async function readAll(
   for (const role of ["programs", "applicants"] as const) {
     const isStated = (places.get(role)?.footer ?? settings.csv?.footer) !== undefined;
     if (tables && read[role] && !isStated)
-      checkLastRow(read[role], role, tables.applications, faults);
+      checkStrayRows(read[role], role, tables.applications, faults);
   }
   const study = tables && faults.count === 0 ? studyOf(tables, given, unused) : undefined;
   return { accounts, unused, settings, study };

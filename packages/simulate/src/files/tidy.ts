@@ -2,13 +2,13 @@
 import { type Column, Table, type TextColumn } from "@adm/core";
 import {
   cellAt,
-  codesIn,
   faultAt,
   Faults,
   foldCategory,
   labelsOf,
   matchColumn,
   numbersOf,
+  once,
   quote,
   relabel,
 } from "@adm/core/authoring";
@@ -38,10 +38,21 @@ export function withOneSpelling(table: Table, isId: (header: string) => boolean)
   return new Table(columns, table.source);
 }
 
-function sumsTheSeats(programs: Table): boolean {
-  const seats = [...numbersOf(programs, matchColumn(programs, "seats") as string, new Faults())];
-  const last = seats.pop();
-  return last !== 0 && seats.reduce((sum, count) => sum + count, 0) === last;
+/** The rows whose seats are the sum of all the others, or of those since the last such row. */
+function rowsThatSum(programs: Table, isUnnamed: (row: number) => boolean): number[] {
+  const seats = numbersOf(programs, matchColumn(programs, "seats") as string, new Faults());
+  const all = seats.reduce((sum, count) => sum + count, 0);
+  const rows: number[] = [];
+  let sum = 0;
+  for (const [row, count] of seats.entries()) {
+    const sumsRun = count === sum && row - (rows.at(-1) ?? -1) > 2;
+    const sumsAll = row === 0 && seats.length > 2 && 2 * count === all;
+    sum += count;
+    if (count === 0 || !(sumsRun || sumsAll) || !isUnnamed(row)) continue;
+    rows.push(row);
+    sum = 0;
+  }
+  return rows;
 }
 
 /** Whether the last row, and no other, holds nothing but its id. */
@@ -55,10 +66,10 @@ function endsBare(table: Table, id: string): boolean {
 }
 
 /**
- * Reports a last row that is a total or a note among ids that are words too. Its shape alone cannot
- * tell, but no application names it.
+ * Reports totals, subtotals and notes among ids that are words too. Their shape alone cannot tell, but no
+ * application names them.
  */
-export function checkLastRow(
+export function checkStrayRows(
   table: Table,
   role: "programs" | "applicants",
   applications: Table,
@@ -66,14 +77,17 @@ export function checkLastRow(
 ): void {
   const ours = role === "programs" ? "program" : "applicant";
   const name = matchColumn(table, ours) as string;
-  const last = table.rowCount - 1;
   const { codes, labels } = labelsOf(table, name);
-  const id = labels[codes[last]];
-  if (last < 1 || id === undefined || /\d/.test(id)) return;
-  if (!(role === "programs" ? last > 1 && sumsTheSeats(table) : endsBare(table, name))) return;
-  const named = labelsOf(applications, matchColumn(applications, ours) as string);
-  if (codesIn(named, [id]).includes(0)) return;
-  const kind = role === "programs" ? "a row of totals" : "a note";
-  const message = `${quote(id)} looks like ${kind}, and no application names it. Delete that row, or set \`footer\` to 0 if it is data.`;
-  faults.add(faultAt(table, name, last, message));
+  const named = once(
+    () => new Set(labelsOf(applications, matchColumn(applications, ours) as string).labels),
+  );
+  const isUnnamed = (row: number): boolean =>
+    /^\D+$/.test(labels[codes[row]] ?? "") && !named().has(labels[codes[row]]);
+  const last = table.rowCount - 1;
+  const notes = role === "applicants" && last > 0 && endsBare(table, name) && isUnnamed(last);
+  for (const row of role === "programs" ? rowsThatSum(table, isUnnamed) : notes ? [last] : []) {
+    const kind = role === "programs" ? "a row of totals" : "a note";
+    const message = `${quote(labels[codes[row]])} looks like ${kind}, and no application names it. Delete that row, or set \`footer\` to 0 if it is data.`;
+    faults.add(faultAt(table, name, row, message));
+  }
 }
