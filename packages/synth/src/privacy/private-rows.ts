@@ -1,7 +1,14 @@
 // Reads confidential rows so that no error depends on a value, and no cell on another person's: each
 // cell is read alone, whatever type the others gave its column. Column names are public.
 import { AdmError, type Data, Table, take, toTable, type Value } from "@adm/core";
-import { columnOf, groupRows, labelsAlone, numbersAlone, wholeNumber } from "@adm/core/authoring";
+import {
+  columnOf,
+  groupRows,
+  isForeignTable,
+  labelsAlone,
+  numbersAlone,
+  wholeNumber,
+} from "@adm/core/authoring";
 import * as v from "valibot";
 import type { Bounds } from "./domain";
 import { SecureRandom } from "./secure-random";
@@ -67,7 +74,10 @@ function plainColumns(
 
 /** Data as a table with the `needed` columns. A cell of no usable kind is missing, never an error. */
 export function privateTable(data: Data, needed: readonly string[], reading: Reading = {}): Table {
-  const isPlain = typeof data === "object" && data && !(data instanceof Table || "then" in data);
+  const isPlain =
+    typeof data === "object" &&
+    data &&
+    !(data instanceof Table || isForeignTable(data) || "then" in data);
   const table = toTable(isPlain ? plainColumns(data, needed, reading) : data);
   for (const name of needed) columnOf(table, name);
   return table;
