@@ -32,9 +32,7 @@ const PAGE = {
   baseline:
     "Under {policy}, {placed} of {applicants} applicants get a place{placedShare}, and {first} get their first choice.",
   baselineTiny: "There are too few applicants to say in public how they fare under {policy}.",
-  widestGap: "The widest gap in the share placed is {gap}, in favor of {highest} over {lowest}.",
-  clearestGap:
-    "The widest gap in the share placed that the blur leaves clear is {gap}, in favor of {highest} over {lowest}.",
+  widestGap: "By {grouping}, the widest gap in the share placed is {gap}, in favor of {highest} over {lowest}.",
   nobodyChanges: "Under {policy}, nobody’s result changes.",
   changeTooSmall: "Under {policy}, the change is too small to show: {better} and {worse}.",
   change: "Under {policy}, {better} and {worse}.",
@@ -144,7 +142,7 @@ const PAGE = {
   plotWinnersByPolicy: "Winners and losers under each policy",
   plotWinnersCaption: "Shares of each row’s applicants, against {baseline}.",
   plotSomeGroups:
-    "This plot has {count} of the {all} groups, chosen by how clearly they gain or lose; all are under “{fold}”.",
+    "This plot has {count} of the {all} groups, chosen for their size and for how clearly they gain or lose; all are under “{fold}”.",
   plotLargestGroups: "These are the {count} largest of {all} groups; the rest are under “{fold}”.",
   plotPlacedByPolicy: "Who gets a place, and their first choice",
   plotPlacedByGroup: "Who gets a place, and their first choice, under {policy}",
@@ -292,7 +290,7 @@ const PAGE = {
     one: "Under the other policy, everything here is as under the baseline.",
     other: "Under the other {count} policies, everything here is as under the baseline.",
   },
-  programChanged: "{program}: intake changes",
+  programChanged: "{program} (people enter or leave)",
 
   foldOfficial: "Why the baseline differs from the real offers",
   officialNote:

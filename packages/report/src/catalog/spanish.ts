@@ -167,9 +167,7 @@ const SPANISH: Catalog = {
     "Con {policy}, obtienen plaza {placed} de {applicants} personas{placedShare}, y {first} logran su primera opción.",
   baselineTiny: "Hay demasiado pocos solicitantes para decir en público cómo les va con {policy}.",
   widestGap:
-    "La mayor brecha en el porcentaje con plaza es de {gap}, a favor de {highest} frente a {lowest}.",
-  clearestGap:
-    "La mayor brecha en el porcentaje con plaza que el difuminado deja ver es de {gap}, a favor de {highest} frente a {lowest}.",
+    "Por {grouping}, la mayor brecha en el porcentaje con plaza es de {gap}, a favor de {highest} frente a {lowest}.",
   nobodyChanges: "Con {policy}, no cambia el resultado de nadie.",
   changeTooSmall:
     "Con {policy}, el cambio es demasiado pequeño para mostrarlo: {better} y {worse}.",
@@ -286,7 +284,7 @@ const SPANISH: Catalog = {
   plotWinnersByPolicy: "Quién gana y quién pierde con cada política",
   plotWinnersCaption: "Porcentajes de los solicitantes de cada fila, frente a {baseline}.",
   plotSomeGroups:
-    "El gráfico tiene {count} de los {all} grupos, elegidos según la claridad con que ganan o pierden; todos están en «{fold}».",
+    "El gráfico tiene {count} de los {all} grupos, elegidos por su tamaño y por la claridad con que ganan o pierden; todos están en «{fold}».",
   plotLargestGroups: "Son los {count} grupos más grandes, de {all}; el resto está en «{fold}».",
   plotPlacedByPolicy: "Quién obtiene plaza, y su primera opción",
   plotPlacedByGroup: "Quién obtiene plaza, y su primera opción, con {policy}",
@@ -439,7 +437,7 @@ const SPANISH: Catalog = {
     one: "Con la otra política, todo queda aquí como con la referencia.",
     other: "Con las otras {count} políticas, todo queda aquí como con la referencia.",
   },
-  programChanged: "{program}: cambian los admitidos",
+  programChanged: "{program} (entran o salen personas)",
 
   foldOfficial: "Por qué la referencia difiere de las ofertas reales",
   officialNote:

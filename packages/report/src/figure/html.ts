@@ -27,7 +27,10 @@ function write(content: Content): string {
 
 /** A template of markup in which every inserted string is escaped, so that users' text stays text. */
 export function html(parts: TemplateStringsArray, ...contents: Content[]): Markup {
-  return new Markup(
-    parts.map((part, i) => part.replace(/\n\s+/g, "\n") + write(contents[i])).join(""),
-  );
+  let text = "";
+  for (let i = 0; i < parts.length; i++) {
+    const part = parts[i].includes("\n") ? parts[i].replace(/\n\s+/g, "\n") : parts[i];
+    text += part + write(contents[i]);
+  }
+  return new Markup(text);
 }

@@ -114,7 +114,9 @@ export function programSections(view: View): Content {
   } = view;
   const name = programNamer(view);
   const isShort = programs.length <= MOST_LISTED;
-  const sections = programs.map((_, p) => programSection(view, p, name));
+  const { compare } = new Intl.Collator(voice.locale, { numeric: true });
+  const labels = programs.map(programLabel);
+  const sections = [...labels.keys()].sort((p, q) => compare(labels[p], labels[q])).map((p) => programSection(view, p, name));
   return [
     note(representationNote(view)),
     isShort

@@ -309,7 +309,7 @@ export function readBack(page, { people, programs, groups, policies, isPublic, m
       },
     ],
     [
-      "The widest gap .* is (.*) points, in favor of “(.*)” over “(.*)”\\.",
+      "By .*, the widest gap .* is (.*) points, in favor of “(.*)” over “(.*)”\\.",
       (policy, [size, high, low]) => {
         const gap = percent(high, policy, "Placed") - percent(low, policy, "Placed");
         expect(gap).toBeGreaterThan(0);

@@ -6,7 +6,7 @@ import { definitions, note } from "../figure/table";
 import { fold } from "./blocks";
 import { causalSections } from "./causal-outcomes";
 import { effectTable } from "./effect-table";
-import { findingsOf } from "./findings";
+import { type Finding, findingsOf } from "./findings";
 import {
   displacementTables,
   gapsTable,
@@ -20,7 +20,7 @@ import { programSections } from "./program-sections";
 import { programTables } from "./program-tables";
 import type { View } from "./view";
 
-/** With more policies than this beside the baseline, each one's details and plot are folded. */
+/** With more policies than this beside the baseline, one plot compares them, and each opens its own section. */
 const MOST_UNFOLDED = 4;
 
 /** Notices about the data itself stand beside the findings, and the rest at the end. */
@@ -75,22 +75,22 @@ function opening(view: View): Content {
   ];
 }
 
-function answer(view: View): Content {
+function findingBlock(view: View, { policy, lead, details }: Finding): Content {
+  const isFolded = isCrowded(view) && policy && policy !== view.baseline;
+  const rest = isFolded ? fold(view, view.voice.say("foldFindings"), bullets(details)) : bullets(details);
+  return html`<div class="finding"${policy && html` data-policy="${policy.name}"`}><p>${lead}</p>${rest}</div>`;
+}
+
+function answer(view: View, findings: readonly Finding[]): Content {
   const {
     voice,
     summary: { uncertainty, blur },
   } = view;
-  const findings = findingsOf(view).map(({ policy, lead, details }) => {
-    const isFolded = isCrowded(view) && policy && policy !== view.baseline;
-    const rest = isFolded
-      ? fold(view, voice.say("foldFindings"), bullets(details))
-      : bullets(details);
-    return html`<div class="finding"${policy && html` data-policy="${policy.name}"`}><p>${lead}</p>${rest}</div>`;
-  });
   const warnings = noticeTexts(view, (kind) => WARNINGS.includes(kind));
   const lottery =
     uncertainty && !view.redrawn && voice.say(blur ? "lotteryHardlyRedrawn" : "lotteryNotRedrawn");
-  return [findings, warnings.map((text) => html`<p class="warning">${text}</p>`), note(lottery)];
+  return [
+    findings.map((finding) => findingBlock(view, finding)), warnings.map((text) => html`<p class="warning">${text}</p>`), note(lottery)];
 }
 
 /** Says which groups are pooled or left out. */
@@ -145,7 +145,7 @@ function comparison(view: View): Content {
   );
 }
 
-function policySection(view: View, policy: PolicySummary): Content {
+function policySection(view: View, policy: PolicySummary, finding?: Finding): Content {
   const { voice, baseline, groups } = view;
   const rules = policy.rules.map(({ label, text, phrases }): [string, string] => {
     const [heading, ...clauses] = voice.translate(phrases) ?? [label, text];
@@ -161,6 +161,7 @@ function policySection(view: View, policy: PolicySummary): Content {
   ];
   return ofPolicy(policy, [
     html`<h3>${policy === baseline ? voice.say("baselineName", { policy: policy.name }) : policy.name}</h3>`,
+    finding && findingBlock(view, finding),
     definitions(rules),
     folds.map(([key, content]) => fold(view, voice.say(key), content, !isCrowded(view))),
   ]);
@@ -190,16 +191,18 @@ function readingNotes(view: View): Content {
 /** The body of a report. */
 export function reportBody(view: View): Content {
   const { policies, confidential } = view.summary;
+  const findings = findingsOf(view);
+  const later = isCrowded(view) ? findings.slice(-view.others.length) : [];
   return [
     opening(view),
-    answer(view),
+    answer(view, findings.filter((finding) => !later.includes(finding))),
     pictures(view),
     comparison(view),
     section(view, "sectionCausal", causalSections(view)),
     section(
       view,
       "sectionPolicies",
-      policies.map((policy) => policySection(view, policy)),
+      policies.map((policy) => policySection(view, policy, later.find((finding) => finding.policy === policy))),
     ),
     confidential && section(view, "sectionPrograms", programSections(view)),
     readingNotes(view),
