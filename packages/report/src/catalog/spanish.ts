@@ -372,7 +372,7 @@ const SPANISH: Catalog = {
     "Intervalos del {level:percent} a partir de {replicates} réplicas, las mismas para todas las políticas.",
   effectsWidened: "Están ensanchados por el difuminado, y los grupos reunidos no tienen.",
   effectsOmitted:
-    "En los grupos se omiten las diferencias nulas o demasiado pequeñas para mostrarlas.",
+    "En los grupos y en los relegados se omiten las diferencias nulas o demasiado pequeñas para mostrarlas.",
   verdictReal: "Se mantiene",
   verdictRealMeaning:
     "Ningún intervalo admite la ausencia de efecto, así que debería verse también en cohortes parecidas.",
@@ -428,16 +428,18 @@ const SPANISH: Catalog = {
   byGroup: "Admitidos por grupo",
   quotaDetail: "{quota}: {admitted} de {seats} plazas, corte {cutoff}",
   quotaDetailNoCutoff: "{quota}: {admitted} de {seats} plazas",
+  openQuota: "general",
+  passedOnQuota: "general (plazas traspasadas)",
   byQuota: "Por cupo",
-  moverFrom: "{applicant} (antes: {program})",
-  moverTo: "{applicant} (ahora: {program})",
+  moverFrom: "solicitante {applicant} (antes: {program})",
+  moverTo: "solicitante {applicant} (ahora: {program})",
   noPlace: "sin plaza",
   moversUnnamed: "{count} que figuran en las asignaciones",
   sameAsBaseline: {
     one: "Con la otra política, todo queda aquí como con la referencia.",
     other: "Con las otras {count} políticas, todo queda aquí como con la referencia.",
   },
-  programChanged: "{program} (entran o salen personas)",
+  programChanged: "{program}, donde entran o salen personas",
 
   foldOfficial: "Por qué la referencia difiere de las ofertas reales",
   officialNote:

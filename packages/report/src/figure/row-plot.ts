@@ -128,5 +128,5 @@ export function rowPlot({
     series.length > 1 &&
     html`<div class="key">${series.map(({ name, tone }) => html`<span><i class="${tone}"></i>${name}</span>`)}</div>`;
   const isLong = rows.length > MOST_UNBROKEN;
-  return html`<figure class="rows${isLong && " long"}" data-plot="${kind}" style="--tick:${percent(step)}"><figcaption><strong>${title}</strong> <span>${caption}</span></figcaption>${key}${body}${axis}</figure>`;
+  return html`<figure class="rows${isLong && " long"}" data-plot="${kind}" style="--tick:${percent(step)}"><figcaption><strong>${title}</strong> <span>${caption}</span></figcaption>${key}${isLong && axis}${body}${axis}</figure>`;
 }

@@ -55,7 +55,7 @@ summary{cursor:pointer;color:var(--link);font-size:.9375rem}
 dl{display:grid;grid-template-columns:fit-content(35%) minmax(0,1fr);gap:.15rem 1rem;margin:.4rem 0;font-size:.875em}
 dt{color:var(--soft)}dd{margin:0}
 @media screen and (max-width:36rem){
-table{font-size:.75rem}th,td{padding:.25rem .2rem}tr>th:first-child{min-width:5.5rem;max-width:9rem;border-inline-end:1px solid var(--line)}
+table{font-size:.75rem}th,td{padding:.25rem .2rem}tr>th:first-child{overflow-wrap:break-word;min-width:5.5rem;max-width:9rem;border-inline-end:1px solid var(--line)}
 .row{grid-template-columns:minmax(0,1fr) fit-content(50%);grid-template-areas:"label value" "track track";column-gap:.6rem;padding-top:.2rem}
 .row .value{text-align:end}.row svg{width:calc(100% - 1.6rem);margin:0 .8rem}.row:not(.axis) svg{height:1.2rem}
 }

@@ -157,7 +157,7 @@ function quotasTable(view: View): Content {
     notes: [voice.say("tableQuotasNote")],
     columns: [
       column(view, "policy", ({ name }) => name),
-      column(view, "quota", ({ quota }) => quota, true),
+      column(view, "quota", ({ quota }) => view.quotaName(quota), true),
       column(view, "seats", ({ seats }) => (seats === undefined ? undefined : voice.plain(seats))),
       column(view, "admitted", ({ admitted }) => voice.count(admitted)),
     ],

@@ -46,8 +46,9 @@ function moverLines(
 
 function cutoffLines(view: View, policy: PolicySummary, figures: ProgramFigures): Line[] {
   const { voice } = view;
-  const quotas = (figures.details?.quotas ?? []).map((pool) => {
-    const { quota, seats, admitted } = pool;
+  const quotas = (figures.details?.quotas ?? []).filter(({ seats, admitted }) => seats + admitted > 0).map((pool) => {
+    const { seats, admitted } = pool;
+    const quota = view.quotaName(pool.quota);
     const cutoff = cutoffText(view, pool) ?? "";
     return voice.say(cutoff ? "quotaDetail" : "quotaDetailNoCutoff", {
       quota,
@@ -114,9 +115,8 @@ export function programSections(view: View): Content {
   } = view;
   const name = programNamer(view);
   const isShort = programs.length <= MOST_LISTED;
-  const { compare } = new Intl.Collator(voice.locale, { numeric: true });
   const labels = programs.map(programLabel);
-  const sections = [...labels.keys()].sort((p, q) => compare(labels[p], labels[q])).map((p) => programSection(view, p, name));
+  const sections = [...labels.keys()].sort((p, q) => view.compare(labels[p], labels[q])).map((p) => programSection(view, p, name));
   return [
     note(representationNote(view)),
     isShort

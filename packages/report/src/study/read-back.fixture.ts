@@ -96,7 +96,7 @@ export function readBack(page, { people, programs, groups, policies, isPublic, m
 
   for (const figure of all(document, "figure[data-plot]")) {
     const kind = figure.getAttribute("data-plot");
-    const ticks = all(figure, ".axis text").map((tick) => [
+    const ticks = all(figure, ".axis:last-child text").map((tick) => [
       parseFloat(tick.getAttribute("x")),
       number(tick.textContent.replace("%", "")),
     ]);

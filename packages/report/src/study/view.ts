@@ -34,7 +34,10 @@ export class View {
   readonly everyone: Population;
   /** The groups of each grouping. */
   readonly byGrouping: readonly (readonly Population[])[];
+  /** All groups, in the order in which they are shown. */
   readonly groups: readonly Population[];
+  /** Orders names as a reader would, with 9 before 10. */
+  readonly compare: (x: string, y: string) => number;
   /** Whether another lottery moves people under the baseline. */
   readonly redrawn: boolean;
   readonly #effects = new Map<PolicySummary, Map<string, StudyEffect[]>>();
@@ -55,7 +58,11 @@ export class View {
       under: (policy) => policy.everyone,
     };
     this.byGrouping = groupings.map((grouping, g) => this.#groupsOf(grouping, g));
-    this.groups = this.byGrouping.flat();
+    const collator = new Intl.Collator(voice.locale, { numeric: true });
+    this.compare = (x, y) => (Number(x) - Number(y)) || collator.compare(x, y);
+    this.groups = this.byGrouping.flatMap((groups) =>
+      groups.toSorted((x, y) => Number(x.pooled) - Number(y.pooled) || this.compare(x.group?.level ?? "", y.group?.level ?? "")),
+    );
     this.redrawn =
       uncertainty?.redrawn ??
       policies.some(({ effects }) =>
@@ -104,6 +111,12 @@ export class View {
         under: (policy) => policy.groups[g][l],
       };
     });
+  }
+
+  /** A quota's name. Those that a matching makes by itself are in the report's language. */
+  quotaName(quota: string): string {
+    if (quota === "open") return this.voice.say("openQuota");
+    return quota === "open (passed on)" ? this.voice.say("passedOnQuota") : quota;
   }
 
   /** The group of a grouping that has this level. */
