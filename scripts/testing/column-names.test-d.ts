@@ -46,3 +46,21 @@ derive(rows, { top: (row) => row.gap });
 join(rows, columns, { by: "exam" });
 // @ts-expect-error misspelt
 summarize(rows, { columns: { mean: ["mean", "gap"] } });
+
+const seats = [{ program: "law", seats: 1, field: "law" }];
+const study = await comparePolicies(
+  { ...cohort, programs: seats },
+  { policies: { current: {} }, groups: ["field", "program.field"], outcomes: { mark: "gpa" } },
+);
+const [total] = study.totals.toRows();
+export const placed: number = total.placed;
+export const mark: number | null = total.mark;
+export const program: string | null = study.placements.toRows()[0].current;
+// @ts-expect-error misspelt
+void total.plaecd;
+// @ts-expect-error misspelt
+void study.placements.toRows()[0].curent;
+// @ts-expect-error misspelt
+void study.programs.toRows()[0].progam;
+// @ts-expect-error misspelt
+void comparePolicies({ ...cohort, programs: seats }, { policies: {}, groups: ["program.feild"] });

@@ -32,7 +32,8 @@ const PAGE = {
   baseline:
     "Under {policy}, {placed} of {applicants} applicants get a place{placedShare}, and {first} get their first choice.",
   baselineTiny: "There are too few applicants to say in public how they fare under {policy}.",
-  widestGap: "By {grouping}, the widest gap in the share placed is {gap}, in favor of {highest} over {lowest}.",
+  widestGap:
+    "By {grouping}, the widest gap in the share placed is {gap}, in favor of {highest} over {lowest}.",
   nobodyChanges: "Under {policy}, nobody’s result changes.",
   changeTooSmall: "Under {policy}, the change is too small to show: {better} and {worse}.",
   change: "Under {policy}, {better} and {worse}.",
@@ -228,7 +229,8 @@ const PAGE = {
   otherCohorts: "Other cohorts",
   effectsNote: "{level:percent} intervals from {replicates} draws, the same for every policy.",
   effectsWidened: "They are widened by the blur, and pooled groups have none.",
-  effectsOmitted: "For groups and for those passed over, differences that are nil or too small to show are left out.",
+  effectsOmitted:
+    "For groups and for those passed over, differences that are nil or too small to show are left out.",
   verdictReal: "Holds",
   verdictRealMeaning:
     "No interval allows for no effect, so cohorts like this one should show it too.",

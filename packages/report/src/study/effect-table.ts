@@ -48,7 +48,8 @@ export function effectTable(view: View, policy: PolicySummary): Content {
     view.effectsOn(population, policy).map((effect) => ({ population, effect })),
   );
   const rows = all.filter(
-    ({ population, effect: { measure, verdict } }) => (!population.group && measure !== "envious") || (verdict !== "none" && verdict !== "unclear"),
+    ({ population, effect: { measure, verdict } }) =>
+      (!population.group && measure !== "envious") || (verdict !== "none" && verdict !== "unclear"),
   );
   if (!uncertainty || rows.length === 0) return false;
   const measureOf = ({ measure, outcome }: StudyEffect): string =>

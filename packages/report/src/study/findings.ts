@@ -89,7 +89,14 @@ function gapSentences(view: View): string[] {
   if (!widest || widest.amount.least < SMALLEST_GAP) return [];
   const [highest, lowest] = [widest.highest, widest.lowest].map(({ label }) => voice.quoted(label));
   const gap = voice.say("points", { value: voice.withMargin(widest.amount, "points") });
-  return [voice.say("widestGap", { grouping: view.nameOf(summary.groupings[widest.highest.group?.g ?? 0]), gap, highest, lowest })];
+  return [
+    voice.say("widestGap", {
+      grouping: view.nameOf(summary.groupings[widest.highest.group?.g ?? 0]),
+      gap,
+      highest,
+      lowest,
+    }),
+  ];
 }
 
 function baselineFinding(view: View): Finding {

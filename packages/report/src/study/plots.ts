@@ -186,10 +186,13 @@ export function leadPlot(view: View, policy: PolicySummary): Content {
     );
   }
   // The rates of small groups swing with a few people, and would dwarf the rest.
-  const isLarge = ({ applicants }: Population): boolean => countRange(applicants).least >= SMALLEST_RATED;
+  const isLarge = ({ applicants }: Population): boolean =>
+    countRange(applicants).least >= SMALLEST_RATED;
   const hasLarge = view.groups.some(isLarge);
   const [populations, remark] = leading(view, "plotSomeGroups", (population) =>
-    hasLarge && !isLarge(population) ? 0 : Math.abs(sureSize(balanceOf(view, population, policy).net)),
+    hasLarge && !isLarge(population)
+      ? 0
+      : Math.abs(sureSize(balanceOf(view, population, policy).net)),
   );
   return drawWinners(
     view,

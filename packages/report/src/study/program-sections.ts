@@ -46,17 +46,19 @@ function moverLines(
 
 function cutoffLines(view: View, policy: PolicySummary, figures: ProgramFigures): Line[] {
   const { voice } = view;
-  const quotas = (figures.details?.quotas ?? []).filter(({ seats, admitted }) => seats + admitted > 0).map((pool) => {
-    const { seats, admitted } = pool;
-    const quota = view.quotaName(pool.quota);
-    const cutoff = cutoffText(view, pool) ?? "";
-    return voice.say(cutoff ? "quotaDetail" : "quotaDetailNoCutoff", {
-      quota,
-      seats,
-      admitted,
-      cutoff,
+  const quotas = (figures.details?.quotas ?? [])
+    .filter(({ seats, admitted }) => seats + admitted > 0)
+    .map((pool) => {
+      const { seats, admitted } = pool;
+      const quota = view.quotaName(pool.quota);
+      const cutoff = cutoffText(view, pool) ?? "";
+      return voice.say(cutoff ? "quotaDetail" : "quotaDetailNoCutoff", {
+        quota,
+        seats,
+        admitted,
+        cutoff,
+      });
     });
-  });
   if (quotas.length > 0 && !figures.closed) return [[voice.say("byQuota"), quotas.join(" · ")]];
   return [[cutoffHeading(view, policy, "cutoff"), cutoffText(view, figures) ?? "–"]];
 }
@@ -116,7 +118,9 @@ export function programSections(view: View): Content {
   const name = programNamer(view);
   const isShort = programs.length <= MOST_LISTED;
   const labels = programs.map(programLabel);
-  const sections = [...labels.keys()].sort((p, q) => view.compare(labels[p], labels[q])).map((p) => programSection(view, p, name));
+  const sections = [...labels.keys()]
+    .sort((p, q) => view.compare(labels[p], labels[q]))
+    .map((p) => programSection(view, p, name));
   return [
     note(representationNote(view)),
     isShort

@@ -77,7 +77,9 @@ function opening(view: View): Content {
 
 function findingBlock(view: View, { policy, lead, details }: Finding): Content {
   const isFolded = isCrowded(view) && policy && policy !== view.baseline;
-  const rest = isFolded ? fold(view, view.voice.say("foldFindings"), bullets(details)) : bullets(details);
+  const rest = isFolded
+    ? fold(view, view.voice.say("foldFindings"), bullets(details))
+    : bullets(details);
   return html`<div class="finding"${policy && html` data-policy="${policy.name}"`}><p>${lead}</p>${rest}</div>`;
 }
 
@@ -90,7 +92,10 @@ function answer(view: View, findings: readonly Finding[]): Content {
   const lottery =
     uncertainty && !view.redrawn && voice.say(blur ? "lotteryHardlyRedrawn" : "lotteryNotRedrawn");
   return [
-    findings.map((finding) => findingBlock(view, finding)), warnings.map((text) => html`<p class="warning">${text}</p>`), note(lottery)];
+    findings.map((finding) => findingBlock(view, finding)),
+    warnings.map((text) => html`<p class="warning">${text}</p>`),
+    note(lottery),
+  ];
 }
 
 /** Says which groups are pooled or left out. */
@@ -195,14 +200,23 @@ export function reportBody(view: View): Content {
   const later = isCrowded(view) ? findings.slice(-view.others.length) : [];
   return [
     opening(view),
-    answer(view, findings.filter((finding) => !later.includes(finding))),
+    answer(
+      view,
+      findings.filter((finding) => !later.includes(finding)),
+    ),
     pictures(view),
     comparison(view),
     section(view, "sectionCausal", causalSections(view)),
     section(
       view,
       "sectionPolicies",
-      policies.map((policy) => policySection(view, policy, later.find((finding) => finding.policy === policy))),
+      policies.map((policy) =>
+        policySection(
+          view,
+          policy,
+          later.find((finding) => finding.policy === policy),
+        ),
+      ),
     ),
     confidential && section(view, "sectionPrograms", programSections(view)),
     readingNotes(view),

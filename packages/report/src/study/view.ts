@@ -59,9 +59,13 @@ export class View {
     };
     this.byGrouping = groupings.map((grouping, g) => this.#groupsOf(grouping, g));
     const collator = new Intl.Collator(voice.locale, { numeric: true });
-    this.compare = (x, y) => (Number(x) - Number(y)) || collator.compare(x, y);
+    this.compare = (x, y) => Number(x) - Number(y) || collator.compare(x, y);
     this.groups = this.byGrouping.flatMap((groups) =>
-      groups.toSorted((x, y) => Number(x.pooled) - Number(y.pooled) || this.compare(x.group?.level ?? "", y.group?.level ?? "")),
+      groups.toSorted(
+        (x, y) =>
+          Number(x.pooled) - Number(y.pooled) ||
+          this.compare(x.group?.level ?? "", y.group?.level ?? ""),
+      ),
     );
     this.redrawn =
       uncertainty?.redrawn ??
