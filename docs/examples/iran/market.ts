@@ -14,14 +14,14 @@ import {
 import { generateCohort } from "@adm/synth";
 import { paperUtilities } from "./utilities";
 
-export const SHAPE = { size: 5000, programs: 1000, institutions: 36 };
+export const SHAPE = { size: 5000, programs: 1000, institutions: 37 };
 
 /** The paper does not publish its majors' effects. Ours rise with a major's log size and its mean selectivity. */
-const MAJORS = { size: 3.95, selectivity: 19 };
+const MAJORS = { size: 3.7, selectivity: 17.2 };
 /** The utility of going nowhere, and the effort of writing one more row. */
-const CHOICE = { outside: 3.6, cost: 10 ** -6.8 };
+const CHOICE = { outside: 3.7, cost: 10 ** -6.2 };
 /** As shares of the cohort: how much harder applicants expect a cutoff to be, and how unsure they are. */
-const BELIEFS = { caution: 0.06, doubt: 0.1 };
+const BELIEFS = { caution: 0.075, doubt: 0.11 };
 /** The years before 2012, each with how far beliefs then moved toward its cutoffs. */
 const EARLIER_YEARS = [
   [2010, 0.8],

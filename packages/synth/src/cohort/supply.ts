@@ -57,7 +57,7 @@ function drawCampuses(cities: Cities, count: number, spread: number, random: Ran
 
 /**
  * Picks `count` different pairs, each as major × institutions + institution, with chances that follow
- * both sizes. Every major is offered somewhere, if there are enough programs.
+ * both sizes. Every major gets a sixth of an even share, and one program at least if there are enough.
  */
 function drawBundles(
   logSizes: readonly number[],
@@ -65,11 +65,13 @@ function drawBundles(
   count: number,
   random: Random,
 ): Int32Array {
+  const even = count / logSizes.length;
+  const least = even < 3 ? 0 : Math.max(1, Math.floor(even / 6));
   // The least of exponential waits at these rates are a weighted sample without replacement.
   const waits = new Float64Array(logSizes.length * campuses.length);
   logSizes.forEach((logSize, m) => {
     const own = campuses.map(({ size }) => random.exponential() / (size * Math.exp(logSize)));
-    if (count >= 3 * logSizes.length) own[argsort(own)[0]] = 0;
+    for (const k of argsort(own).subarray(0, least)) own[k] = 0;
     waits.set(own, m * campuses.length);
   });
   const picked = argsort(waits);

@@ -3,6 +3,8 @@ import type { Block, SparseVector } from "../design/features";
 /** A symmetric matrix kept as `M`, where it equals `M + M′`, so that a product is added only once. */
 export class HalfMatrix {
   readonly cells: Float64Array;
+  /** The options that have a feature of one block, and their weight times its value. */
+  private readonly active: Int32Array;
   private readonly weighted: Float64Array;
 
   constructor(
@@ -10,6 +12,7 @@ export class HalfMatrix {
     options: number,
   ) {
     this.cells = new Float64Array(size * size);
+    this.active = new Int32Array(options);
     this.weighted = new Float64Array(options);
   }
 
@@ -36,10 +39,22 @@ export class HalfMatrix {
 
   /** Adds `scale × aa′`. */
   addSquare(a: SparseVector, scale: number): void {
+    if (2 * a.count > this.size) return this.addDenseSquare(a.values, scale);
     for (let k = 0; k < a.count; k++) {
       const at = a.used[k];
       this.addRow(at, a, scale * a.values[at], k);
       this.cells[at * this.size + at] += (scale * a.values[at] * a.values[at]) / 2;
+    }
+  }
+
+  private addDenseSquare(values: Float64Array, scale: number): void {
+    const { cells, size } = this;
+    for (let row = 0; row < size; row++) {
+      const factor = scale * values[row];
+      const base = row * size;
+      if (factor === 0) continue;
+      for (let k = 0; k < row; k++) cells[base + k] += factor * values[k];
+      cells[base + row] += (factor * values[row]) / 2;
     }
   }
 
@@ -50,18 +65,22 @@ export class HalfMatrix {
     weights: Float64Array,
     squares: Float64Array,
   ): void {
-    const { cells, size, weighted } = this;
+    const { cells, size, active, weighted } = this;
     for (let b = 0; b < blocks.length; b++) {
       const { offset, codes, values } = blocks[b];
+      let count = 0;
       for (let k = 0; k < options.length; k++) {
         const j = options[k];
         const code = codes ? codes[j] : 0;
-        weighted[k] = weights[j] * values[j];
-        if (code < 0) continue;
-        squares[offset + code] += weighted[k] * values[j];
-        cells[(offset + code) * (size + 1)] += (weighted[k] * values[j]) / 2;
+        const product = weights[j] * values[j];
+        if (code < 0 || product === 0) continue;
+        active[count] = j;
+        weighted[count] = product;
+        count++;
+        squares[offset + code] += product * values[j];
+        cells[(offset + code) * (size + 1)] += (product * values[j]) / 2;
       }
-      for (let other = 0; other < b; other++) this.cross(blocks[b], blocks[other], options);
+      for (let other = 0; other < b; other++) this.cross(blocks[b], blocks[other], active.subarray(0, count));
     }
   }
 
@@ -80,7 +99,7 @@ export class HalfMatrix {
       const j = options[k];
       const row = rows ? rows[j] : 0;
       const column = codes ? codes[j] : 0;
-      if (row >= 0 && column >= 0) cells[corner + row * size + column] += weighted[k] * values[j];
+      if (column >= 0) cells[corner + row * size + column] += weighted[k] * values[j];
     }
   }
 }

@@ -51,12 +51,12 @@ export function iran(): Preset {
     // Set so that the best lists under the paper's utilities resemble its Tables 1 and 2.
     bundles: {
       majors: 241,
-      majorSpread: 2.45,
-      institutionSpread: 1,
-      fieldPrestige: 0.2,
-      sizePrestige: 0.36,
-      ownPrestige: 0.03,
-      scarcity: 0.55,
+      majorSpread: 3.4,
+      institutionSpread: 0.8,
+      fieldPrestige: 0.23,
+      sizePrestige: 0.27,
+      ownPrestige: 0,
+      scarcity: 0.46,
     },
     seatsPerApplicant: 1.19,
     listCap: 100,
