@@ -126,7 +126,7 @@ function gap(
     paper: published[`${group} gap`][column],
     ours: Number(row.estimate),
     interval: [Number(row.lower), Number(row.upper)],
-    role: column === 5 ? "test" : "calibrated",
+    role: "calibrated",
     digits: 3,
   };
 }

@@ -1,3 +1,4 @@
+import { plural } from "@adm/core/authoring";
 import { compareLists, describeLists, strategicLists, valuePlacements } from "@adm/matching";
 import * as report from "@adm/report";
 import { listCapStudy } from "@adm/simulate";
@@ -55,7 +56,7 @@ writePaperPage({
   title: "Iran: the cost of a list cap",
   text: [
     'This follows Ekbatani, "Cost of Strategic Play in Centralized School Choice Mechanisms".',
-    `The ${SHAPE.size} applicants and ${SHAPE.programs} programs are generated. Applicants have the utility function of the paper's Table 3, and submit their best lists. The majors' effects, the beliefs and the seats were set from its Tables 1 and 2, and not from its welfare figures.`,
+    `The ${plural(SHAPE.size, "applicant")} and ${plural(SHAPE.programs, "program")} are generated. Applicants have the utility function of the paper's Table 3, and submit their best lists. The majors' effects, the beliefs and the seats were set from its Tables 1 and 2, and not from its welfare figures.`,
   ],
   headlines: [
     ...describedBeside(described),
@@ -101,7 +102,10 @@ writePaperPage({
     },
     {
       title: "Welfare under each cap",
-      text: study.assumptions.slice(-2),
+      text: [
+        "The paper's losses do not appear in this market. Most rows of a long list are long shots, so ten rows place most applicants where a hundred do. Tables 1 and 2 therefore do not fix what a cap costs.",
+        ...study.assumptions.slice(-2),
+      ],
       tables: [study.welfare],
       figures: [
         report.plotWelfareByCap(study),

@@ -116,7 +116,7 @@ export function recovery(lists: StrategicLists): {
       title: "Table 3: can the planted coefficients be recovered?",
       text: [
         "The two-dimensional estimator assumes that whether two programs are both listed does not depend on the applicant's taste shocks for them. Best lists break that: a program with a poor mean utility is listed only when its shock is high, so listed pairs are closer in utility than the model expects.",
-        "The third column tests this explanation. Each applicant there orders the programs that the next applicant in rank listed, so their own shocks select nothing.",
+        "The borrowed lists test this explanation. Each applicant there orders the programs that the next applicant in rank listed, so their own shocks select nothing.",
         `The fits use the majors that are listed at least ${LEAST_LISTINGS} times.`,
       ],
       tables: [table],

@@ -47,12 +47,12 @@ function headlineTable(headlines: readonly Headline[]): Table {
     headlines.map(({ label, paper, ours, interval, role, digits = 2, percent }) => {
       const show = (value: number): string =>
         (percent ? `${(100 * value).toFixed(digits)}%` : value.toFixed(digits)).replace("-", "−");
-      const gap = paper ? Math.round((100 * (ours - paper)) / paper) : undefined;
+      const gap = paper ? `${Math.abs(Math.round((100 * (ours - paper)) / paper))}%` : "";
       return {
         Figure: label,
         Paper: paper === null ? "" : show(paper),
         adm: show(ours) + (interval ? ` (${interval.map(show).join(" to ")})` : ""),
-        "Off by": gap === undefined ? "" : `${Math.abs(gap)}%`,
+        "Off by": (paper ?? 0) * ours < 0 ? "the sign" : gap,
         Role: role,
       };
     }),

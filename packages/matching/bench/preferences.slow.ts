@@ -1,4 +1,4 @@
-// The bias and coverage of each reading of a list, on generated markets with planted tastes.
+// The bias and coverage of each assumption about lists, on generated markets with planted coefficients.
 // Usage: tsx preferences.slow.ts [MARKETS]
 import { createRandom, toTable } from "@adm/core";
 import {

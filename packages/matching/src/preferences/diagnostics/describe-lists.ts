@@ -97,6 +97,14 @@ export class DescribedLists extends Printable implements ListDescription {
   }
 }
 
+/** A range whose ends are nobody's own, and whole if the values are. */
+function shownRange(values: Float64Array): { min: number; max: number } {
+  const { min, max } = roundOutward(values);
+  return values.every(Number.isInteger)
+    ? { min: Math.floor(min), max: Math.ceil(max) }
+    : { min, max };
+}
+
 function summarize(
   variables: readonly [string, Float64Array][],
   isShown: boolean,
@@ -105,7 +113,7 @@ function summarize(
     const known = all.filter((value) => !Number.isNaN(value)).sort();
     const values = isShown && known.length < FEWEST_PEOPLE ? known.subarray(0, 0) : known;
     const exact = { min: values[0] ?? NaN, max: values.at(-1) ?? NaN };
-    const range = isShown && values.length > 0 ? roundOutward(values) : exact;
+    const range = isShown && values.length > 0 ? shownRange(values) : exact;
     return { variable, mean: mean(values), standardDeviation: standardDeviation(values), ...range };
   });
   return tableOfRows(["variable", "mean", "standardDeviation", "min", "max"], rows);

@@ -80,7 +80,8 @@ export class HalfMatrix {
         squares[offset + code] += product * values[j];
         cells[(offset + code) * (size + 1)] += (product * values[j]) / 2;
       }
-      for (let other = 0; other < b; other++) this.cross(blocks[b], blocks[other], active.subarray(0, count));
+      for (let other = 0; other < b; other++)
+        this.cross(blocks[b], blocks[other], active.subarray(0, count));
     }
   }
 

@@ -2,11 +2,10 @@ import { stabilityLogit } from "@adm/matching";
 import { comparePolicies, listCapStudy, listStrategy } from "@adm/simulate";
 import { generateCohort } from "@adm/synth";
 
-const cohort = generateCohort({ preset: "iran", size: 2000 });
-const utilities = stabilityLogit(cohort, "placed ~ distance + selectivity + field");
+const cohort = generateCohort({ preset: "iran", size: 1500 });
+const utilities = stabilityLogit(cohort, "placed ~ distance + selectivity");
 
-const study = await listCapStudy(cohort, { caps: [3, 10, 100], utilities, groups: ["income"] });
-console.log(`${study}\n${study.byGroup}`);
+console.log(await listCapStudy(cohort, { caps: [3, 10, 100], utilities, replicates: 3 }));
 
 const lists = listStrategy({ utilities });
 const policies = { now: { listCap: 100, lists }, three: { listCap: 3, lists } };

@@ -6,5 +6,5 @@ const formula = "rank ~ I(distance/100) + selectivity + sameRegion";
 const pairs = { sameRegion: { same: ["region", "campusRegion"] } } as const;
 
 console.log(rankOrderedLogit(cohort, formula, { pairs, cluster: "city" }));
-console.log(stabilityLogit(cohort, formula, { pairs, examRank: "nationalRank" }));
+console.log(stabilityLogit(cohort, formula, { pairs }));
 console.log(await preferenceBounds(cohort, formula, { pairs }));
