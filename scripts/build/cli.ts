@@ -1,4 +1,6 @@
 // How @adm/cli is built. Unlike the libraries it has no entry to import, and so no declarations.
+import { execFileSync } from "node:child_process";
+import { writeFileSync } from "node:fs";
 import type { Options } from "tsup";
 import { notices } from "./notices";
 
@@ -25,5 +27,25 @@ export const cliBuilds: Options[] = [
       js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
     },
     clean: ["!playground/**"],
+    onSuccess: async () =>
+      writeFileSync(
+        "dist/policies.schema.json",
+        execFileSync(process.execPath, ["dist/adm.js", "schema"]),
+      ),
+  },
+  {
+    ...shared,
+    entry: {
+      page: "src/playground/page.tsx",
+      "session-worker": "src/playground/worker/session-worker.ts",
+      "task-worker": "src/playground/worker/task-worker.ts",
+    },
+    outDir: "dist/playground",
+    publicDir: "src/playground/public",
+    platform: "browser",
+    target: "es2022",
+    noExternal: [/./],
+    minify: true,
+    clean: true,
   },
 ];

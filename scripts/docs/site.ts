@@ -1,10 +1,9 @@
 // Builds site/: the manual and the reference with typedoc, and the playground. It fails on a broken
 // link, on an export or an option without a doc comment, and on a type that users cannot import.
-import { readFileSync } from "node:fs";
+import { cpSync, readFileSync } from "node:fs";
 import { Application, Converter, type Context, ReflectionKind } from "typedoc";
 import { entriesOf, PACKAGES } from "../build/packages";
 import { withApiLinks } from "./api-links";
-import { buildPlayground } from "./playground";
 
 const entries = PACKAGES.flatMap(entriesOf).filter((entry) => !entry.endsWith("/tasks"));
 const pages = [...readFileSync("docs/index.md", "utf8").matchAll(/\]\(([\w-]+\.md)\)/g)].map(
@@ -53,5 +52,5 @@ if (project) {
   app.validate(project);
   await app.generateDocs(project, "site");
 }
-await buildPlayground("site/playground");
+cpSync("packages/cli/dist/playground", "site/playground", { recursive: true });
 if (!project || app.logger.hasErrors() || app.logger.hasWarnings()) process.exitCode = 1;

@@ -4,7 +4,7 @@ import { logit, ols } from "@adm/regression";
 import type { StudyFiles } from "@adm/simulate";
 import { generateCohort } from "@adm/synth";
 
-export function generatedStudy(): Pick<StudyFiles, "cohort" | "options"> {
+export function generatedStudy(): StudyFiles {
   const lastYear = generateCohort({ preset: "catalonia", size: 20_000, seed: "last year" });
   const { applicants, programs, applications } = generateCohort({
     preset: "catalonia",
@@ -42,5 +42,6 @@ export function generatedStudy(): Pick<StudyFiles, "cohort" | "options"> {
       replicates: 40,
       generated: true,
     },
+    unused: [],
   };
 }

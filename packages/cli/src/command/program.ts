@@ -66,6 +66,18 @@ function createProgram(): Command {
     .action(async (input, id, flags) => (await import("./explain")).explain(input, id, flags));
 
   program
+    .command("open")
+    .description("serve the playground to this machine, and open it in the browser")
+    .option(
+      "--port <number>",
+      "the port; the browser keeps your rules for each",
+      wholeNumber(0, 65_535),
+      4747,
+    )
+    .option("--no-browser", "only print the address")
+    .action(async (flags) => (await import("./open")).open(flags));
+
+  program
     .command("worker")
     .description("run the replicates of `adm study --redis` on this machine, until interrupted")
     .addOption(
@@ -76,6 +88,11 @@ function createProgram(): Command {
     .addOption(queue())
     .addOption(threads())
     .action(async (flags) => (await import("./executor")).serveQueue(flags));
+
+  program
+    .command("schema")
+    .description("print the JSON Schema of policies.json, by which an editor completes it")
+    .action(async () => void process.stdout.write((await import("./schema")).schemaText()));
   return program;
 }
 

@@ -11,6 +11,7 @@ import {
 } from "@adm/simulate";
 import { FILE_NAMES, isWorkbookPart } from "../results/names";
 import { type ResultFile, resultFiles } from "../results/result-files";
+import { unusedLine } from "../results/table-words";
 import { threadsPay } from "../results/threads-pay";
 import { workbookFiles } from "../results/workbook";
 import { chooseExecutor, type ExecutorFlags } from "./executor";
@@ -29,15 +30,13 @@ interface StudyFlags extends InputFlags, ExecutorFlags {
   readonly workbook: boolean;
 }
 
-type Round = Pick<StudyFiles, "cohort" | "options" | "title" | "starter">;
-
-async function load(input: string | undefined, { policies }: InputFlags): Promise<Round> {
+async function load(input: string | undefined, { policies }: InputFlags): Promise<StudyFiles> {
   if (input !== undefined) return readStudyFiles(openInput(input, policies));
   console.error("Generating two years of applicants, and fitting models to the first");
   return (await import("./generated-study")).generatedStudy();
 }
 
-async function compare({ cohort, options }: Round, flags: StudyFlags): Promise<Study> {
+async function compare({ cohort, options }: StudyFiles, flags: StudyFlags): Promise<Study> {
   const prepared = prepareCohort(cohort, { listsTrimmed: options.listsTrimmed });
   const executor = await chooseExecutor(flags, threadsPay(prepared, options));
   const progress = await openProgress();
@@ -48,10 +47,15 @@ async function compare({ cohort, options }: Round, flags: StudyFlags): Promise<S
   }
 }
 
-/** A policies.json to start from, unless the user has one there already. */
-function starterFiles({ starter }: Round, out: string): ResultFile[] {
+/** A policies.json to start from, with its schema, unless the user has one there already. */
+async function starterFiles({ starter }: StudyFiles, out: string): Promise<ResultFile[]> {
   if (!starter || existsSync(join(out, FILE_NAMES.policies))) return [];
-  return [{ name: FILE_NAMES.policies, pieces: () => [starter()] }];
+  const { schemaText } = await import("./schema");
+  const settings = { $schema: `./${FILE_NAMES.schema}`, ...(JSON.parse(starter()) as object) };
+  return [
+    { name: FILE_NAMES.policies, pieces: () => [`${JSON.stringify(settings, null, 2)}\n`] },
+    { name: FILE_NAMES.schema, pieces: () => [schemaText()] },
+  ];
 }
 
 /** Parts of an earlier workbook that this study did not replace could pass for its own. */
@@ -71,11 +75,12 @@ export async function study(input: string | undefined, flags: StudyFlags): Promi
   const files = [
     ...resultFiles(result, { title: round.title, locale }),
     ...workbook,
-    ...starterFiles(round, flags.out),
+    ...(await starterFiles(round, flags.out)),
   ];
   const written = await writeAll(flags.out, files);
 
   const notes = [
+    ...round.unused.map(unusedLine),
     ...result.internal.notices
       .filter(({ kind }) => PRINTED_NOTICES.includes(kind))
       .map(({ text }) => text),

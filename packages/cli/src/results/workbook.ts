@@ -1,10 +1,11 @@
 // The workbook for the office: a study's exact tables, a sheet each.
-import { type Column, csvPieces, Table, toTable } from "@adm/core";
-import { columnOf, plural } from "@adm/core/authoring";
+import { type Column, csvPieces, type Reason, Table, toTable } from "@adm/core";
+import { columnOf, labelsOf, plural, relabel } from "@adm/core/authoring";
 import type { Study } from "@adm/simulate";
 import { policyNames } from "./explanations";
 import { FILE_NAMES, overflowName } from "./names";
 import { withProgramNames } from "./program-names";
+import { REASON_WORDS } from "./reasons";
 import type { ResultFile } from "./result-files";
 import { fitsSheet, type NewEntry, type Sheet, xlsxPieces } from "./xlsx";
 
@@ -41,11 +42,16 @@ function cutoffTable(study: Study): Table {
 }
 
 function applicantTable(study: Study): Table {
-  const columns = policyNames(study).flatMap((policy) =>
-    [...study.matching(policy).toTable().columns]
+  const columns = policyNames(study).flatMap((policy) => {
+    const matching = study.matching(policy);
+    const reasons = relabel(
+      labelsOf(matching.reasons(), "reason"),
+      (reason) => REASON_WORDS[reason as Reason],
+    );
+    return [...matching.toTable().columns, ["first choice", reasons] as const]
       .filter(([name]) => name !== "applicant")
-      .map(([name, column]): [string, Column] => [`${policy}: ${name}`, column]),
-  );
+      .map(([name, column]): [string, Column] => [`${policy}: ${name}`, column]);
+  });
   return new Table([["applicant", columnOf(study.placements, "applicant")], ...columns]);
 }
 
@@ -75,6 +81,20 @@ function studySheets(study: Study): DescribedSheet[] {
       table: applicantTable(study),
     },
     sheetOf("Intervals", "Each difference from the baseline, with its intervals.", study.effects),
+    sheetOf(
+      "Effects",
+      "What each policy changes in an outcome, by the estimated effects of admission.",
+      study.causalChanges,
+    ),
+    ...(study.audit
+      ? [
+          sheetOf(
+            "Against official",
+            "Each applicant whom the baseline places otherwise than the official list, and why.",
+            study.audit.differences,
+          ),
+        ]
+      : []),
   ];
   return sheets.filter(({ table }) => table.rowCount > 0);
 }

@@ -28,7 +28,7 @@ export interface TableSettings extends FileSettings {
 }
 
 /** The options of `comparePolicies` that a policies.json can hold. */
-const STUDY_KEYS = [
+export const STUDY_KEYS = [
   "policies",
   "groups",
   "outcomes",

@@ -71,6 +71,35 @@ function auditOf(
   );
 }
 
+/** The schema entries of {@link ComparePoliciesOptions}. */
+export function comparisonEntries(): ReturnType<typeof studyEntries> & {
+  policies: v.GenericSchema<object>;
+  official: v.OptionalSchema<v.GenericSchema<Data>, undefined>;
+  replicates: v.OptionalSchema<v.GenericSchema<number>, 0>;
+  level: ReturnType<typeof levelOption>;
+  secret: v.OptionalSchema<v.UnknownSchema, undefined>;
+  generated: v.OptionalSchema<v.GenericSchema<boolean>, false>;
+  listsTrimmed: v.OptionalSchema<v.GenericSchema<boolean>, undefined>;
+} {
+  const enough = (count: number): boolean => count === 0 || count >= REPLICATES.least;
+  return {
+    ...studyEntries(),
+    policies: v.custom<object>(isRecord, "expected an object with a key for each policy."),
+    official: v.optional(dataSchema()),
+    replicates: v.optional(
+      v.pipe(
+        wholeNumber(0, REPLICATES.most),
+        v.check(enough, `intervals need at least ${REPLICATES.least}.`),
+      ),
+      0,
+    ),
+    level: levelOption(),
+    secret: v.optional(v.unknown()),
+    generated: v.optional(v.boolean(), false),
+    listsTrimmed: v.optional(v.boolean()),
+  };
+}
+
 /**
  * Runs admissions under each policy, and compares each with the first: who gets in, who wins and who
  * loses, overall and by group. All policies share one lottery, so that only the rules differ.
@@ -90,24 +119,7 @@ export async function comparePolicies<
   data: Cohort,
   options: ComparePoliciesOptions<ApplicantColumn<Cohort>, PolicyName, OutcomeName>,
 ): Promise<Study<PolicyName, OutcomeName>> {
-  const enough = (count: number): boolean => count === 0 || count >= REPLICATES.least;
-  const schema = optionsSchema({
-    ...studyEntries(),
-    policies: v.custom<object>(isRecord, "expected an object with a key for each policy."),
-    official: v.optional(dataSchema()),
-    replicates: v.optional(
-      v.pipe(
-        wholeNumber(0, REPLICATES.most),
-        v.check(enough, `intervals need at least ${REPLICATES.least}.`),
-      ),
-      0,
-    ),
-    level: levelOption(),
-    secret: v.optional(v.unknown()),
-    generated: v.optional(v.boolean(), false),
-    listsTrimmed: v.optional(v.boolean()),
-  });
-  const settings = checked(schema, options, "comparePolicies");
+  const settings = checked(optionsSchema(comparisonEntries()), options, "comparePolicies");
   const { seed, generated, replicates, level, listsTrimmed } = settings;
   const secret = checkSecret(settings.secret);
   const policies = checkPolicies(settings.policies);
