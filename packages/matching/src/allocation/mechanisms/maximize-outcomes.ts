@@ -11,7 +11,7 @@ import { type ChoiceValues, choiceValuesSchema, valuesOfChoices } from "../marke
 import { passingSeatsOn, settledSeats } from "../market/seat-ledger";
 import { MatchingResult } from "../results/matching-result";
 import { blockingPairs } from "../results/blocking-pairs";
-import { placeByAuction } from "./auction";
+import { placeByAuction } from "../outcomes/auction";
 import type { TieOptions } from "../market/options";
 import { pointsOf } from "../market/priority";
 import { builtIn, declared } from "./declare";
@@ -106,7 +106,7 @@ export const maximizeOutcomes: ((
       choice.reduce((sum, c) => sum + (c < 0 ? unplaced : values[c]), 0);
     const stable = placeByProposals(market, settings);
     const best = passingSeatsOn(market, settledSeats(market, stable), (seats) =>
-      placeByAuction(market, gains, seats, settings),
+      placeByAuction(market, gains, seats, settings.seed),
     );
     return new OutcomeResult(market, settings, best, totalOf(best), totalOf(stable));
   },

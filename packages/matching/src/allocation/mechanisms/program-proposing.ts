@@ -1,39 +1,10 @@
-import type { Market, Mechanism } from "@adm/core";
-import { type Placement, quotasOf } from "../market/pools";
-import { MatchingResult } from "../results/matching-result";
+import type { Mechanism } from "@adm/core";
+import { TieBreaker } from "../market/tie-breaker";
 import { runProcedure } from "../procedure/run-procedure";
+import { placeByProposals } from "../proposals/proposals";
+import { eliminateRotations } from "../proposals/rotations";
+import { MatchingResult } from "../results/matching-result";
 import { builtIn, declared, noEntries } from "./declare";
-import { type Queues, queuesOf } from "../proposals/queues";
-
-/** Pools offer their free seats down their queues. One whose queue runs out passes the seats on. */
-function placeByOffers(market: Market, { next, end, choices, applicant }: Queues): Placement {
-  const quotas = quotasOf(market);
-  const K = quotas.length;
-  const free = next.map((_, pool) => quotas[pool % K].seats[Math.floor(pool / K)]);
-  const choice = new Int32Array(market.applicantIds.length).fill(-1);
-  const quota = choice.slice();
-  const offering = Array.from(free.keys());
-  for (let pool = offering.pop(); pool !== undefined; pool = offering.pop()) {
-    const k = pool % K;
-    while (free[pool] > 0 && next[pool] < end[pool]) {
-      const c = choices[next[pool]++];
-      const a = applicant[c];
-      const held = choice[a];
-      if (held >= 0 && (held < c || (held === c && quota[a] < k))) continue;
-      const left = held < 0 ? -1 : market.program[held] * K + quota[a];
-      if (left >= 0 && free[left]++ === 0) offering.push(left);
-      choice[a] = c;
-      quota[a] = k;
-      free[pool]--;
-    }
-    const { passTo } = quotas[k];
-    if (passTo < 0 || free[pool] === 0) continue;
-    free[pool - k + passTo] += free[pool];
-    free[pool] = 0;
-    offering.push(pool - k + passTo);
-  }
-  return { choice, quota: market.quotas && quota };
-}
 
 /**
  * Program-proposing deferred acceptance (Gale and Shapley, "College Admissions and the Stability of
@@ -52,7 +23,7 @@ export const programProposing: Mechanism = /* @__PURE__ */ declared(
   noEntries,
   (market, ties) => {
     const placement = runProcedure(market, ties, (stage) =>
-      placeByOffers(stage, queuesOf(stage, ties)),
+      eliminateRotations(stage, placeByProposals(stage, ties), new TieBreaker(stage, ties)),
     );
     return new MatchingResult(market, "program-proposing deferred acceptance", ties, placement);
   },

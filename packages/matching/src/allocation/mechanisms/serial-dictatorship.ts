@@ -47,6 +47,15 @@ function requireEven(market: Market, values: Float64Array, what: string): Float6
   throw new AdmError("invalid-option", message);
 }
 
+/** The turn of each choice that can admit, or 0 for all where there are no turns. */
+function byTurn(score: Float64Array, turn: Float64Array | undefined): Float64Array {
+  if (turn === score) return score;
+  const keys = new Float64Array(score.length);
+  // Zero times the score is NaN just where the score is.
+  for (let c = 0; c < keys.length; c++) keys[c] = 0 * score[c] + (turn === undefined ? 0 : turn[c]);
+  return keys;
+}
+
 /** Each choice's turn, highest first; absent where the lottery alone gives the order. */
 function turnsOf(
   market: Market,
@@ -91,14 +100,10 @@ export const serialDictatorship: Mechanism<SerialDictatorshipOptions> =
     (market, settings) => {
       const { by, turn } = turnsOf(market, settings);
       // Deferred acceptance is serial dictatorship when every program ranks by the turn.
-      const byTurn = (score: Float64Array): Float64Array =>
-        score.map((s, c) => (Number.isNaN(s) ? NaN : (turn?.[c] ?? 0)));
-      const ordered = {
-        ...withScores(market, byTurn),
-        score: byTurn(market.score),
-        priority: undefined,
-      };
-      const placement = runProcedure(ordered, settings, (stage) =>
+    const ranked = withScores(market, (score) => byTurn(score, turn));
+    const score = market.quotas ? byTurn(market.score, turn) : ranked.score;
+    const ordered = { ...ranked, score, priority: undefined };
+    const placement = runProcedure(ordered, settings, (stage) =>
         placeByProposals(stage, settings),
       );
       return new MatchingResult(market, `serial dictatorship by ${by}`, settings, placement);

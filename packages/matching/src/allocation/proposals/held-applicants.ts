@@ -11,11 +11,11 @@ export class HeldApplicants {
   /** The applicant of entry `i` is at `2i` and the choice at `2i + 1`. */
   readonly entry: Int32Array;
 
-  /** `room` is the most that each heap will hold, and `program` the program of each choice. */
+  /** `room` is the most that each heap will hold, and `program` the program of each choice. Without a lottery, equal scores are in no set order. */
   constructor(
     room: Int32Array,
-    private readonly program: Int32Array,
-    private readonly lottery: TieBreaker,
+    private readonly program?: Int32Array,
+    private readonly lottery?: TieBreaker,
   ) {
     this.start = new Int32Array(room.length + 1);
     for (let h = 0; h < room.length; h++) this.start[h + 1] = this.start[h] + room[h];
@@ -31,7 +31,8 @@ export class HeldApplicants {
   }
 
   private winsTie(a: number, c: number, i: number): boolean {
-    return this.lottery.before(a, c, this.entry[2 * i], this.entry[2 * i + 1], this.program[c]);
+    if (this.lottery === undefined) return false;
+    return this.lottery.before(a, c, this.entry[2 * i], this.entry[2 * i + 1], this.program![c]);
   }
 
   private put(i: number, s: number, a: number, c: number): void {
