@@ -50,7 +50,9 @@ export function overfilled(standing: Standing): Table<LimitRow> {
     };
     const total = (counts: Int32Array): number =>
       quotas.reduce((sum, _, k) => sum + counts[p * quotas.length + k], 0);
-    check("program", program, market.seats[p], total(admitted), total(holders));
+    // An earlier stage may fill a program before its holders come.
+    const filledBefore = market.families?.sharedPrograms ? market.seats[p] : 0;
+    check("program", program, market.seats[p], total(admitted), total(holders) + filledBefore);
     quotas.forEach(({ name, limits }, k) => {
       const pool = p * quotas.length + k;
       if (market.quotas) check("quota", name, seats[pool], admitted[pool], holders[pool]);

@@ -17,6 +17,19 @@ function textsAt(texts: readonly string[], positions: Int32Array): string[] {
   return taken;
 }
 
+// The two largest arrays have loops of their own: a shared one sees many kinds of array, which slows it.
+function scoresAt(score: Float64Array, choices: Int32Array): Float64Array {
+  const taken = new Float64Array(choices.length);
+  for (let i = 0; i < taken.length; i++) taken[i] = choices[i] < 0 ? NaN : score[choices[i]];
+  return taken;
+}
+
+function programsAt(program: Int32Array, choices: Int32Array): Int32Array {
+  const taken = new Int32Array(choices.length);
+  for (let i = 0; i < taken.length; i++) taken[i] = choices[i] < 0 ? 0 : program[choices[i]];
+  return taken;
+}
+
 /** What a market holds for each applicant, for some of them. */
 function applicantParts(market: Market, applicants: Int32Array): Partial<Market> {
   const { drawIds, guarantee, families } = market;
@@ -36,9 +49,7 @@ function applicantParts(market: Market, applicants: Int32Array): Partial<Market>
 /** The market of other lists, with the same programs and rules. Choice −1 is a blank one that cannot admit. */
 export function subMarket(market: Market, { applicants, listStart, choices }: Lists): Market {
   const { tables, tracks, minimumShares } = market;
-  const scoresAt = (score: Float64Array): Float64Array =>
-    gatherInto(score, choices, new Float64Array(choices.length), NaN);
-  const score = scoresAt(market.score);
+  const score = scoresAt(market.score, choices);
   const narrowed = (table: MarketTable | undefined, at?: Int32Array): MarketTable | undefined =>
     table && at ? { ...table, rows: rowsAt(table, at) } : table;
   const ofChoices = (own: { priority?: Priority; limits?: GroupLimits }): typeof own => ({
@@ -50,7 +61,7 @@ export function subMarket(market: Market, { applicants, listStart, choices }: Li
     ...(applicants && applicantParts(market, applicants)),
     ...ofChoices(market),
     listStart,
-    program: gather(market.program, choices),
+    program: programsAt(market.program, choices),
     score,
     rank: market.rank && gather(market.rank, choices),
     tracks: tracks && {
@@ -64,7 +75,7 @@ export function subMarket(market: Market, { applicants, listStart, choices }: Li
     quotas: market.quotas?.map((quota) => ({
       ...quota,
       ...ofChoices(quota),
-      score: quota.score === market.score ? score : scoresAt(quota.score),
+      score: quota.score === market.score ? score : scoresAt(quota.score, choices),
     })),
     tables: {
       programs: tables?.programs,

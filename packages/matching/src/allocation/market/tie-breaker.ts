@@ -58,6 +58,11 @@ export class TieBreaker {
     }
   }
 
+  /** Whether an applicant has the same draw at every program. */
+  get isSingle(): boolean {
+    return this.programKeys === undefined;
+  }
+
   private keyAt(p: number): number {
     return this.programKeys === undefined ? this.secondKey : this.programKeys[p];
   }

@@ -2,6 +2,7 @@ import type { Mechanism } from "@adm/core";
 import { MatchingResult } from "../results/matching-result";
 import { continuing } from "../procedure/closing";
 import { runProcedure } from "../procedure/run-procedure";
+import { placeStagesInPlace, runsInPlace } from "../procedure/stages-in-place";
 import { ALL_RULES, builtIn, declared, noEntries } from "./declare";
 import { placeByProposals } from "../proposals/proposals";
 
@@ -22,7 +23,7 @@ export const deferredAcceptance: Mechanism = /* @__PURE__ */ declared(
   /* @__PURE__ */ builtIn("deferredAcceptance", ALL_RULES),
   noEntries,
   (market, ties) => {
-    const placement = runProcedure(
+    const placement = runsInPlace(market, ties) ? placeStagesInPlace(market, ties) : runProcedure(
       market,
       ties,
       (stage) => placeByProposals(stage, ties),

@@ -4,7 +4,7 @@ import { choiceOf } from "../market/market-tables";
 import type { TieOptions } from "../market/options";
 import { openQuota } from "../market/pools";
 import { ANY_SEAT, GUARANTEED, SIBLING, STAGE } from "../market/priority";
-import { type Lists, listsOf, subMarket } from "../market/sub-market";
+import { listsOf, subMarket } from "../market/sub-market";
 import { inCallOrder } from "./call-order";
 import { holderKey } from "./guarantee";
 
@@ -37,19 +37,23 @@ export interface Arranged {
 }
 
 /**
- * The choices at schools where a sibling of an earlier stage is `placed`. In a joint family they
- * move to the front of the list, which this changes in place.
+ * Where in `choices` the schools are at which a sibling of an earlier stage is `placed`. The list of
+ * `applicants[i]` starts at `from[i]`. In a joint family those schools move to its front, in place,
+ * and `moved` has the applicants whose list that may have changed.
  */
-function siblingChoices(
+export function siblingChoices(
   market: Market,
-  { applicants, listStart, choices }: Required<Lists>,
+  applicants: Int32Array,
+  from: Int32Array,
+  choices: Int32Array,
   placed: Int32Array,
-): number[] {
-  const { families, program } = market;
-  if (!families) return [];
+): { found: number[]; moved: number[] } {
+  const { families, listStart, program } = market;
+  const found: number[] = [];
+ const moved: number[] = [];
+ if (!families) return { found, moved };
   const { family, stage, school, together } = families;
   const { start, rows } = membersOf(families);
-  const found: number[] = [];
   const behind: number[] = [];
   /** The last applicant who had a sibling at each school. */
   const siblingOf = new Int32Array(school.length).fill(-1);
@@ -64,51 +68,45 @@ function siblingChoices(
       any = true;
     }
     if (!any) continue;
-    let front = listStart[i];
-    for (let c = front; c < listStart[i + 1]; c++) {
+    const end = from[i] + listStart[a + 1] - listStart[a];
+    let front = from[i];
+    let waiting = 0;
+    for (let c = front; c < end; c++) {
       const shared = siblingOf[school[program[choices[c]]]] === a;
       if (!together?.[a]) {
         if (shared) found.push(c);
       } else if (shared) {
         choices[front] = choices[c];
         found.push(front++);
-      } else behind.push(choices[c]);
+      } else behind[waiting++] = choices[c];
     }
-    while (behind.length > 0) choices[front++] = behind.shift() as number;
+    if (front > from[i] && waiting > 0) moved.push(a);
+    for (let j = 0; j < waiting; j++) choices[front + j] = behind[j];
   }
-  return found;
+  return { found, moved };
 }
 
-/** Each applicant's guaranteed choice, or −1. */
-function guaranteedChoices(market: Market): Int32Array | undefined {
-  return market.guarantee?.map((p, a) => (p < 0 ? -1 : choiceOf(market, a, p)));
+/** Applicant `a`'s guaranteed choice, or −1. */
+export function guaranteedChoice(market: Market, a: number): number {
+  const p = market.guarantee === undefined ? -1 : market.guarantee[a];
+  return p < 0 ? -1 : choiceOf(market, a, p);
 }
 
-/** Puts each holder first at their guaranteed choice, in the open quota and in those that rank them, and ends their list there. */
-function applyGuarantees(
-  market: Market,
-  guaranteed: Int32Array,
-  score: Float64Array,
-  isOpen: boolean,
-): void {
-  const { listStart } = market;
-  for (let a = 0; a < guaranteed.length; a++) {
-    const c = guaranteed[a];
-    if (c < 0) continue;
-    if (isOpen || !Number.isNaN(score[c])) score[c] = GUARANTEED + holderKey(market, a);
-    for (let later = c + 1; later < listStart[a + 1]; later++) score[later] = NaN;
+/**
+ * Applies applicant `a`'s guarantee and stage to one quota's keys. A holder goes first at their
+ * `guaranteed` choice, in the open quota and in those that rank them, and their list ends there.
+ * Where stages share programs, an earlier one goes first.
+ */
+export function adjustList(market: Market, a: number, guaranteed: number, score: Float64Array, isOpen: boolean): void {
+  const { listStart, families } = market;
+  if (guaranteed >= 0) {
+    if (isOpen || !Number.isNaN(score[guaranteed]))
+      score[guaranteed] = GUARANTEED + (market.quotas ? holderKey(market, a) : score[guaranteed] % SIBLING || 0);
+    for (let c = guaranteed + 1; c < listStart[a + 1]; c++) score[c] = NaN;
   }
-}
-
-/** Puts earlier stages first, at programs that several stages apply to. */
-function applyStages(
-  { listStart }: Market,
-  stages: Int32Array,
-  last: number,
-  score: Float64Array,
-): void {
-  for (let a = 0; a < stages.length; a++)
-    for (let c = listStart[a]; c < listStart[a + 1]; c++) score[c] += (last - stages[a]) * STAGE;
+  if (families === undefined || !families.sharedPrograms) return;
+  const lead = (families.stages - 1 - families.stage[a]) * STAGE;
+  for (let c = listStart[a]; c < listStart[a + 1]; c++) score[c] += lead;
 }
 
 /**
@@ -121,16 +119,15 @@ export function arrange(
   placed: Int32Array,
   options: TieOptions,
 ): Arranged {
-  const lists = { ...listsOf(submitted, applicants), applicants };
-  const siblings = siblingChoices(submitted, lists, placed);
+  const lists = listsOf(submitted, applicants);
+  const { found: siblings } = siblingChoices(submitted, applicants, lists.listStart, lists.choices, placed);
   let market = subMarket(submitted, lists);
-  const { families, quotas, limits } = market;
-  const guaranteed = guaranteedChoices(market);
+  const { quotas, limits } = market;
+  const guaranteed = market.guarantee?.map((_, a) => guaranteedChoice(market, a));
   const open = openQuota(market);
   const adjusted = (score: Float64Array, k: number): Float64Array => {
     for (const c of siblings) score[c] += SIBLING;
-    if (guaranteed) applyGuarantees(market, guaranteed, score, k === open);
-    if (families?.sharedPrograms) applyStages(market, families.stage, families.stages - 1, score);
+    for (let a = 0; a < applicants.length; a++) adjustList(market, a, guaranteed ? guaranteed[a] : -1, score, k === open);
     return score;
   };
   const exempt = guaranteed && ANY_SEAT;

@@ -17,12 +17,13 @@ function mostlyTied(score: Float64Array): boolean {
 /** Whole scores, each with a fraction below ½ added that falls with the draw; absent if a score is not whole. */
 function withDraws({ listStart, program }: Market, score: Float64Array, lottery: TieBreaker): Float64Array | undefined {
   const keys = new Float64Array(score.length);
+  // A draw is a signed number of 32 bits.
   const fraction = (draw: number): number => 0.25 - draw / 2 ** 33;
   for (let a = 0; a + 1 < listStart.length; a++) {
     const single = lottery.isSingle ? fraction(lottery.draw(a, 0)) : NaN;
     for (let c = listStart[a], end = listStart[a + 1]; c < end; c++) {
       const s = score[c];
-      if (s > Math.floor(s) || Math.abs(s) > 2 ** 51 && Number.isFinite(s)) return undefined;
+      if (s > Math.floor(s)) return undefined;
       keys[c] = s + (lottery.isSingle ? single : fraction(lottery.draw(a, program[c])));
     }
   }

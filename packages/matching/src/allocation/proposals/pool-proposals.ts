@@ -18,12 +18,14 @@ function ownLists({ listStart }: Market): ListBounds {
 }
 
 /** The most applicants that each pool can come to hold. */
-function roomOf(market: Market, seats: Int32Array, K: number, copies: number): Int32Array {
+export function roomOf(market: Market, seats: Int32Array, K: number, copies: number): Int32Array {
   let total = 0;
   for (let pool = 0; pool < seats.length; pool++) total += seats[pool];
   if (total <= market.program.length) return seats;
   const demand = demandOf(market);
-  return seats.map((count, pool) => Math.min(count, copies * demand[Math.floor(pool / K)]));
+  const room = new Int32Array(seats.length);
+  for (let pool = 0; pool < seats.length; pool++) room[pool] = Math.min(seats[pool], copies * demand[Math.floor(pool / K)]);
+  return room;
 }
 
 /**
@@ -75,7 +77,8 @@ export class Proposals {
       market.program,
       lottery,
     );
-    this.cutoff = Float64Array.from(this.seats, (seats) => (seats > 0 ? -Infinity : Infinity));
+    this.cutoff = new Float64Array(this.seats.length);
+    for (let pool = 0; pool < this.seats.length; pool++) this.cutoff[pool] = this.seats[pool] > 0 ? -Infinity : Infinity;
     this.arranged = new Uint8Array(this.seats.length);
     this.asked = new Int32Array(this.seats.length);
     this.barred = new Float64Array(this.seats.length).fill(-Infinity);

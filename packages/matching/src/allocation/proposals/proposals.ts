@@ -4,6 +4,7 @@ import { TieBreaker } from "../market/tie-breaker";
 import { CappedProposals } from "./capped-proposals";
 import { type Placement, quotasOf } from "../market/pools";
 import type { TieOptions } from "../market/options";
+import { withLotteryDrawn } from "./drawn-keys";
 import { placeWithinLimits } from "./limited-proposals";
 import { Proposals } from "./pool-proposals";
 import { visitingOrder } from "./visiting-order";
@@ -20,9 +21,10 @@ export function placeByProposals(market: Market, options: TieOptions): Placement
   }
   const lottery = new TieBreaker(market, options);
   if (limits) return placeWithinLimits(market, lottery);
+  const keyed = options.ties === "lottery" ? withLotteryDrawn(market, lottery) : market;
   const proposals = cap
     ? new CappedProposals(market, lottery)
-    : new Proposals(market, options.ties, lottery);
-  proposals.run(visitingOrder(market));
+    : new Proposals(keyed, options.ties, lottery);
+  proposals.run(visitingOrder(keyed));
   return proposals.placement();
 }

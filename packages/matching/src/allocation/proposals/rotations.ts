@@ -3,6 +3,7 @@ import { type Placement, poolSeats, quotasOf } from "../market/pools";
 import { admittedByPool } from "../market/seat-ledger";
 import type { TieBreaker } from "../market/tie-breaker";
 import { HeldApplicants } from "./held-applicants";
+import { roomOf } from "./pool-proposals";
 
 const [ON_PATH, FINAL] = [1, 2];
 
@@ -21,16 +22,17 @@ export function eliminateRotations(market: Market, placement: Placement, lottery
   const quotas = quotasOf(market);
   const K = quotas.length;
   const counts = admittedByPool(market, placement);
-  const held = new HeldApplicants(counts, program, lottery);
+  /** Each pool's seats, with those passed on to it. */
+  const offered = poolSeats(market, counts);
+  const held = new HeldApplicants(market.quotas ? roomOf(market, offered, K, 1) : counts, program, lottery);
   for (let a = 0; a < choice.length; a++) {
     const c = choice[a];
     const k = quota ? quota[a] : 0;
     if (c >= 0) held.append(program[c] * K + k, quotas[k].score[c], a, c);
   }
-  // A reserve that passes seats on has room for anyone who asks.
-  const offered = poolSeats(market, counts);
-  const state = Uint8Array.from(counts, (count, pool) => (count === 0 || count < offered[pool] ? FINAL : 0));
-  for (let pool = 0; pool < counts.length; pool++) if (state[pool] !== FINAL) held.arrange(pool);
+  for (let pool = 0; pool < counts.length; pool++) held.arrange(pool);
+  const state = new Uint8Array(counts.length);
+  const isFull = (pool: number): boolean => held.size[pool] >= offered[pool];
   /** For each applicant, how many pairs of a choice and a quota after their own would not take them. */
   const passed = new Int32Array(choice.length);
   const lowestOf = (pool: number): number => held.entry[2 * held.start[pool]];
@@ -43,18 +45,41 @@ export function eliminateRotations(market: Market, placement: Placement, lottery
       const pool = program[c] * K + (next % K);
       const s = quotas[next % K].score[c];
       if (Number.isNaN(s) || offered[pool] === 0) continue;
-      if (counts[pool] < offered[pool] || held.beats(s, a, c, held.start[pool])) return next;
+      if (!isFull(pool) || held.beats(s, a, c, held.start[pool])) return next;
     }
     return -1;
   };
   const poolOf = (next: number): number => program[Math.floor(next / K)] * K + (next % K);
 
+  /** The pool that a seat is passed on to, or −1. */
+  const heirOf = (pool: number): number => {
+    const { passTo } = quotas[pool % K];
+    return passTo < 0 ? -1 : pool - (pool % K) + passTo;
+  };
+
+  /** The pool that releases its lowest applicant if someone enters at `next`: that one, or the one that has its unused seats. */
+  const releasing = (next: number): number => {
+    let pool = next < 0 ? -1 : poolOf(next);
+    while (pool >= 0 && !isFull(pool)) pool = heirOf(pool);
+    return pool;
+  };
+
+  /** A reserve that a rotation may have filled joins these. */
+  const unvisited = Array.from(counts.keys());
   const rotate = (cycle: readonly number[]): void => {
-    const moves = cycle.map((pool) => ({ a: lowestOf(pool), next: nextOf(lowestOf(pool)) }));
-    for (const { a, next } of moves) {
+    const moves = cycle.map((pool) => {
+      const next = nextOf(lowestOf(pool));
+      return { a: lowestOf(pool), next, last: releasing(next) };
+    });
+    for (const pool of cycle) {
+      held.pop(pool);
+      state[pool] = 0;
+    }
+    for (const { a, next, last } of moves) {
       const [c, k] = [Math.floor(next / K), next % K];
-      held.replaceTop(poolOf(next), quotas[k].score[c], a, c);
-      state[poolOf(next)] = 0;
+      held.push(poolOf(next), quotas[k].score[c], a, c);
+      for (let pool = poolOf(next); pool !== last; pool = heirOf(pool)) offered[heirOf(pool)]--;
+      if (poolOf(next) !== last) unvisited.push(poolOf(next));
       choice[a] = c;
       if (quota) quota[a] = k;
       passed[a] = 0;
@@ -62,16 +87,17 @@ export function eliminateRotations(market: Market, placement: Placement, lottery
   };
 
   const path: number[] = [];
-  for (let first = 0; first < counts.length; first++) {
-    while (state[first] !== FINAL) {
+  const follow = (first: number): void => {
+    while (state[first] !== FINAL && isFull(first) && held.size[first] > 0) {
       if (path.length === 0) path.push(first);
       const pool = path[path.length - 1];
       state[pool] = ON_PATH;
-      const next = nextOf(lowestOf(pool));
-      if (next < 0 || state[poolOf(next)] === FINAL) state[path.pop() as number] = FINAL;
-      else if (state[poolOf(next)] === ON_PATH) rotate(path.splice(path.lastIndexOf(poolOf(next))));
-      else path.push(poolOf(next));
+      const target = releasing(nextOf(lowestOf(pool)));
+      if (target < 0 || state[target] === FINAL) state[path.pop() as number] = FINAL;
+      else if (state[target] === ON_PATH) rotate(path.splice(path.lastIndexOf(target)));
+      else path.push(target);
     }
-  }
+  };
+  for (const pool of unvisited) follow(pool);
   return placement;
 }

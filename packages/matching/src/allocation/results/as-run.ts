@@ -2,7 +2,7 @@ import type { Market } from "@adm/core";
 import { gather, positionsTo, rankOf } from "../market/market-tables";
 import type { TieOptions } from "../market/options";
 import { type FinalPlacement, quotasOf } from "../market/pools";
-import { ANY_SEAT } from "../market/priority";
+import { ANY_SEAT, STAGE } from "../market/priority";
 import { arrange, type Arranged, needsArranging } from "../procedure/arrange";
 
 /** Who is where. Someone placed off their list has a program but no choice. */
@@ -36,12 +36,14 @@ export function asRun(submitted: Market, seating: Seating, options: TieOptions):
   const position = new Int32Array(origin.length);
   for (let c = 0; c < origin.length; c++) position[origin[c]] = c;
   const choice = seating.choice.map((c) => (c < 0 ? -1 : position[c]));
+  const { families } = submitted;
   const quotas = quotasOf(arranged.market);
   guaranteed?.forEach((c, a) => {
-    if (c < 0 || c !== choice[a] || !seating.quota) return;
-    // The holder may sit in a quota that does not rank them.
-    const { score } = quotas[seating.quota[a]];
+    if (c < 0 || c !== choice[a]) return;
+    // The holder may sit in a quota that does not rank them, or above seats that an earlier stage filled.
+    const { score } = quotas[seating.quota?.[a] ?? 0];
     if (Number.isNaN(score[c])) score[c] = ANY_SEAT;
+    if (families?.sharedPrograms) score[c] += families.stage[a] * STAGE;
   });
   const { program, quota, withdrawn, withTwin } = seating;
   return {

@@ -30,10 +30,11 @@ export function decidingCriterion(
   const { score, priority } = ranked;
   if (score[c] === score[rival]) return { reason: "lottery" };
   if (!priority) return { reason: "score" };
+  const theirs = precedence(market, score[rival]);
+  if (theirs === "guarantee") return { reason: theirs };
   const stageOf = (key: number): number => Math.floor(key / STAGE);
   if (market.families && stageOf(score[c]) !== stageOf(score[rival]))
     return { reason: "earlier stage" };
-  const theirs = precedence(market, score[rival]);
   if (theirs && theirs !== precedence(market, score[c])) return { reason: theirs };
   const differ = (values?: ArrayLike<number>): boolean =>
     values?.[rowOf(priority, c)] !== values?.[rowOf(priority, rival)];
