@@ -87,6 +87,56 @@ export function columnFrom(cells: ArrayLike<unknown>, column: string, file?: str
   return { kind: "text", codes, labels: dictionary.labels };
 }
 
+/** A column that takes its cells row by row, as long as they are all numbers or all text. */
+class ColumnOfRows {
+  private values: Float64Array | undefined = undefined;
+  private codes: Int32Array | undefined = undefined;
+  private readonly dictionary = new Dictionary();
+  private hasOthers = false;
+
+  constructor(private readonly rowCount: number) {}
+
+  set(row: number, cell: unknown): void {
+    if (typeof cell === "number" || typeof cell === "boolean") {
+      this.values ??= new Float64Array(this.rowCount).fill(NaN);
+      this.values[row] = +cell;
+    } else if (typeof cell === "string" && cell !== "") {
+      this.codes ??= new Int32Array(this.rowCount).fill(-1);
+      this.codes[row] = this.dictionary.code(cell);
+    } else if (!isMissing(cell)) this.hasOthers = true;
+  }
+
+  /** The column, unless its cells are of mixed or other kinds. */
+  finish(): Column | undefined {
+    const { values, codes } = this;
+    if (this.hasOthers || (values && codes)) return undefined;
+    if (codes) return { kind: "text", codes, labels: this.dictionary.labels };
+    return values && { kind: "number", values };
+  }
+}
+
+/** Reads every key of every row in one pass. `for … in` is the quickest way to the cells of rows that share their keys. */
+function readRows(rows: readonly Record<string, unknown>[]): Map<string, ColumnOfRows> {
+  const byName = new Map<string, ColumnOfRows>();
+  /** The key that each position had last, and its column. */
+  const names: string[] = [];
+  const columns: ColumnOfRows[] = [];
+  for (let row = 0; row < rows.length; row++) {
+    const object = rows[row];
+    let position = 0;
+    for (const name in object) {
+      if (names[position] !== name) {
+        if (!Object.hasOwn(object, name) && !byName.has(name)) continue;
+        names[position] = name;
+        columns[position] = byName.get(name) ?? new ColumnOfRows(rows.length);
+        byName.set(name, columns[position]);
+      }
+      columns[position++].set(row, object[name]);
+    }
+  }
+  return byName;
+}
+
 function fromRows(rows: readonly unknown[], source: Source, only?: readonly string[]): Table {
   const bad = rows.findIndex(
     (row) => typeof row !== "object" || row === null || Array.isArray(row),
@@ -96,30 +146,17 @@ function fromRows(rows: readonly unknown[], source: Source, only?: readonly stri
     throw faultError("invalid-data", [{ file: source.name, row: bad + 1, message }]);
   }
   const objects = rows as readonly Record<string, unknown>[];
-  const names = only?.every((name) => name in (objects[0] ?? {}))
-    ? [...new Set(only)]
-    : keysOf(objects);
-  const cells = new Array<unknown>(objects.length);
-  const columns = names.map((name): [string, Column] => {
-    for (let row = 0; row < objects.length; row++) cells[row] = objects[row][name];
-    return [name, columnFrom(cells, name, source.name)];
-  });
+  const read = only?.every((name) => name in (objects[0] ?? {})) ? undefined : readRows(objects);
+  const columns = [...(read?.keys() ?? new Set(only))].map((name): [string, Column] => [
+    name,
+    read?.get(name)?.finish() ??
+      columnFrom(
+        objects.map((object) => object[name]),
+        name,
+        source.name,
+      ),
+  ]);
   return new Table(columns, source);
-}
-
-function keysOf(rows: readonly object[]): string[] {
-  const names = new Set<string>();
-  let last: string[] = [];
-  for (const row of rows) {
-    let position = 0;
-    for (const key in row) {
-      if (last[position++] === key) continue;
-      last = Object.keys(row);
-      for (const name of last) names.add(name);
-      break;
-    }
-  }
-  return [...names];
 }
 
 function fromColumns(data: object, source: Source, only?: readonly string[]): Table {

@@ -23,12 +23,9 @@ export const deferredAcceptance: Mechanism = /* @__PURE__ */ declared(
   /* @__PURE__ */ builtIn("deferredAcceptance", ALL_RULES),
   noEntries,
   (market, ties) => {
-    const placement = runsInPlace(market, ties) ? placeStagesInPlace(market, ties) : runProcedure(
-      market,
-      ties,
-      (stage) => placeByProposals(stage, ties),
-      continuing,
-    );
+    const placement = runsInPlace(market, ties)
+      ? placeStagesInPlace(market, ties)
+      : runProcedure(market, ties, (stage) => placeByProposals(stage, ties), continuing);
     return new MatchingResult(market, "deferred acceptance", ties, placement);
   },
 );

@@ -72,6 +72,31 @@ describe("program-proposing deferred acceptance", () => {
     expect(several).toBeGreaterThan(10);
   });
 
+  it("equals offers made by the programs, under quotas that pass seats on", () => {
+    for (const seed of [...seeds(60), 145, 327, 495, 1183, 1219, 1277, 1339]) {
+      const tables = smallTables(seed, { applicants: 25, programs: 6, levels: seed % 3 ? 1e9 : 3 });
+      const market = applyRules(createMarket(tables), someQuotas(seed));
+      let open = listsOf(market).flat();
+      let offers = [];
+      for (let before = Infinity; open.length < before;) {
+        before = open.length;
+        offers = market.programIds.flatMap((_, p) =>
+          pick(
+            market,
+            p,
+            open.filter((each) => each.p === p),
+            "lottery",
+            ticketsOf(tables),
+          ),
+        );
+        open = open.filter(({ a, c }) => !offers.some((offer) => offer.a === a && offer.c < c));
+      }
+      expect([...programProposing(market, byTicket).choice], `seed ${seed}`).toEqual(
+        market.applicantIds.map((_, a) => offers.find((offer) => offer.a === a)?.c ?? -1),
+      );
+    }
+  });
+
   it("is stable under quotas, and places the same people as the applicants' side", () => {
     for (const seed of seeds(300)) {
       const market = applyRules(

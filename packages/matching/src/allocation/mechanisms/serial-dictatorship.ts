@@ -100,10 +100,10 @@ export const serialDictatorship: Mechanism<SerialDictatorshipOptions> =
     (market, settings) => {
       const { by, turn } = turnsOf(market, settings);
       // Deferred acceptance is serial dictatorship when every program ranks by the turn.
-    const ranked = withScores(market, (score) => byTurn(score, turn));
-    const score = market.quotas ? byTurn(market.score, turn) : ranked.score;
-    const ordered = { ...ranked, score, priority: undefined };
-    const placement = runProcedure(ordered, settings, (stage) =>
+      const ranked = withScores(market, (score) => byTurn(score, turn));
+      const score = market.quotas ? byTurn(market.score, turn) : ranked.score;
+      const ordered = { ...ranked, score, priority: undefined };
+      const placement = runProcedure(ordered, settings, (stage) =>
         placeByProposals(stage, settings),
       );
       return new MatchingResult(market, `serial dictatorship by ${by}`, settings, placement);

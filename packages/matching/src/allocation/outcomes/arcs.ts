@@ -54,7 +54,9 @@ export function arcsOf(market: Market, values: Float64Array, seats: Int32Array, 
     pool: pool.subarray(0, arcs),
     value: value.subarray(0, arcs),
     applicants,
-    pools: Array.from(seats.keys()).sort((i, j) => (idOf(i) === idOf(j) ? i - j : idOf(i) < idOf(j) ? -1 : 1)),
+    pools: Array.from(seats.keys()).sort((i, j) =>
+      idOf(i) === idOf(j) ? i - j : idOf(i) < idOf(j) ? -1 : 1,
+    ),
     seats: seats.map((count, j) => Math.min(count, demand[Math.floor(j / K)])),
   };
 }

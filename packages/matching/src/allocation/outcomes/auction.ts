@@ -134,8 +134,7 @@ class Auction {
     for (let i = byPool.start[j]; i < byPool.start[j + 1]; i++) {
       const e = byPool.rows[i];
       const limit = this.willingness(e);
-      if (own[bidder[e]] !== e && limit > epsilon)
-        suitors.append(j, -limit, bidder[e], e);
+      if (own[bidder[e]] !== e && limit > epsilon) suitors.append(j, -limit, bidder[e], e);
     }
     suitors.arrange(j);
   }
@@ -157,14 +156,19 @@ class Auction {
 }
 
 /** The placement with the greatest total value, given the value of each choice and the seats of each pool. */
-export function placeByAuction(market: Market, values: Float64Array, seats: Int32Array, seed: Seed): Placement {
+export function placeByAuction(
+  market: Market,
+  values: Float64Array,
+  seats: Int32Array,
+  seed: Seed,
+): Placement {
   const arcs = arcsOf(market, values, seats, seed);
   const auction = new Auction(arcs);
   const { own, price } = auction;
   let largest = 0;
   for (let e = 0; e < arcs.value.length; e++) largest = Math.max(largest, arcs.value[e]);
   const slack = largest * PRECISION;
-  for (let epsilon = largest; epsilon > slack; ) {
+  for (let epsilon = largest; epsilon > slack;) {
     epsilon /= SHRINK;
     const unsettled = auction.reopen(epsilon);
     for (let b = 0; b < own.length; b++) if (unsettled[b]) auction.bid(b, epsilon);

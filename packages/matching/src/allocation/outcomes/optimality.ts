@@ -15,13 +15,20 @@ const MOST_PASSES = 8;
  */
 export function isOptimal(arcs: Arcs, own: Int32Array, near: Float64Array, slack: number): boolean {
   const { start, pool, value, seats, pools } = arcs;
-  const held = groupRows(own.map((e) => (e < 0 ? -1 : pool[e])), seats.length);
+  const held = groupRows(
+    own.map((e) => (e < 0 ? -1 : pool[e])),
+    seats.length,
+  );
   const price = new Float64Array(seats.length);
   /** No higher price leaves its bidders a profit, or its empty seats free. */
-  const ceiling = price.map((_, j) => (held.start[j + 1] - held.start[j] < seats[j] ? 0 : Infinity));
+  const ceiling = price.map((_, j) =>
+    held.start[j + 1] - held.start[j] < seats[j] ? 0 : Infinity,
+  );
   for (let b = 0; b < own.length; b++) {
     if (own[b] >= 0) ceiling[pool[own[b]]] = Math.min(ceiling[pool[own[b]]], value[own[b]]);
-    else for (let e = start[b]; e < start[b + 1]; e++) price[pool[e]] = Math.max(price[pool[e]], value[e]);
+    else
+      for (let e = start[b]; e < start[b + 1]; e++)
+        price[pool[e]] = Math.max(price[pool[e]], value[e]);
   }
   /** The pool whose bidder set each price, or −1. */
   const from = new Int32Array(seats.length).fill(-1);
@@ -32,7 +39,7 @@ export function isOptimal(arcs: Arcs, own: Int32Array, near: Float64Array, slack
   const room = pool.length + seats.length;
   const queue = new HeldApplicants(Int32Array.of(room));
   for (const j of pools) queue.push(0, near[j] - price[j], j, 0);
-  for (let visits = 0; queue.size[0] > 0; ) {
+  for (let visits = 0; queue.size[0] > 0;) {
     const key = queue.score[0];
     const j = queue.pop(0);
     if (key !== near[j] - price[j]) continue;

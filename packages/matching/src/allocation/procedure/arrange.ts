@@ -50,8 +50,8 @@ export function siblingChoices(
 ): { found: number[]; moved: number[] } {
   const { families, listStart, program } = market;
   const found: number[] = [];
- const moved: number[] = [];
- if (!families) return { found, moved };
+  const moved: number[] = [];
+  if (!families) return { found, moved };
   const { family, stage, school, together } = families;
   const { start, rows } = membersOf(families);
   const behind: number[] = [];
@@ -97,11 +97,18 @@ export function guaranteedChoice(market: Market, a: number): number {
  * `guaranteed` choice, in the open quota and in those that rank them, and their list ends there.
  * Where stages share programs, an earlier one goes first.
  */
-export function adjustList(market: Market, a: number, guaranteed: number, score: Float64Array, isOpen: boolean): void {
+export function adjustList(
+  market: Market,
+  a: number,
+  guaranteed: number,
+  score: Float64Array,
+  isOpen: boolean,
+): void {
   const { listStart, families } = market;
   if (guaranteed >= 0) {
     if (isOpen || !Number.isNaN(score[guaranteed]))
-      score[guaranteed] = GUARANTEED + (market.quotas ? holderKey(market, a) : score[guaranteed] % SIBLING || 0);
+      score[guaranteed] =
+        GUARANTEED + (market.quotas ? holderKey(market, a) : score[guaranteed] % SIBLING || 0);
     for (let c = guaranteed + 1; c < listStart[a + 1]; c++) score[c] = NaN;
   }
   if (families === undefined || !families.sharedPrograms) return;
@@ -120,14 +127,21 @@ export function arrange(
   options: TieOptions,
 ): Arranged {
   const lists = listsOf(submitted, applicants);
-  const { found: siblings } = siblingChoices(submitted, applicants, lists.listStart, lists.choices, placed);
+  const { found: siblings } = siblingChoices(
+    submitted,
+    applicants,
+    lists.listStart,
+    lists.choices,
+    placed,
+  );
   let market = subMarket(submitted, lists);
   const { quotas, limits } = market;
   const guaranteed = market.guarantee?.map((_, a) => guaranteedChoice(market, a));
   const open = openQuota(market);
   const adjusted = (score: Float64Array, k: number): Float64Array => {
     for (const c of siblings) score[c] += SIBLING;
-    for (let a = 0; a < applicants.length; a++) adjustList(market, a, guaranteed ? guaranteed[a] : -1, score, k === open);
+    for (let a = 0; a < applicants.length; a++)
+      adjustList(market, a, guaranteed ? guaranteed[a] : -1, score, k === open);
     return score;
   };
   const exempt = guaranteed && ANY_SEAT;

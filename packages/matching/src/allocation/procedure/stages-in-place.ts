@@ -58,7 +58,13 @@ export function placeStagesInPlace(submitted: Market, options: TieOptions): Plac
   const placed = new Int32Array(guaranteed.length);
   inStages(keyed).forEach((order, stage) => {
     const members = Int32Array.from(siblings[stage]);
-    const { found, moved } = siblingChoices(submitted, members, gather(listStart, members), origin, placed);
+    const { found, moved } = siblingChoices(
+      submitted,
+      members,
+      gather(listStart, members),
+      origin,
+      placed,
+    );
     for (const a of moved) {
       for (let c = listStart[a]; c < listStart[a + 1]; c++) {
         score[c] = keyed.score[origin[c]];
@@ -71,6 +77,7 @@ export function placeStagesInPlace(submitted: Market, options: TieOptions): Plac
     for (const a of members) placed[a] = resultOf(a) < 0 ? -1 : program[resultOf(a)];
   });
   for (let a = 0; a < choice.length; a++) choice[a] = resultOf(a);
-  for (const members of siblings) for (const a of members) if (choice[a] >= 0) choice[a] = origin[choice[a]];
+  for (const members of siblings)
+    for (const a of members) if (choice[a] >= 0) choice[a] = origin[choice[a]];
   return { choice };
 }

@@ -15,7 +15,11 @@ function mostlyTied(score: Float64Array): boolean {
 }
 
 /** Whole scores, each with a fraction below ½ added that falls with the draw; absent if a score is not whole. */
-function withDraws({ listStart, program }: Market, score: Float64Array, lottery: TieBreaker): Float64Array | undefined {
+function withDraws(
+  { listStart, program }: Market,
+  score: Float64Array,
+  lottery: TieBreaker,
+): Float64Array | undefined {
   const keys = new Float64Array(score.length);
   // A draw is a signed number of 32 bits.
   const fraction = (draw: number): number => 0.25 - draw / 2 ** 33;

@@ -24,7 +24,8 @@ export function roomOf(market: Market, seats: Int32Array, K: number, copies: num
   if (total <= market.program.length) return seats;
   const demand = demandOf(market);
   const room = new Int32Array(seats.length);
-  for (let pool = 0; pool < seats.length; pool++) room[pool] = Math.min(seats[pool], copies * demand[Math.floor(pool / K)]);
+  for (let pool = 0; pool < seats.length; pool++)
+    room[pool] = Math.min(seats[pool], copies * demand[Math.floor(pool / K)]);
   return room;
 }
 
@@ -78,7 +79,8 @@ export class Proposals {
       lottery,
     );
     this.cutoff = new Float64Array(this.seats.length);
-    for (let pool = 0; pool < this.seats.length; pool++) this.cutoff[pool] = this.seats[pool] > 0 ? -Infinity : Infinity;
+    for (let pool = 0; pool < this.seats.length; pool++)
+      this.cutoff[pool] = this.seats[pool] > 0 ? -Infinity : Infinity;
     this.arranged = new Uint8Array(this.seats.length);
     this.asked = new Int32Array(this.seats.length);
     this.barred = new Float64Array(this.seats.length).fill(-Infinity);

@@ -16,7 +16,11 @@ const [ON_PATH, FINAL] = [1, 2];
  * leads nowhere, to an empty seat or to a final pool. The two extremes mostly differ for very few
  * applicants, so this is far less work than letting the programs propose.
  */
-export function eliminateRotations(market: Market, placement: Placement, lottery: TieBreaker): Placement {
+export function eliminateRotations(
+  market: Market,
+  placement: Placement,
+  lottery: TieBreaker,
+): Placement {
   const { listStart, program } = market;
   const { choice, quota } = placement;
   const quotas = quotasOf(market);
@@ -24,7 +28,11 @@ export function eliminateRotations(market: Market, placement: Placement, lottery
   const counts = admittedByPool(market, placement);
   /** Each pool's seats, with those passed on to it. */
   const offered = poolSeats(market, counts);
-  const held = new HeldApplicants(market.quotas ? roomOf(market, offered, K, 1) : counts, program, lottery);
+  const held = new HeldApplicants(
+    market.quotas ? roomOf(market, offered, K, 1) : counts,
+    program,
+    lottery,
+  );
   for (let a = 0; a < choice.length; a++) {
     const c = choice[a];
     const k = quota ? quota[a] : 0;

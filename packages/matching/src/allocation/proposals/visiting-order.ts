@@ -42,7 +42,10 @@ export function visitingOrder(market: Market): Int32Array {
   // The levels span all but the top 1/128 and the bottom 1/16 of the sample; the rest are clamped.
   const [low, median] = [sample[sample.length >> 4], sample[sample.length >> 1]];
   // A few keys far above the rest, as for siblings, must not squeeze the others into one level.
-  const high = Math.min(sample[sample.length - 1 - (sample.length >> 7)], median > low ? median + 3 * (median - low) : Infinity);
+  const high = Math.min(
+    sample[sample.length - 1 - (sample.length >> 7)],
+    median > low ? median + 3 * (median - low) : Infinity,
+  );
   const scale = LEVELS / (high - low);
   const levels = new Uint8ClampedArray(count);
   for (let a = 0; a < count; a++) levels[a] = (high - pointsAt(firstOpen(market, a))) * scale;

@@ -84,12 +84,16 @@ it("places levels in turn, with priority for siblings and joint lists", () => {
 it("gives the same with guarantees whether the stages run in one market or each in its own", () => {
   for (const seed of seeds(120)) {
     const tables = familyRound(seed, seed % 2 === 0);
-    for (const row of tables.applicants) row.current &&= seed % 2 ? `${row.current}-${row.level}` : row.current;
+    for (const row of tables.applicants)
+      row.current &&= seed % 2 ? `${row.current}-${row.level}` : row.current;
     const rules = { families, guarantee: "current", listCap: variant(seed).listCap };
     const lottery = ["single", "per-program", { column: "ticket" }][seed % 3];
     const matching = run(tables, rules, { lottery });
     // A minimum that closes nothing takes the general path.
-    expect(run(tables, { ...rules, minimumEnrollment: 0 }, { lottery }).choice, `seed ${seed}`).toEqual(matching.choice);
+    expect(
+      run(tables, { ...rules, minimumEnrollment: 0 }, { lottery }).choice,
+      `seed ${seed}`,
+    ).toEqual(matching.choice);
     expectSound(matching, seed);
   }
 });
