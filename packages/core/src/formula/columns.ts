@@ -6,15 +6,16 @@ import type { Data } from "../table/data";
 import { type Block, spreadUnseen, UNSEEN } from "./blocks";
 import { type EncodedRows, encodeRows, type Encoding } from "./encoding";
 
-const MOST_COLUMNS = 3000;
+/** The most columns that a fit with a full covariance matrix takes. */
+export const MOST_DENSE_COLUMNS = 3000;
 const MOST_INDICATORS = 2 ** 28;
 
 function refuseTooWide({ terms, blocks, rowCount }: EncodedRows): void {
   const indicators = blocks.reduce((total, { codes, width }) => total + (codes ? width : 0), 0);
-  if (terms.length <= MOST_COLUMNS && indicators * rowCount <= MOST_INDICATORS) return;
+  if (terms.length <= MOST_DENSE_COLUMNS && indicators * rowCount <= MOST_INDICATORS) return;
   const widest = blocks.reduce((a, b) => (b.width > a.width ? b : a));
   const size = `${plural(terms.length, "column")} on ${plural(rowCount, "row")}`;
-  const limit = `${plural(MOST_COLUMNS, "column")} and ${plural(MOST_INDICATORS, "cell")} for factors`;
+  const limit = `${plural(MOST_DENSE_COLUMNS, "column")} and ${plural(MOST_INDICATORS, "cell")} for factors`;
   const advice = `${quote(widest.name)} has ${widest.width}; absorb it after "|" or pool its levels`;
   throw new AdmError("limit-exceeded", `The formula has ${size}, past ${limit}. ${advice}.`);
 }

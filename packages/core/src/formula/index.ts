@@ -4,7 +4,13 @@
  * @module
  */
 export { type Block, type FactorValues, INTERCEPT, UNSEEN, type Variable } from "./blocks";
-export { denseColumns, linearPredictor, transposedProduct, visitRows } from "./columns";
+export {
+  denseColumns,
+  linearPredictor,
+  MOST_DENSE_COLUMNS,
+  transposedProduct,
+  visitRows,
+} from "./columns";
 export { buildDesign, type Design, type DesignOptions, type FirstStageRows } from "./design";
 export {
   type EncodedRows,

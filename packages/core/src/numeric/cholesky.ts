@@ -18,14 +18,22 @@ export function cholesky(matrix: Float64Array, size: number, tolerance = 1e-11):
   const lower = new Float64Array(size * size);
   const kept: number[] = [];
   const dropped: number[] = [];
+  // Where the row at hand is not 0. The dummies of a factor that comes first have few such places.
+  const filled = new Int32Array(size);
   let leastShare = 1;
   for (let j = 0; j < size; j++) {
     const row = j * size;
     let left = matrix[row + j];
+    let count = 0;
     for (const k of kept) {
       const other = k * size;
       let sum = matrix[row + k];
-      for (let m = 0; m < k; m++) sum -= lower[row + m] * lower[other + m];
+      if (count === k) for (let m = 0; m < k; m++) sum -= lower[row + m] * lower[other + m];
+      else
+        for (let at = 0; at < count; at++)
+          sum -= lower[row + filled[at]] * lower[other + filled[at]];
+      if (sum === 0) continue;
+      filled[count++] = k;
       lower[row + k] = sum / lower[other + k];
       left -= lower[row + k] * lower[row + k];
     }
@@ -56,6 +64,7 @@ export function solveLower({ size, lower, kept }: Cholesky, b: ArrayLike<number>
 export function solveUpper({ size, lower, kept }: Cholesky, z: Float64Array): Float64Array {
   for (let at = kept.length - 1; at >= 0; at--) {
     const j = kept[at];
+    if (z[j] === 0) continue;
     const value = z[j] / lower[j * size + j];
     z[j] = value;
     for (let k = 0; k < j; k++) z[k] -= lower[j * size + k] * value;

@@ -36,7 +36,14 @@ export function multiply(a: Float64Array, b: Float64Array, inner: number): Float
 /** The transpose of a matrix with `columns` columns. */
 export function transpose(matrix: Float64Array, columns: number): Float64Array {
   const rows = matrix.length / columns;
-  return matrix.map((_, at) => matrix[(at % rows) * columns + Math.floor(at / rows)]);
+  const out = new Float64Array(matrix.length);
+  // A band of rows at a time, so that both matrices are read from the cache.
+  for (let from = 0; from < rows; from += 16) {
+    const to = Math.min(from + 16, rows);
+    for (let j = 0; j < columns; j++)
+      for (let i = from; i < to; i++) out[j * rows + i] = matrix[i * columns + j];
+  }
+  return out;
 }
 
 /** The rows and columns `kept` of a square matrix. */
@@ -46,9 +53,11 @@ export function submatrix(
   kept: readonly number[],
 ): Float64Array {
   const count = kept.length;
-  return new Float64Array(count * count).map(
-    (_, at) => matrix[kept[Math.floor(at / count)] * size + kept[at % count]],
-  );
+  const out = new Float64Array(count * count);
+  for (let i = 0; i < count; i++)
+    for (let j = 0, row = kept[i] * size; j < count; j++)
+      out[i * count + j] = matrix[row + kept[j]];
+  return out;
 }
 
 /** The diagonal of a square matrix. */

@@ -20,5 +20,8 @@ export function groupSums(
 
 /** `B M B′`, where the meat `M` has `size` rows and the bread `B` has `size` columns. */
 export function sandwich(bread: Float64Array, meat: Float64Array, size: number): Float64Array {
-  return multiply(multiply(bread, meat, size), transpose(bread, size), size);
+  if (size === 0) return new Float64Array(0);
+  // The bread stands on the left of both products, where its zeros are skipped.
+  const half = transpose(multiply(bread, meat, size), size);
+  return transpose(multiply(bread, half, size), bread.length / size);
 }

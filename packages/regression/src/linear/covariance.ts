@@ -1,31 +1,28 @@
 import { AdmError } from "@adm/core";
-import { gather, plural, quote } from "@adm/core/authoring";
+import { plural, quote } from "@adm/core/authoring";
 import type { Design } from "@adm/core/formula";
 import {
   addScaled,
-  blockedCrossProduct,
   cholesky,
-  crossProduct,
   diagonal,
   dot,
   type Grouping,
   sandwich,
-  solveUpper,
   symmetricEigen,
   transpose,
 } from "@adm/core/numeric";
 import { isNested, Links } from "../fixed-effects/links";
 import type { LeastSquares } from "./least-squares";
 import { groupingOf, type Regressors } from "./specification";
-import type { WithinColumns } from "./within";
+import type { Columns } from "./within";
 
 const FEW_CLUSTERS = 20;
 
 /** A solved fit, as far as its covariance depends on it. */
 export interface Solved {
   readonly design: Design;
-  readonly regressors: Regressors;
-  readonly within: WithinColumns;
+  readonly regressors: Omit<Regressors, "columns">;
+  readonly within: Columns;
   readonly solution: LeastSquares;
 }
 
@@ -68,38 +65,41 @@ class Sandwich {
   private readonly rotation: Float64Array;
 
   constructor(private readonly solved: Solved) {
-    const { factor } = solved.solution;
+    const { factor, inverseRoot } = solved.solution;
     const { centers, intercept } = solved.regressors;
     const { kept } = factor;
-    this.kept = kept;
     const size = kept.length;
-    this.rotation = new Float64Array(size * size);
-    kept.forEach((j, at) => {
-      const column = solveUpper(factor, new Float64Array(factor.size).fill(1, j, j + 1));
-      this.rotation.set(gather(column, kept), at * size);
-    });
-    const root = transpose(this.rotation, size);
-    this.root = root;
-    for (let row = 1; intercept && row < size; row++)
-      addScaled(root.subarray(0, size), root.subarray(row * size), -centers[kept[row]]);
+    this.kept = kept;
+    this.rotation = inverseRoot;
+    this.root = transpose(inverseRoot, size);
+    const at = kept.indexOf(intercept);
+    const constant = this.root.subarray(at * size, (at + 1) * size);
+    for (let row = 0; at >= 0 && row < size; row++)
+      if (centers[kept[row]] !== 0)
+        addScaled(constant, this.root.subarray(row * size), -centers[kept[row]]);
   }
 
   /** For errors of one variance. */
   plain(variance: number): Float64Array {
     const size = this.kept.length;
-    const meat = this.root.map((_, at) => (at % (size + 1) === 0 ? variance : 0));
+    const meat = new Float64Array(size * size);
+    for (let at = 0; at < meat.length; at += size + 1) meat[at] = variance;
     return sandwich(this.root, meat, size);
   }
 
   /** From each row's weighted residual, summed within clusters if there are any. */
   robust(residuals: Float64Array, scale: number, cluster?: Grouping): Float64Array {
-    const size = this.kept.length;
-    const raw = cluster ? this.clusterMeat(residuals, cluster) : this.rowMeat(residuals);
-    const meat = this.solved.solution.delicate ? raw : sandwich(this.rotation, raw, size);
+    const { kept, solved } = this;
+    const size = kept.length;
+    const meat = solved.solution.delicate
+      ? solved.within.meat(kept, residuals, cluster, (scores) => this.rotate(scores))
+      : sandwich(this.rotation, solved.within.meat(kept, residuals, cluster), size);
+    const covariance = sandwich(this.root, meat, size);
+    for (let at = 0; at < covariance.length; at++) covariance[at] *= scale;
     // Rounding can leave a variance of 0 just below it.
-    return sandwich(this.root, meat, size).map(
-      (value, at) => scale * (at % (size + 1) === 0 ? Math.abs(value) : value),
-    );
+    for (let at = 0; at < covariance.length; at += size + 1)
+      covariance[at] = Math.abs(covariance[at]);
+    return covariance;
   }
 
   /** A warning about the terms whose robust variance is nothing beside their plain one. */
@@ -121,30 +121,12 @@ class Sandwich {
 
   /** Replaces nearly dependent columns of scores by uncorrelated ones, before they are squared. */
   private rotate(scores: readonly Float64Array[]): void {
-    const { factor, delicate } = this.solved.solution;
-    if (!delicate) return;
+    const { factor } = this.solved.solution;
     this.kept.forEach((j, at) => {
       const row = factor.lower.subarray(j * factor.size);
       for (let k = 0; k < at; k++) addScaled(scores[at], scores[k], -row[this.kept[k]]);
       for (let i = 0; i < scores[at].length; i++) scores[at][i] /= row[j];
     });
-  }
-
-  private rowMeat(residuals: Float64Array): Float64Array {
-    const { kept, solved } = this;
-    const byColumn: Float64Array[] = [];
-    return blockedCrossProduct(kept.length, residuals.length, (block, from, length) => {
-      for (let at = 0; at < kept.length; at++) byColumn[kept[at]] = block[at];
-      solved.within.read(from, residuals.subarray(from, from + length), byColumn);
-      this.rotate(block);
-    });
-  }
-
-  private clusterMeat(residuals: Float64Array, cluster: Grouping): Float64Array {
-    const sums = this.solved.within.clusterScores(cluster, residuals);
-    const scores = this.kept.map((j) => sums[j]);
-    this.rotate(scores);
-    return crossProduct(scores);
   }
 }
 

@@ -1,11 +1,11 @@
 // Weighted least squares of the last of some within-columns on the others. The cross-product is
 // fast but squares the condition number, so nearly dependent columns go to Householder's QR.
 import { AdmError } from "@adm/core";
+import { gather } from "@adm/core/authoring";
 import {
   type Cholesky,
   cholesky,
   diagonal,
-  invertCholesky,
   projectQr,
   qr,
   solveCholesky,
@@ -14,7 +14,7 @@ import {
   sum,
   sumOfSquares,
 } from "@adm/core/numeric";
-import type { WithinColumns } from "./within";
+import type { Columns, WithinColumns } from "./within";
 
 /** Past this variance inflation, the cross-product keeps fewer than 11 digits. */
 const MOST_INFLATION = 1e5;
@@ -28,6 +28,8 @@ export interface LeastSquares {
   readonly byOutcome: readonly Float64Array[];
   /** Of the columns' cross-product. */
   readonly factor: Cholesky;
+  /** `L⁻¹` for the kept columns, where `LL′` is their cross-product. */
+  readonly inverseRoot: Float64Array;
   /** Whether the columns are so nearly dependent that scores must be rotated before they are squared. */
   readonly delicate: boolean;
   /** The outcome's sum of squares about its center and the fixed effects. */
@@ -38,7 +40,7 @@ export interface LeastSquares {
  * The length below which what is left of each column counts as nothing: a share of its spread, or
  * the rounding of its stored values if it lies far from 0. Units do not matter.
  */
-function floorsOf(within: WithinColumns, squares: Float64Array): Float64Array {
+function floorsOf(within: Columns, squares: Float64Array): Float64Array {
   const share = within.layout.pairs.length > 0 ? 1e-7 : 1e-8;
   const weight = within.weights ? sum(within.weights) : within.rowCount;
   return squares.map((own, j) =>
@@ -51,14 +53,14 @@ function floorsOf(within: WithinColumns, squares: Float64Array): Float64Array {
 
 /** Whether the kept columns explain column `j` down to its floor, judged on the rows themselves. */
 function isCollinear(
-  within: WithinColumns,
+  within: Columns,
   factor: Cholesky,
   products: Float64Array,
   j: number,
   floor: number,
 ): boolean {
   const earlier = { ...factor, kept: factor.kept.filter((k) => k < j) };
-  const combination = new Float64Array(within.columns.length);
+  const combination = new Float64Array(within.centers.length);
   combination.set(solveCholesky(earlier, products.subarray(j * factor.size)));
   combination[j] = -1;
   const left = new Float64Array(within.rowCount);
@@ -66,15 +68,42 @@ function isCollinear(
   return sumOfSquares(left, 0, within.weights) <= floor ** 2;
 }
 
-/** Regresses each of the last `outcomes` columns on all before those. */
-export function solveLeastSquares(within: WithinColumns, outcomes = 1): LeastSquares {
-  const width = within.columns.length;
+function inverseRootOf(factor: Cholesky): Float64Array {
+  const { kept, size } = factor;
+  const inverse = new Float64Array(kept.length ** 2);
+  const unit = new Float64Array(size);
+  kept.forEach((j, at) => {
+    unit.fill(0)[j] = 1;
+    inverse.set(gather(solveUpper(factor, unit), kept), at * kept.length);
+  });
+  return inverse;
+}
+
+/** The variance of each kept coefficient, for errors of variance 1. */
+function variancesOf(inverseRoot: Float64Array, size: number): Float64Array {
+  const variances = new Float64Array(size);
+  for (let row = 0; row < size; row++)
+    for (let j = 0; j <= row; j++) variances[j] += inverseRoot[row * size + j] ** 2;
+  return variances;
+}
+
+/** A solution from the cross-product, with what the other way needs where it cannot be trusted. */
+export interface Attempt {
+  readonly solution: LeastSquares;
+  readonly isTrusted: boolean;
+  readonly floors: Float64Array;
+}
+
+/**
+ * Regresses each of the last `outcomes` columns on all before those, through their cross-product. The
+ * column `exempt` may have any variance inflation.
+ */
+export function attemptLeastSquares(within: Columns, outcomes: number, exempt = -1): Attempt {
+  const width = within.centers.length;
   const size = width - outcomes;
-  const targets = Array.from({ length: outcomes }, (_, k) => size + k);
   const all = within.crossProduct();
-  if (!all.every(Number.isFinite))
+  if (!diagonal(all, width).every(Number.isFinite))
     throw new AdmError("invalid-data", "The values are too large to square. Rescale the columns.");
-  const withinSquares = all[all.length - 1];
   const products = submatrix(all, width, [...Array(size).keys()]);
   const squares = diagonal(products, size);
   const floors = floorsOf(within, squares);
@@ -82,30 +111,30 @@ export function solveLeastSquares(within: WithinColumns, outcomes = 1): LeastSqu
   for (let j = 0; j < size; j++) if (absorbed(j)) products[j * size + j] = 0;
 
   const factor = cholesky(products, size, 1 / MOST_INFLATION);
-  const inverse = invertCholesky(factor);
-  const trusted =
+  const inverseRoot = inverseRootOf(factor);
+  const variances = variancesOf(inverseRoot, factor.kept.length);
+  const isTrusted =
     within.rowCount * size * size > SMALL_PROBLEM &&
-    factor.kept.every((j) => squares[j] * inverse[j * size + j] <= MOST_INFLATION) &&
+    factor.kept.every((j, at) => j === exempt || squares[j] * variances[at] <= MOST_INFLATION) &&
     factor.kept.every((j) => factor.lower[j * size + j] > floors[j]) &&
     factor.dropped.every((j) => absorbed(j) || isCollinear(within, factor, products, j, floors[j]));
-  if (trusted) {
-    const byOutcome = targets.map((j) => solveCholesky(factor, all.subarray(j * width)));
-    return {
-      coefficients: byOutcome[outcomes - 1],
-      byOutcome,
-      factor,
-      delicate: false,
-      withinSquares,
-    };
-  }
+  const byOutcome = Array.from({ length: outcomes }, (_, k) =>
+    solveCholesky(factor, all.subarray((size + k) * width)),
+  );
+  const coefficients = byOutcome[outcomes - 1];
+  const withinSquares = all[all.length - 1];
+  const solution = { coefficients, byOutcome, factor, inverseRoot, delicate: false, withinSquares };
+  return { solution, isTrusted, floors };
+}
+
+/** The same by whichever way keeps the digits. */
+export function solveLeastSquares(within: WithinColumns, outcomes = 1): LeastSquares {
+  const { solution, isTrusted, floors } = attemptLeastSquares(within, outcomes);
+  if (isTrusted) return solution;
   const copies = within.weighted();
-  const careful = qr(copies.slice(0, size), floors);
-  const byOutcome = targets.map((j) => solveUpper(careful, projectQr(careful, copies[j])));
-  return {
-    coefficients: byOutcome[outcomes - 1],
-    byOutcome,
-    factor: careful,
-    delicate: true,
-    withinSquares,
-  };
+  const factor = qr(copies.slice(0, -outcomes), floors);
+  const byOutcome = copies.slice(-outcomes).map((y) => solveUpper(factor, projectQr(factor, y)));
+  const coefficients = byOutcome[outcomes - 1];
+  const inverseRoot = inverseRootOf(factor);
+  return { ...solution, coefficients, byOutcome, factor, inverseRoot, delicate: true };
 }

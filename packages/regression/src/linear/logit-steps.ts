@@ -96,7 +96,11 @@ function isSettled(step: Float64Array, { eta, residuals }: Rows, tolerance: numb
 }
 
 /** The terms that carry a step, if any moves the log-odds by more than `least`. */
-function movingTerms({ design, regressors, solution }: Solved, least: number): string[] {
+function movingTerms(
+  { design, solution }: Solved,
+  regressors: Regressors,
+  least: number,
+): string[] {
   const reach = regressors.columns.map((column, j) =>
     design.terms[j] === INTERCEPT
       ? 0
@@ -163,7 +167,7 @@ export function maximizeLogit(
     within.combine(solution.coefficients, lessEffects, step.fill(0));
     const { largest, against } = extremes(step, design.y);
     if (largest > 0.5 && against <= 1e-7 * largest)
-      throw separationError(design, movingTerms(solved, 1e-3 * largest));
+      throw separationError(design, movingTerms(solved, regressors, 1e-3 * largest));
 
     const length = rows.advance(step, largest, iterations <= 2);
     addScaled(coefficients, solution.coefficients, length);

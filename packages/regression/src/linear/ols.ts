@@ -21,9 +21,11 @@ import {
   residualsOf,
   solveOutcomes,
 } from "./linear-fit";
+import { solveLargeFactors } from "./large-factors";
 import { prepareQuickRefit } from "./quick-refit";
 import {
   contentOf,
+  inFormulaOrder,
   type RegressionContent,
   RegressionFit,
   type RowValues,
@@ -37,7 +39,7 @@ import {
   type RegressionSettings,
   regressorsOf,
 } from "./specification";
-import { inFormulaOrder, solveTwoStages } from "./two-stages";
+import { solveTwoStages } from "./two-stages";
 
 type OlsContent = RegressionContent & OlsMeasures & { readonly instruments?: InstrumentParts };
 
@@ -122,18 +124,23 @@ function fitOls(
   const { options } = specification;
   const design = regressionDesign("ols", data, specification, rowWeights);
   const stages = design.firstStage && solveTwoStages(design, design.firstStage, options.vcov);
-  const solved = stages?.solved ?? solveOutcomes(design, regressorsOf(design), [design.y]);
+  const solved =
+    stages?.solved ??
+    solveLargeFactors(design) ??
+    solveOutcomes(design, regressorsOf(design), [design.y]);
   const { residuals, ...centered } = stages ?? residualsOf(solved);
   const measures = measuresOf(solved, residuals);
   const inference = inferenceOf(solved, residuals, options.vcov, measures.residualSd);
   const { coefficients } = solved.solution;
   const content = contentOf(solved, { ...centered, coefficients }, inference, options);
   const more = stages && {
-    ...inFormulaOrder(content, design.terms),
     notes: [...content.notes, ...stages.notes],
     instruments: stages.instruments,
   };
-  return new OlsFit({ ...content, ...measures, ...more }, rowValuesOf(design, residuals));
+  return new OlsFit(
+    { ...inFormulaOrder(content, design.terms), ...measures, ...more },
+    rowValuesOf(design, residuals),
+  );
 }
 
 /** How `ols` fits are refitted, opened and found by workers. */

@@ -1,5 +1,13 @@
 import { AdmError, type Data, type RegressionSummary, type Table } from "@adm/core";
-import { formatNumber, numberColumn, once, plural, tableOf, textColumn } from "@adm/core/authoring";
+import {
+  formatNumber,
+  gather,
+  numberColumn,
+  once,
+  plural,
+  tableOf,
+  textColumn,
+} from "@adm/core/authoring";
 import {
   type Design,
   encodeRows,
@@ -16,7 +24,7 @@ import {
   partsOf,
   slopesFor,
 } from "@adm/core/model";
-import { dot } from "@adm/core/numeric";
+import { dot, submatrix } from "@adm/core/numeric";
 import type { Covariance, Solved } from "./covariance";
 import type { RegressionSettings } from "./specification";
 
@@ -51,7 +59,8 @@ export function uncenteredEstimates(
 ): { estimates: Float64Array; constant: number } {
   const constant = outcomeCenter - dot(coefficients, Float64Array.from(regressors.centers));
   const estimates = Float64Array.from(solution.factor.kept, (j) => coefficients[j]);
-  if (regressors.intercept) estimates[0] += constant;
+  const at = solution.factor.kept.indexOf(regressors.intercept);
+  if (at >= 0) estimates[at] += constant;
   return { estimates, constant };
 }
 
@@ -77,6 +86,23 @@ export function contentOf(
       design.effects.map(({ shares }) => shares),
     ),
     collinear: dropped.map((j) => design.terms[j]),
+  };
+}
+
+/** The content with its terms in the formula's order, where they were solved in another. */
+export function inFormulaOrder(
+  content: RegressionContent,
+  order: readonly string[],
+): RegressionContent {
+  const { terms, estimates, covariance } = content;
+  const position = new Map(terms.map((term, j) => [term, j]));
+  const at = order.flatMap((term) => position.get(term) ?? []);
+  if (at.every((j, k) => j === k)) return content;
+  return {
+    ...content,
+    terms: at.map((j) => terms[j]),
+    estimates: gather(estimates, at),
+    covariance: submatrix(covariance, terms.length, at),
   };
 }
 

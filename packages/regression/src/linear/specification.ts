@@ -111,8 +111,8 @@ export interface Regressors {
   /** 0 for the intercept, and for every column where nothing absorbs a constant. */
   readonly centers: readonly number[];
   readonly layout: EffectLayout;
-  /** Whether the first column is the intercept. */
-  readonly intercept: boolean;
+  /** The position of the intercept, or −1 if there is none. */
+  readonly intercept: number;
   /** Whether an intercept or a fixed effect absorbs a constant. */
   readonly centered: boolean;
 }
@@ -123,11 +123,9 @@ export function regressorsOf(
   columns: readonly Float64Array[] = denseColumns(design),
   layout = new EffectLayout(design.effects.map(groupingOf)),
 ): Regressors {
-  const intercept = design.terms[0] === INTERCEPT;
-  const centered = intercept || design.effects.length > 0;
-  const centers = columns.map((each, j) =>
-    centered && !(intercept && j === 0) ? roughCenter(each) : 0,
-  );
+  const intercept = design.terms.indexOf(INTERCEPT);
+  const centered = intercept >= 0 || design.effects.length > 0;
+  const centers = columns.map((each, j) => (centered && j !== intercept ? roughCenter(each) : 0));
   return {
     columns,
     centers,

@@ -1,10 +1,10 @@
 // Two-stage least squares. The first stage regresses each instrumented column x, and the outcome y,
 // on the controls and the instruments. The second regresses y on the controls and the fitted x.
 import { AdmError } from "@adm/core";
-import { gather, plural, quote } from "@adm/core/authoring";
+import { plural, quote } from "@adm/core/authoring";
 import { denseColumns, type Design, type FirstStageRows } from "@adm/core/formula";
-import type { EstimateParts, Vcov } from "@adm/core/model";
-import { addScaled, submatrix } from "@adm/core/numeric";
+import type { Vcov } from "@adm/core/model";
+import { addScaled } from "@adm/core/numeric";
 import type { Solved } from "./covariance";
 import { type InstrumentParts, weaknessNotes } from "./instrument-report";
 import { testInstruments } from "./instrument-tests";
@@ -82,17 +82,4 @@ export function solveTwoStages(design: Design, stage: FirstStageRows, vcov?: Vco
     ...(idle > 0 ? [`${plural(idle, "instrument")} left out as collinear.`] : []),
   ];
   return { ...second, solved, instruments, notes };
-}
-
-/** Estimates in the order of the formula's terms, in which the instrumented ones come first. */
-export function inFormulaOrder(
-  { terms, estimates, covariance }: EstimateParts,
-  order: readonly string[],
-): EstimateParts {
-  const at = order.map((term) => terms.indexOf(term)).filter((j) => j >= 0);
-  return {
-    terms: at.map((j) => terms[j]),
-    estimates: gather(estimates, at),
-    covariance: submatrix(covariance, terms.length, at),
-  };
 }

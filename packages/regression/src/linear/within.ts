@@ -1,4 +1,10 @@
-import { addScaled, blockedCrossProduct, type Grouping, groupSums } from "@adm/core/numeric";
+import {
+  addScaled,
+  blockedCrossProduct,
+  crossProduct,
+  type Grouping,
+  groupSums,
+} from "@adm/core/numeric";
 import type { EffectLayout } from "../fixed-effects/effect-layout";
 import { EffectSystem } from "../fixed-effects/effect-system";
 import { laneOf, LANES, scaleLevels } from "../fixed-effects/lanes";
@@ -31,16 +37,42 @@ interface ColumnBatch {
   readonly effects: readonly Effect[];
 }
 
-function subtractEffect(out: Float64Array, effect: Float64Array, codes: Int32Array): void {
+export function subtractEffect(out: Float64Array, effect: Float64Array, codes: Int32Array): void {
   for (let i = 0; i < out.length; i++) out[i] -= effect[codes[i]];
+}
+
+/** What least squares asks of its columns, which are less their centers and what the fixed effects explain. */
+export interface Columns {
+  readonly rowCount: number;
+  /** One for each column. */
+  readonly centers: readonly number[];
+  /** With fixed effects, each centered column's weighted sum of squares before they are taken out. */
+  readonly squares: ArrayLike<number>;
+  readonly layout: EffectLayout;
+  readonly weights?: Float64Array;
+  /** The weighted cross-product. */
+  crossProduct(): Float64Array;
+  /** The effects that explain the combination `Σ coefficients[j] × column j`. */
+  effectsOf(coefficients: Float64Array): Float64Array;
+  /** Adds `Σ coefficients[j] × centered column j`, less `effects`, to `out`. */
+  combine(coefficients: Float64Array, effects: Float64Array, out: Float64Array): Float64Array;
+  /**
+   * The cross-product of the scores of the columns `kept`: their rows times the weighted residuals, summed
+   * within any clusters. `rotate` mixes the columns of scores first.
+   */
+  meat(
+    kept: readonly number[],
+    residuals: Float64Array,
+    cluster?: Grouping,
+    rotate?: (scores: readonly Float64Array[]) => void,
+  ): Float64Array;
 }
 
 /**
  * Columns less their centers and less what the fixed effects explain of them. Only the effects are
  * stored; the columns are made again a block at a time, which costs less than a copy of the data.
  */
-export class WithinColumns {
-  /** With fixed effects, each centered column's weighted sum of squares before they are taken out. */
+export class WithinColumns implements Columns {
   readonly squares: number[] = [];
   readonly rowCount: number;
   private readonly batches: ColumnBatch[] = [];
@@ -84,7 +116,11 @@ export class WithinColumns {
   }
 
   /** Writes up to 512 rows from `from` on, one for each of `factors` and times it, to `block[column]`. */
-  read(from: number, factors: Float64Array, block: readonly (Float64Array | undefined)[]): void {
+  private read(
+    from: number,
+    factors: Float64Array,
+    block: readonly (Float64Array | undefined)[],
+  ): void {
     const { spare } = this;
     for (const { first: j, columns, centers, effects } of this.batches) {
       const out = [
@@ -124,8 +160,28 @@ export class WithinColumns {
     );
   }
 
+  meat(
+    kept: readonly number[],
+    residuals: Float64Array,
+    cluster?: Grouping,
+    rotate?: (scores: readonly Float64Array[]) => void,
+  ): Float64Array {
+    if (cluster) {
+      const sums = this.clusterScores(cluster, residuals);
+      const scores = kept.map((j) => sums[j]);
+      rotate?.(scores);
+      return crossProduct(scores);
+    }
+    const byColumn: Float64Array[] = [];
+    return blockedCrossProduct(kept.length, residuals.length, (block, from, length) => {
+      for (let at = 0; at < kept.length; at++) byColumn[kept[at]] = block[at];
+      this.read(from, residuals.subarray(from, from + length), byColumn);
+      rotate?.(block);
+    });
+  }
+
   /** For each column, the sum in each cluster of its rows times their weighted residuals. */
-  clusterScores(cluster: Grouping, residuals: Float64Array): Float64Array[] {
+  private clusterScores(cluster: Grouping, residuals: Float64Array): Float64Array[] {
     const { codes, count } = cluster;
     const absorbed = this.layout.effects.some((effect) => effect.codes === codes);
     const totals = absorbed ? groupSums(residuals, cluster) : residuals;
@@ -141,7 +197,6 @@ export class WithinColumns {
     });
   }
 
-  /** The effects that explain the combination `Σ coefficients[j] × column j`. */
   effectsOf(coefficients: Float64Array): Float64Array {
     const effects = new Float64Array(this.layout.size);
     coefficients.forEach((coefficient, j) =>
@@ -154,7 +209,6 @@ export class WithinColumns {
     return effects;
   }
 
-  /** Adds `Σ coefficients[j] × centered column j`, less `effects`, to `out`. */
   combine(coefficients: Float64Array, effects: Float64Array, out: Float64Array): Float64Array {
     const { layout } = this;
     for (const { first, columns, centers } of this.batches) {
