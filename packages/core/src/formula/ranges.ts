@@ -27,7 +27,7 @@ function isShared(values: Float64Array, value: number, people?: Int32Array): boo
 
 /**
  * A range that holds all the values and whose ends are nobody's own. Each end moves out to a multiple
- * of 1, 2 or 5 times a power of ten, by at most a fifth of the range; one that 5 people share stays, as does 0.
+ * of 1, 2 or 5 times a power of ten, by at most a fifth of the range; a round one that 5 people share stays, as does 0.
  * `people` gives the person of each value, where one may have several.
  */
 export function roundOutward(
@@ -39,7 +39,8 @@ export function roundOutward(
   const power = 10 ** Math.floor(Math.log10(longest));
   const step = power * ([5, 2].find((times) => times * power <= longest) ?? 1);
   const above = (value: number, end: number): number => {
-    if (end === 0 || isShared(values, end, people)) return value;
+    const isRound = Math.abs(value / step - Math.round(value / step)) < 1e-9 || Number.isInteger(value);
+    if (end === 0 || (isRound && isShared(values, end, people))) return value;
     // Fifteen digits undo the rounding of the product, so that 3 × 0.1 is 0.3.
     const next = Number(((Math.floor(value / step + 1e-9) + 1) * step).toPrecision(15));
     // An end keeps its sign, so that a range which suits log(x) still does.

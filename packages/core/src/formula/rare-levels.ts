@@ -38,16 +38,24 @@ function isRare(count: number): boolean {
   return count > 0 && count < FEWEST_PEOPLE;
 }
 
-/** A number with just two values, such as a 0/1 column, is a factor in all but name. */
-function asFactor(values: Float64Array): Pick<FactorValues, "codes"> | undefined {
+/**
+ * A number with just two values, such as a 0/1 column, is a factor in all but name. These are its codes.
+ * There are none for any other, nor once both values are seen in `enough` rows.
+ */
+function codesOfTwoValues(values: Float64Array, enough: number): Int32Array | undefined {
   const first = values[0];
-  const second = values.find((value) => value !== first);
-  if (second === undefined || values.some((value) => value !== first && value !== second))
-    return undefined;
+  let second = NaN;
+  for (let row = 0, firsts = 0; row < values.length; row++) {
+    if (values[row] === first) firsts++;
+    else if (Number.isNaN(second)) second = values[row];
+    else if (values[row] !== second) return undefined;
+    if (firsts >= enough && row + 1 - firsts >= enough) return undefined;
+  }
+  if (Number.isNaN(second)) return undefined;
   const codes = new Int32Array(values.length);
   const higher = Math.max(first, second);
-  for (let row = 0; row < codes.length; row++) codes[row] = values[row] === higher ? 1 : 0;
-  return { codes };
+  for (let row = 0; row < codes.length; row++) codes[row] = Number(values[row] === higher);
+  return codes;
 }
 
 /** The rare cells of crossed variables, each as its level in every one of them. */
@@ -57,8 +65,8 @@ function rareCells(
 ): number[][] {
   let { codes, size } = members[0];
   for (const member of members.slice(1)) {
-    const stride = size;
-    codes = codes.map((cell, row) => cell + stride * member.codes[row]);
+    codes = codes.slice();
+    for (let row = 0; row < codes.length; row++) codes[row] += size * member.codes[row];
     size *= member.size;
   }
   const counts = cappedCounts(codes, size, people);
@@ -79,9 +87,12 @@ export function findRareLevels(
   effects: readonly FactorValues[],
   people?: Int32Array,
 ): RareLevels | undefined {
-  const levels = variables.map((each) => {
-    const factor = each.kind === "factor" ? each : asFactor(each.values);
-    return factor && { codes: factor.codes, size: each.kind === "factor" ? each.levels.length : 2 };
+  const inInteractions = new Set(members.filter(({ length }) => length > 1).flat());
+  const levels = variables.map((each, j) => {
+    if (each.kind === "factor") return { codes: each.codes, size: each.levels.length };
+    const enough = people || inInteractions.has(j) ? Infinity : FEWEST_PEOPLE;
+    const codes = codesOfTwoValues(each.values, enough);
+    return codes && { codes, size: 2 };
   });
   const names = effects
     .filter(({ codes, levels }) => cappedCounts(codes, levels.length, people).some(isRare))

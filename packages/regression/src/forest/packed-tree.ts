@@ -1,5 +1,5 @@
 // A saved tree lists its nodes in preorder: a split, all of its left side, then all of its right.
-// That order says which node is whose child, so a node needs only its input and its value.
+// That order says which node is whose child, so a node needs only its value, and a split one number more.
 import { AdmError } from "@adm/core";
 import * as v from "valibot";
 import type { Tree } from "../trees/tree";
@@ -15,8 +15,8 @@ const CHUNK = 8192;
 
 /** A tree as text. Each list is the name of its number type, a colon, and its little-endian bytes in Base64. */
 export interface PackedTree {
-  /** Each node's input plus 1, or 0 at a leaf. */
-  readonly inputs: string;
+  /** For each split, 4 × its input, plus 1 if its left child is a leaf, plus 2 if its right one is. */
+  readonly splits: string;
   readonly values: string;
   readonly places: readonly string[];
 }
@@ -56,49 +56,52 @@ function unpackNumbers(packed: string): ArrayLike<number> {
 }
 
 export function packTree({ input, next, value, places }: Tree): PackedTree {
-  const inputs = new Int32Array(input.length);
-  const values = new Float64Array(input.length);
+  const splits: number[] = [];
+  const values: number[] = [];
   const waiting = [0];
-  for (let at = 0; waiting.length > 0 && at < input.length; at++) {
-    const node = waiting.pop() as number;
-    inputs[at] = input[node] + 1;
-    values[at] = value[node];
-    if (input[node] >= 0) waiting.push(next[node] + 1, next[node]);
+  for (let node = waiting.pop(); node !== undefined; node = waiting.pop()) {
+    values.push(value[node]);
+    if (input[node] < 0) continue;
+    const left = next[node];
+    splits.push(4 * input[node] + Number(input[left] < 0) + 2 * Number(input[left + 1] < 0));
+    waiting.push(left + 1, left);
   }
-  return {
-    inputs: packNumbers(inputs),
-    values: packNumbers(values),
-    places: places.map(packNumbers),
-  };
+  return { splits: packNumbers(splits), values: packNumbers(values), places: places.map(packNumbers) };
 }
 
 function unpackTree(packed: PackedTree): Tree {
-  const [inputs, values] = [packed.inputs, packed.values].map(unpackNumbers);
-  const size = inputs.length;
-  const input = new Int32Array(size);
+  const [splits, values] = [packed.splits, packed.values].map(unpackNumbers);
+  const size = 2 * splits.length + 1;
+  if (values.length !== size) throw damaged();
+  // A node's input is −1 from the moment that its parent says it is a leaf.
+  const input = new Int32Array(size).fill(size === 1 ? -1 : 0);
   const next = new Int32Array(size);
   const value = new Float64Array(size);
   const waiting = [0];
   let leafCount = 0;
-  for (let at = 0, nodeCount = 1; at < size; at++) {
+  for (let at = 0, splitCount = 0; at < size; at++) {
     const node = waiting.pop();
     if (node === undefined) throw damaged();
-    input[node] = inputs[at] - 1;
     value[node] = values[at];
-    if (inputs[at] === 0) next[node] = leafCount++;
-    else {
-      next[node] = nodeCount;
-      waiting.push(nodeCount + 1, nodeCount);
-      nodeCount += 2;
+    if (input[node] < 0) {
+      next[node] = leafCount++;
+      continue;
     }
+    if (splitCount === splits.length) throw damaged();
+    const left = 2 * splitCount + 1;
+    const split = splits[splitCount++];
+    input[node] = Math.floor(split / 4);
+    input[left] = -(split % 2);
+    input[left + 1] = -Number(split % 4 >= 2);
+    next[node] = left;
+    waiting.push(left + 1, left);
   }
-  if (waiting.length > 0 || values.length !== size) throw damaged();
   const places = packed.places.map((each) => Int32Array.from(unpackNumbers(each)));
   return { input, next, value, places, leafCount };
 }
 
 /** The schema of a {@link PackedTree}, which it reads as a tree. */
 export function packedTreeSchema(): v.GenericSchema<PackedTree, Tree> {
-  const packed = v.object({ inputs: v.string(), values: v.string(), places: v.array(v.string()) });
+  const packed = v.object({ splits: v.string(), values: v.string(), places: v.array(v.string()) });
   return v.pipe(packed as v.GenericSchema<PackedTree>, v.transform(unpackTree));
 }

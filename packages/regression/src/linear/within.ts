@@ -123,6 +123,7 @@ export class WithinColumns implements Columns {
   ): void {
     const { spare } = this;
     for (const { first: j, columns, centers, effects } of this.batches) {
+      if (j >= block.length) return;
       const out = [
         block[j] ?? spare,
         block[j + 1] ?? spare,
@@ -167,7 +168,7 @@ export class WithinColumns implements Columns {
     rotate?: (scores: readonly Float64Array[]) => void,
   ): Float64Array {
     if (cluster) {
-      const sums = this.clusterScores(cluster, residuals);
+      const sums = this.clusterScores(cluster, residuals, (kept.at(-1) ?? -1) + 1);
       const scores = kept.map((j) => sums[j]);
       rotate?.(scores);
       return crossProduct(scores);
@@ -180,12 +181,12 @@ export class WithinColumns implements Columns {
     });
   }
 
-  /** For each column, the sum in each cluster of its rows times their weighted residuals. */
-  private clusterScores(cluster: Grouping, residuals: Float64Array): Float64Array[] {
+  /** For at least the first `width` columns, the sum in each cluster of its rows times their weighted residuals. */
+  private clusterScores(cluster: Grouping, residuals: Float64Array, width: number): Float64Array[] {
     const { codes, count } = cluster;
     const absorbed = this.layout.effects.some((effect) => effect.codes === codes);
     const totals = absorbed ? groupSums(residuals, cluster) : residuals;
-    return this.batches.flatMap(({ columns, centers, effects }) => {
+    return this.batches.slice(0, Math.ceil(width / LANES)).flatMap(({ columns, centers, effects }) => {
       const sums = { codes, values: new Float64Array(count * LANES) };
       sumByLevel(columns, centers, residuals, sums);
       for (const effect of effects) {

@@ -56,23 +56,38 @@ export abstract class Criterion {
   abstract improve(best: Split, ranks: Int32Array, bound: number): boolean;
 }
 
+/**
+ * Writes Σw, Σw·d and Σw·d² to `out`, where d is the outcome less `center`. They are stored within the loop,
+ * since V8 compiles it during the first long call, and would throw that code away at any step after it.
+ */
+function sumMoments({ weight, outcome }: Sample, from: number, to: number, center: number, out: Float64Array): void {
+  for (let i = from, total = 0, shifted = 0, squares = 0; i < to; i++) {
+    const gap = outcome[i] - center;
+    total += weight[i];
+    shifted += weight[i] * gap;
+    squares += weight[i] * gap * gap;
+    out[0] = total;
+    out[1] = shifted;
+    out[2] = squares;
+  }
+}
+
 export class SquaredError extends Criterion {
   private sum = 0;
-  /** W, S and the number of rows of each rank, side by side; all zero between calls. */
+  /** W, S and the number of rows of each rank in the open node, side by side in the order first met. */
   private readonly tally = new Float64Array(3 * this.present.length);
+  /** Where each of those ranks is in the tally. */
+  private readonly slots = new Int32Array(this.present.length);
+
+  private readonly moments = new Float64Array(3);
 
   open(from: number, to: number): void {
-    const { weight, outcome } = this.sample;
-    const first = outcome[from];
-    let total = 0;
-    let shifted = 0;
-    let squares = 0;
-    for (let i = from; i < to; i++) {
-      const gap = outcome[i] - first;
-      total += weight[i];
-      shifted += weight[i] * gap;
-      squares += weight[i] * gap * gap;
-    }
+    const { moments } = this;
+    const first = this.sample.outcome[from];
+    sumMoments(this.sample, from, to, first, moments);
+    const total = moments[0];
+    const shifted = moments[1];
+    const squares = moments[2];
     this.from = from;
     this.to = to;
     this.weight = total;
@@ -83,45 +98,60 @@ export class SquaredError extends Criterion {
   }
 
   improve(best: Split, ranks: Int32Array, bound: number): boolean {
-    const { tally, present, from, to, sum, weight: total } = this;
-    const { minLeafSize, minLeafRows } = this.least;
+    this.tallyRanks(ranks);
+    const found = this.scan(best, this.sorter.readInOrder(this.present, bound));
+    return accept(best, best.score, this.present, found);
+  }
+
+  private tallyRanks(ranks: Int32Array): void {
+    const { tally, slots, sorter, to } = this;
     const { rows, weight, outcome } = this.sample;
-    let count = 0;
-    for (let i = from; i < to; i++) {
+    for (let i = this.from, free = 0; i < to; i++) {
       const rank = ranks[rows[i]];
-      const before = tally[3 * rank + 2];
-      // The rank is always written, and kept only if it is new: that spares a branch.
-      present[count] = rank;
-      count += +(before === 0);
-      tally[3 * rank] += weight[i];
-      tally[3 * rank + 1] += weight[i] * outcome[i];
-      tally[3 * rank + 2] = before + 1;
+      const rowWeight = weight[i];
+      if (sorter.add(rank)) {
+        slots[rank] = free;
+        tally[free] = rowWeight;
+        tally[free + 1] = rowWeight * outcome[i];
+        tally[free + 2] = 1;
+        free += 3;
+      } else {
+        const slot = slots[rank];
+        tally[slot] += rowWeight;
+        tally[slot + 1] += rowWeight * outcome[i];
+        tally[slot + 2]++;
+      }
     }
-    this.sorter.sort(present, count, bound);
+  }
+
+  /** Tries the split after each of the `count` ranks in `present` but the last. It raises `best.score`, and gives that split's position or −1. */
+  private scan(best: Split, count: number): number {
+    const { tally, slots, present, sum, weight: total } = this;
+    const { minLeafSize, minLeafRows } = this.least;
+    const mostLeftRows = this.to - this.from - minLeafRows;
     let score = best.score;
     let found = -1;
     let leftWeight = 0;
     let leftSum = 0;
     let leftRows = 0;
-    for (let k = 0; k < count; k++) {
-      const slot = 3 * present[k];
+    for (let k = 0; k < count - 1; k++) {
+      const slot = slots[present[k]];
       leftWeight += tally[slot];
       leftSum += tally[slot + 1];
       leftRows += tally[slot + 2];
-      tally[slot] = 0;
-      tally[slot + 1] = 0;
-      tally[slot + 2] = 0;
+      if (leftRows < minLeafRows) continue;
+      if (leftRows > mostLeftRows) break;
       const rightWeight = total - leftWeight;
       const rightSum = sum - leftSum;
       // The score times both weights, which spares a division for each candidate.
       const scaled = leftSum * leftSum * rightWeight + rightSum * rightSum * leftWeight;
-      if (scaled <= score * leftWeight * rightWeight || k === count - 1) continue;
+      if (scaled <= score * leftWeight * rightWeight) continue;
       if (leftWeight < minLeafSize || rightWeight < minLeafSize) continue;
-      if (leftRows < minLeafRows || to - from - leftRows < minLeafRows) continue;
       score = scaled / (leftWeight * rightWeight);
+      best.score = score;
       found = k;
     }
-    return accept(best, score, present, found);
+    return found;
   }
 }
 
@@ -173,16 +203,14 @@ export class Gini extends Criterion {
     const { head, link, left, totals, present, weight: total } = this;
     const { minLeafSize } = this.least;
     const { rows, weight, outcome } = this.sample;
-    let count = 0;
     for (let i = this.from; i < this.to; i++) {
       const rank = ranks[rows[i]];
-      present[count] = rank;
-      count += +(head[rank] === 0);
+      this.sorter.add(rank);
       link[i] = head[rank];
       head[rank] = i + 1;
       left[outcome[i] | 0] = 0;
     }
-    this.sorter.sort(present, count, bound);
+    const count = this.sorter.readInOrder(present, bound);
     let score = best.score;
     let found = -1;
     let leftWeight = 0;

@@ -1,5 +1,5 @@
 /**
- * Sorts a list of distinct ranks without comparing them: it marks each in a two-level bit set and
+ * Sorts ranks without comparing them: it marks each in a two-level bit set and
  * reads the marks back in order. A node's rows are thus ordered in time linear in their number.
  */
 export class RankSorter {
@@ -12,27 +12,33 @@ export class RankSorter {
     this.summary = new Int32Array((mostRanks >> 10) + 1);
   }
 
-  /** Sorts the first `count` of `ranks`, which are all below `bound`. */
-  sort(ranks: Int32Array, count: number, bound: number): void {
-    const lastBlock = bound >> 10;
-    if (count * count <= 64 + 2 * lastBlock) return insertionSort(ranks, count);
+  /** Marks a rank, and says whether it is new. */
+  add(rank: number): boolean {
+    // Rank r is bit r % 32 of word r / 32, and word w is bit w % 32 of block w / 32. A shift takes its count modulo 32.
+    const before = this.words[rank >> 5];
+    const after = before | (1 << rank);
+    this.words[rank >> 5] = after;
+    this.summary[rank >> 10] |= 1 << (rank >> 5);
+    return after !== before;
+  }
+
+  /** Writes the marked ranks, which are all below `bound`, to `ranks`. It unmarks them and returns their number. */
+  readInOrder(ranks: Int32Array, bound: number): number {
     const { words, summary } = this;
-    for (let i = 0; i < count; i++) {
-      const rank = ranks[i];
-      // Rank r is bit r % 32 of word r / 32, and word w is bit w % 32 of block w / 32. A shift takes its count modulo 32.
-      words[rank >> 5] |= 1 << rank;
-      summary[rank >> 10] |= 1 << (rank >> 5);
-    }
     let filled = 0;
-    for (let block = 0; block <= lastBlock; block++) {
+    for (let block = 0, lastBlock = bound >> 10; block <= lastBlock; block++) {
       for (let marks = summary[block]; marks !== 0; marks = withoutLowestBit(marks)) {
         const word = (block << 5) | lowestBit(marks);
-        for (let bits = words[word]; bits !== 0; bits = withoutLowestBit(bits))
-          ranks[filled++] = (word << 5) | lowestBit(bits);
+        let bits = words[word];
         words[word] = 0;
+        do {
+          ranks[filled++] = (word << 5) | lowestBit(bits);
+          bits = withoutLowestBit(bits);
+        } while (bits !== 0);
       }
       summary[block] = 0;
     }
+    return filled;
   }
 }
 
@@ -44,13 +50,4 @@ function lowestBit(bits: number): number {
 /** Subtracting 1 flips the lowest set bit and all below it. */
 function withoutLowestBit(bits: number): number {
   return bits & ((bits - 1) | 0);
-}
-
-function insertionSort(ranks: Int32Array, count: number): void {
-  for (let i = 1; i < count; i++) {
-    const rank = ranks[i];
-    let j = i;
-    for (; j > 0 && ranks[j - 1] > rank; j--) ranks[j] = ranks[j - 1];
-    ranks[j] = rank;
-  }
 }
