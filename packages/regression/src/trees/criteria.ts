@@ -79,6 +79,8 @@ export class SquaredError extends Criterion {
   /** Where each of those ranks is in the tally. */
   private readonly slots = new Int32Array(this.present.length);
 
+  /** The rank at each place of the sample. */
+  private readonly keys = new Int32Array(this.sample.rows.length);
   private readonly moments = new Float64Array(3);
 
   open(from: number, to: number): void {
@@ -104,10 +106,12 @@ export class SquaredError extends Criterion {
   }
 
   private tallyRanks(ranks: Int32Array): void {
-    const { tally, slots, sorter, to } = this;
+    const { tally, slots, sorter, keys, from, to } = this;
     const { rows, weight, outcome } = this.sample;
-    for (let i = this.from, free = 0; i < to; i++) {
-      const rank = ranks[rows[i]];
+    // On their own, these scattered reads overlap in time.
+    for (let i = from; i < to; i++) keys[i] = ranks[rows[i]];
+    for (let i = from, free = 0; i < to; i++) {
+      const rank = keys[i];
       const rowWeight = weight[i];
       if (sorter.add(rank)) {
         slots[rank] = free;
