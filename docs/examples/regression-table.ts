@@ -1,11 +1,8 @@
-import { ols } from "@adm/regression";
+import { logit, marginalEffects, ols } from "@adm/regression";
 import { regressionTable } from "@adm/report";
 import { generateExamCohort } from "@adm/synth";
 
 const { students } = generateExamCohort();
-const fits = ["gpa", "gpa + track", "gpa + track | school + year"].map((terms) =>
-  ols(students, `exam ~ ${terms}`, { cluster: "school" }),
-);
-
-const table = regressionTable(fits, { title: "Exam scores (generated)", labels: { gpa: "GPA" } });
-console.log(table); // or table.markdown, table.html, table.latex
+const linear = ols(students, "exam >= 7 ~ gpa + track");
+const effects = marginalEffects(logit(students, linear.formula), students);
+console.log(regressionTable({ linear, effects })); // also .markdown, .html and .latex

@@ -15,8 +15,9 @@ import { sharedPath } from "../../../scripts/testing/shared";
 const folder = scratchFolder("regression");
 const file = join(folder, "forest-20k.csv");
 const rscript = peerProgram("R");
-// The shared script writes its files before it runs the workloads that match, here none.
-if (rscript && !existsSync(file)) runPeer(rscript, [sharedPath("peers/regression.R"), folder, "^$"]);
+// The shared script writes the file when it first times ranger on it.
+if (rscript && !existsSync(file))
+  runPeer(rscript, [sharedPath("peers/regression.R"), folder, "forest"]);
 
 if (existsSync(file)) {
   const python = peerProgram("polars");
@@ -33,9 +34,21 @@ if (existsSync(file)) {
   const forest = await randomForest(training, "y ~ . - test");
   const seconds = (performance.now() - began) / 1000;
   const feature = "randomForest, 500 trees";
-  recordRace(feature, "20,000 rows, 20 inputs", seconds, line && { name: line.peer, value: line.seconds }, 4);
+  recordRace(
+    feature,
+    "20,000 rows, 20 inputs",
+    seconds,
+    line && { name: line.peer, value: line.seconds },
+    4,
+  );
   const peer = line && { name: line.peer, value: line.testRmse };
-  record({ feature, input: "accuracy, one seed", unit: "test RMSE", value: evaluate(forest, test).rmse, peer });
+  record({
+    feature,
+    input: "accuracy, one seed",
+    unit: "test RMSE",
+    value: evaluate(forest, test).rmse,
+    peer,
+  });
   const megabytes = JSON.stringify(forest).length / 1e6;
   const target = { aim: "13.6 MB", met: megabytes <= 13.6 };
   record({ feature, input: "saved as JSON", unit: "MB", value: megabytes, target });

@@ -29,17 +29,24 @@ function generateTrial(rows: number, schools: number): Table {
 
 const INSTRUMENTED = [
   ["ols with an instrument, robust", "y ~ x1 + x2 | small ~ assigned", "hc1"],
-  ["ols with an instrument and a fixed effect", "y ~ x1 + x2 | school | small ~ assigned", "clustered"],
+  [
+    "ols with an instrument and a fixed effect",
+    "y ~ x1 + x2 | school | small ~ assigned",
+    "clustered",
+  ],
 ] as const;
-const FACTORS = [
-  ["ols with a large factor", "y ~ x1 + x2 + factor(school)", "iid"],
-  ["ols with a large factor times a slope", "y ~ x2 + factor(school):x1", "hc1"],
+const FACTOR = ["ols with a large factor", "y ~ x1 + x2 + factor(school)", "iid"] as const;
+const SLOPES = [
+  "ols with a large factor times a slope",
+  "y ~ x2 + factor(school):x1",
+  "hc1",
 ] as const;
 const SIZES = [
   { rows: 4400, schools: 80, rounds: 20, fits: INSTRUMENTED, times: 2 },
   { rows: 1_000_000, schools: 10_000, rounds: 2, fits: INSTRUMENTED, times: 2 },
-  { rows: 31_000, schools: 400, rounds: 2, fits: FACTORS, times: 5 },
-  { rows: 50_000, schools: 1000, rounds: 1, fits: FACTORS, times: 5 },
+  { rows: 31_000, schools: 400, rounds: 2, fits: [FACTOR], times: 5 },
+  { rows: 31_000, schools: 1000, rounds: 1, fits: [FACTOR], times: 5 },
+  { rows: 31_000, schools: 400, rounds: 1, fits: [SLOPES], times: 5 },
 ];
 const OPTIONS = { iid: {}, hc1: { vcov: "hc1" }, clustered: { cluster: "school" } } as const;
 const count = (number: number): string => number.toLocaleString("en-US");
@@ -71,7 +78,9 @@ for (const { rows, schools, rounds, fits, times } of SIZES) {
 }
 
 const CALLS = 2000;
-const [few, many] = [10, 50_000].map((schools) => ols(generateTrial(200_000, schools), "y ~ x1 | school"));
+const [few, many] = [10, 50_000].map((schools) =>
+  ols(generateTrial(200_000, schools), "y ~ x1 | school"),
+);
 const perCall = async (fit: typeof few): Promise<number> =>
   (await leastSeconds(() => {
     for (let call = 0; call < CALLS; call++) fit.predict([{ x1: call, school: call % 10 }]);

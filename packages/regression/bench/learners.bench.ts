@@ -85,7 +85,7 @@ async function compareForestSeeds(rscript: string, training: Table, test: Table)
   const ours = new Float64Array(theirs.length);
   for (let seed = 0; seed < ours.length; seed++)
     ours[seed] = evaluate(
-      await randomForest(training, `y ~ ${terms(20)}`, { trees: 150, seed }),
+      await randomForest(training, `y ~ ${terms(20)}`, { trees: 150, seed, minLeafSize: 1 }),
       test,
     ).rmse;
   const feature = "randomForest, mean of 10 seeds on 3,000 rows";
@@ -105,7 +105,7 @@ async function raceForest(rscript: string): Promise<void> {
   const data = read("forest-20k");
   const [training, test] = [0, 1].map((part) => filter(data, (row) => row.test === part));
   const began = performance.now();
-  const forest = await randomForest(training, `y ~ ${terms(20)}`);
+  const forest = await randomForest(training, `y ~ ${terms(20)}`, { minLeafSize: 1 }); // as ranger
   recordRace(
     "randomForest, 500 trees",
     "20,000 rows, 20 inputs",
@@ -159,13 +159,10 @@ async function raceBootstrap(rscript: string): Promise<void> {
     met,
   );
 
-  // The peer only refits; the audit also predicts and ranks a third of the rows in each replicate.
-  const [test, training] = [true, false].map((held) =>
-    filter(data, (_, row) => (row % 3 === 0) === held),
-  );
-  const trained = ols(training, fit.formula);
+  // Both refit on all the rows; the audit also predicts and ranks a third of the rows in each replicate.
+  const test = filter(data, (_, row) => row % 3 === 0);
   const audit = (): Promise<unknown> =>
-    auditGroups(trained, test, { groups: "pass", cluster: "school", training });
+    auditGroups(fit, test, { groups: "pass", cluster: "school", training: data });
   recordRace(
     "auditGroups, 1,000 refits",
     "31,000 rows, 442 schools",

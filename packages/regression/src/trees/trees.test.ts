@@ -72,8 +72,9 @@ it("RankSorter sorts distinct ranks", () => {
   const sorter = new RankSorter(5000);
   const lists = fc.uniqueArray(fc.integer({ min: 0, max: 4999 }), { maxLength: 400, size: "max" });
   const property = fc.property(lists, (list) => {
-    const ranks = Int32Array.from(list);
-    sorter.sort(ranks, ranks.length, 5000);
+    const ranks = new Int32Array(list.length);
+    for (const rank of list) sorter.add(rank);
+    sorter.readInOrder(ranks, 5000);
     expect(ranks).toEqual(Int32Array.from(list).sort());
   });
   fc.assert(property, { seed: 1 });
