@@ -29,6 +29,7 @@ export interface FrameOptions {
    * pooling and ranges then count people, and not rows.
    */
   readonly person?: string | Int32Array;
+  /** Rules that merge the rare levels of factors and fixed effects. */
   readonly pool?: Pooling;
   /** Whether the formula may have fixed effects after `|`; false by default. */
   readonly effects?: boolean;

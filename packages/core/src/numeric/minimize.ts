@@ -4,6 +4,7 @@ import { addScaled, dot } from "./matrix";
 
 /** When a minimizer stops. */
 export interface MinimizeOptions {
+  /** The most steps to take. */
   readonly maxIterations?: number;
   /** Stop once a full step promises a gain below `tolerance × (1 + |value|)`. */
   readonly tolerance?: number;

@@ -1,5 +1,5 @@
 import { resolveReference } from "../execution/reference";
-import type { FitOptions, Learner } from "../interfaces/model";
+import type { Estimates, FitOptions, Learner } from "../interfaces/model";
 import { type Data, toTable } from "../table/data";
 import { take } from "../table/verbs";
 import { type Check, check, ensure, ensureSameNumbers, lazily, type Subject } from "./check";
@@ -73,6 +73,19 @@ export function learnerChecks(subject: Subject<Learner>, options: LearnerCheckOp
         weighted.some((value, row) => value !== plain[row]),
         "The weights changed nothing.",
       );
+    }),
+    check("refits by its faster way as it does through weights", async () => {
+      const learner = await get();
+      const codes = Int32Array.from({ length: table.rowCount }, (_, row) => row);
+      const counts = weightsBy((row) => 1 + (row % 3));
+      const resampling = { table, clusters: { codes, count: codes.length }, test: table };
+      const quick = learner.prepareRefit?.(resampling)?.(counts, counts);
+      if (!quick) return;
+      const model = await learner.fit(table, { seed: 1, weights: counts });
+      const slow = Object.entries((model as Partial<Estimates>).coefficients ?? {});
+      const found = slow.map(([term]) => quick.coefficients.get(term) ?? NaN);
+      ensureSameNumbers(found, slow.map(([, value]) => value), "The coefficients", tolerance);
+      ensureSameNumbers(quick.predicted ?? [], model.predict(table), "The predictions", tolerance);
     }),
     check("travels to a worker by its declared reference", async () => {
       const { reference } = await get();

@@ -14,6 +14,7 @@ export interface CountQuantilesOptions<Name extends string = string>
   readonly method?: "noise-free" | "jitter";
   /** How many jitters to average; 1,000 by default. */
   readonly jitters?: number;
+  /** Fixes the jitters. */
   readonly seed?: Seed;
   /** Uniform draws to use for the jitters, to reproduce other software: all rows of jitter 1, then of jitter 2. */
   readonly noise?: Float64Array;

@@ -33,6 +33,7 @@ export interface BootstrapQuantilesOptions<Name extends string = string>
   extends QuantileOptions<Name>, RunOptions {
   /** 500 by default. */
   readonly replicates?: number;
+  /** Fixes the random weights. */
   readonly seed?: Seed;
 }
 

@@ -52,9 +52,11 @@ export interface AuditGroupsOptions<Name extends string = string>
   readonly training?: Data;
   /** 1,000 by default. With 0 the errors are a regression's robust ones, which take the predictions and ranks as given. */
   readonly replicates?: number;
+  /** The confidence level of the intervals; 0.95 by default. */
   readonly level?: number;
   /** The number of classes in the transition matrices; 4 by default. */
   readonly quantiles?: number;
+  /** Fixes the draws. */
   readonly seed?: Seed;
 }
 

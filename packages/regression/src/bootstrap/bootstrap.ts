@@ -37,6 +37,7 @@ export interface BootstrapOptions<Name extends string = string> extends RunOptio
   readonly cluster?: Name;
   /** 1,000 by default. */
   readonly replicates?: number;
+  /** Fixes the draws. */
   readonly seed?: Seed;
   /** For each replicate the clusters to use, in place of random ones, as when repeating another program's run. */
   readonly draws?: readonly (readonly (string | number)[])[];
@@ -58,7 +59,7 @@ export class BootstrapEstimates extends Printable implements RegressionSummary {
   constructor(
     fit: Omit<RegressionSummary, "tidy" | "standardErrors">,
     /** A column for each term and a row for each refit; missing where a refit lacked the term. */
-    readonly replicates: Table,
+    readonly replicates: Table<Record<string, number | null>>,
     /** What was drawn, and any warnings. They print with the estimates. */
     readonly notes: readonly string[],
   ) {

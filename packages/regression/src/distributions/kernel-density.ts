@@ -35,6 +35,7 @@ export interface KernelDensityOptions<Name extends string = string> {
   readonly bandwidth?: number;
   /** `"gaussian"` by default. */
   readonly kernel?: Kernel;
+  /** A column of weights. */
   readonly weights?: Name;
   /** The number of points on each curve; 512 by default. */
   readonly points?: number;

@@ -33,6 +33,7 @@ import {
 /** Options of {@link crossValidate}. */
 export interface CrossValidateOptions<Name extends string = string>
   extends FoldOptions<Name>, ScoringOptions<Name>, RunOptions {
+  /** Draws the folds, and seeds each refit. */
   readonly seed?: Seed;
 }
 

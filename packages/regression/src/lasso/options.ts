@@ -24,6 +24,7 @@ export interface LassoOptions<Name extends string = string> extends FoldOptions<
   readonly standardize?: boolean;
   /** Refits the selected terms by least squares. Cross-validation then scores that refit. */
   readonly postLasso?: boolean;
+  /** A column of weights. */
   readonly weights?: Name;
   /** Rules that merge a factor's rare levels. */
   readonly pool?: Pooling<Name>;

@@ -17,6 +17,7 @@ export function groupsOption(): v.GenericSchema<unknown, string[][]> {
 
 /** Options of {@link describeGroups}. */
 export interface DescribeGroupsOptions<Name extends string = string> {
+  /** The columns to group by, each on its own; an inner array crosses its columns. */
   readonly groups?: Groups<Name>;
 }
 

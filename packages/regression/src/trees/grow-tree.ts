@@ -22,6 +22,7 @@ export interface GrowTreeOptions {
   readonly minGain?: number;
   /** How many times each row counts; rows at 0 are left out. */
   readonly weights?: Float64Array;
+  /** Starts the search for an order of levels where there are several classes. */
   readonly seed?: Seed;
 }
 
