@@ -1,8 +1,17 @@
 import { spawnSync } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { expect, it } from "vitest";
 import { withExamples } from "./examples";
 import { markdownFiles } from "./pages";
+
+/** A thread cannot import TypeScript on Node 20, so an example that threads import runs as JavaScript. */
+function runnable(name) {
+  const path = `docs/examples/${name}`;
+  if (!readFileSync(path, "utf8").includes("module: import.meta.url")) return path;
+  const copy = `out/${name.replace(/ts$/, "mjs")}`;
+  cpSync(path, copy);
+  return copy;
+}
 
 it.each(
   readdirSync("docs/examples").filter((name) => name.endsWith(".ts") && !name.endsWith(".test.ts")),
@@ -10,7 +19,7 @@ it.each(
   const env = { ...process.env, TSX_TSCONFIG_PATH: "tsconfig.base.json" };
   const { status, stdout, stderr } = spawnSync(
     process.execPath,
-    ["--import", "tsx", `docs/examples/${name}`],
+    ["--import", "tsx", runnable(name)],
     { encoding: "utf8", env },
   );
   expect(status, stderr).toBe(0);

@@ -80,7 +80,9 @@ async function race(lines: readonly Line[], folder: string): Promise<void> {
         },
         jitters ? 2 : 5,
       );
-      const method = jitters ? `${jitters.toLocaleString("en-US")} jitters` : "noise-free, where R jitters";
+      const method = jitters
+        ? `${jitters.toLocaleString("en-US")} jitters`
+        : "noise-free, where R jitters";
       recordRace(
         `countQuantiles, ${method}`,
         `${rows(size)}, 12 terms, 5 levels`,

@@ -42,9 +42,11 @@ export async function resolveReference<Value>(
   if (!isReference(value)) return value;
   const exports = await load(value.module).catch((cause: unknown) => {
     if (cause instanceof AdmError) throw cause;
-    throw new AdmError("executor", `Cannot load the module "${value.module}": ${String(cause)}`, {
-      cause,
-    });
+    const advice = /\.[cm]?ts$/.test(value.module)
+      ? ". A worker may need it compiled to JavaScript."
+      : "";
+    const message = `Cannot load the module "${value.module}": ${String(cause)}${advice}`;
+    throw new AdmError("executor", message, { cause });
   });
   const { export: name, method } = value;
   const found =

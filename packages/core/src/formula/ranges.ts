@@ -39,7 +39,8 @@ export function roundOutward(
   const power = 10 ** Math.floor(Math.log10(longest));
   const step = power * ([5, 2].find((times) => times * power <= longest) ?? 1);
   const above = (value: number, end: number): number => {
-    const isRound = Math.abs(value / step - Math.round(value / step)) < 1e-9 || Number.isInteger(value);
+    const isRound =
+      Math.abs(value / step - Math.round(value / step)) < 1e-9 || Number.isInteger(value);
     if (end === 0 || (isRound && isShared(values, end, people))) return value;
     // Fifteen digits undo the rounding of the product, so that 3 × 0.1 is 0.3.
     const next = Number(((Math.floor(value / step + 1e-9) + 1) * step).toPrecision(15));

@@ -84,7 +84,12 @@ export function learnerChecks(subject: Subject<Learner>, options: LearnerCheckOp
       const model = await learner.fit(table, { seed: 1, weights: counts });
       const slow = Object.entries((model as Partial<Estimates>).coefficients ?? {});
       const found = slow.map(([term]) => quick.coefficients.get(term) ?? NaN);
-      ensureSameNumbers(found, slow.map(([, value]) => value), "The coefficients", tolerance);
+      ensureSameNumbers(
+        found,
+        slow.map(([, value]) => value),
+        "The coefficients",
+        tolerance,
+      );
       ensureSameNumbers(quick.predicted ?? [], model.predict(table), "The predictions", tolerance);
     }),
     check("travels to a worker by its declared reference", async () => {

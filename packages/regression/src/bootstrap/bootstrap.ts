@@ -202,6 +202,8 @@ export async function bootstrap<D extends Data>(
     ...warnings,
     ...checkFailures(failures, count, "bootstrap"),
   ];
-  const columns = terms.map((term, j) => [term, Float64Array.from(results, (result) => result[j])]);
+  const columns = terms.map(
+    (term, j) => [term, Float64Array.from(results, (result) => result[j])] as const,
+  );
   return new BootstrapEstimates(fit, toTable(Object.fromEntries(columns)), notes);
 }

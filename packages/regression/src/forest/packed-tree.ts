@@ -66,7 +66,11 @@ export function packTree({ input, next, value, places }: Tree): PackedTree {
     splits.push(4 * input[node] + Number(input[left] < 0) + 2 * Number(input[left + 1] < 0));
     waiting.push(left + 1, left);
   }
-  return { splits: packNumbers(splits), values: packNumbers(values), places: places.map(packNumbers) };
+  return {
+    splits: packNumbers(splits),
+    values: packNumbers(values),
+    places: places.map(packNumbers),
+  };
 }
 
 function unpackTree(packed: PackedTree): Tree {

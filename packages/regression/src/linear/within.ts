@@ -186,16 +186,19 @@ export class WithinColumns implements Columns {
     const { codes, count } = cluster;
     const absorbed = this.layout.effects.some((effect) => effect.codes === codes);
     const totals = absorbed ? groupSums(residuals, cluster) : residuals;
-    return this.batches.slice(0, Math.ceil(width / LANES)).flatMap(({ columns, centers, effects }) => {
-      const sums = { codes, values: new Float64Array(count * LANES) };
-      sumByLevel(columns, centers, residuals, sums);
-      for (const effect of effects) {
-        // The cluster's own effect is one number for all its rows.
-        if (effect.codes !== codes) subtractByLevel(effect, residuals, sums);
-        else addScaled(sums.values, scaleLevels(effect.values, totals, effect.values.slice()), -1);
-      }
-      return columns.map((_, lane) => laneOf(sums.values, lane));
-    });
+    return this.batches
+      .slice(0, Math.ceil(width / LANES))
+      .flatMap(({ columns, centers, effects }) => {
+        const sums = { codes, values: new Float64Array(count * LANES) };
+        sumByLevel(columns, centers, residuals, sums);
+        for (const effect of effects) {
+          // The cluster's own effect is one number for all its rows.
+          if (effect.codes !== codes) subtractByLevel(effect, residuals, sums);
+          else
+            addScaled(sums.values, scaleLevels(effect.values, totals, effect.values.slice()), -1);
+        }
+        return columns.map((_, lane) => laneOf(sums.values, lane));
+      });
   }
 
   effectsOf(coefficients: Float64Array): Float64Array {

@@ -64,7 +64,14 @@ function readWeights(
 export function bestSubjects<D extends Data>(
   data: D,
   options: BestSubjectsOptions<ColumnName<D>>,
-): Table {
+): ReturnType<
+  typeof derive<
+    D,
+    Record<"bestSubject" | "secondSubject", (string | null)[]> &
+      Record<"bestGrade" | "secondGrade", Float64Array>
+  >
+>;
+export function bestSubjects(data: Data, options: BestSubjectsOptions): Table {
   const schema = optionsSchema({
     subjects: v.pipe(v.array(v.string()), v.minLength(1)),
     program: v.string(),

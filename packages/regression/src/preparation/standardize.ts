@@ -20,10 +20,17 @@ export interface StandardizeOptions<Name extends string = string> {
  * @example
  * standardize(students, ["gpa", "exam"], { within: "year" });
  */
-export function standardize<D extends Data>(
+export function standardize<D extends Data, Name extends ColumnName<D>, Suffix extends string = "">(
   data: D,
-  columns: ColumnName<D> | readonly ColumnName<D>[],
-  options: StandardizeOptions<ColumnName<D>> = {},
+  columns: Name | readonly Name[],
+  options?: StandardizeOptions<ColumnName<D>> & { readonly suffix?: Suffix },
+): string extends `${Name}${Suffix}`
+  ? Table
+  : ReturnType<typeof derive<D, Record<`${Name}${Suffix}`, Float64Array>>>;
+export function standardize(
+  data: Data,
+  columns: string | readonly string[],
+  options: StandardizeOptions = {},
 ): Table {
   const schema = optionsSchema({
     within: v.optional(oneOrMany(v.string()), []),

@@ -60,7 +60,13 @@ export abstract class Criterion {
  * Writes Σw, Σw·d and Σw·d² to `out`, where d is the outcome less `center`. They are stored within the loop,
  * since V8 compiles it during the first long call, and would throw that code away at any step after it.
  */
-function sumMoments({ weight, outcome }: Sample, from: number, to: number, center: number, out: Float64Array): void {
+function sumMoments(
+  { weight, outcome }: Sample,
+  from: number,
+  to: number,
+  center: number,
+  out: Float64Array,
+): void {
   for (let i = from, total = 0, shifted = 0, squares = 0; i < to; i++) {
     const gap = outcome[i] - center;
     total += weight[i];
