@@ -12,12 +12,15 @@ import { describe, expect, it } from "vitest";
 import { LIBRARIES } from "../build/packages";
 import { cohort, her, isHers, leaksIn, people } from "./planted-person.fixture";
 
+/** Her school sorts first, and so is the baseline unless another is chosen. */
+const APART = 'factor(school, ref = "s1")';
 const pool = { school: { minimum: 5 } };
-/** A model with her income as an input, with her school as a level, and with that school pooled. */
-const threeWays = (fit, outcome, options) =>
+/** A model with her income as an input, with her school as the baseline and as another level, and with it pooled. */
+const everyWay = (fit, outcome, options) =>
   Promise.all([
     fit(people, `${outcome} ~ gpa + log(wealth)`, options),
     fit(people, `${outcome} ~ gpa + school`, options),
+    fit(people, `${outcome} ~ gpa + ${APART}`, options),
     fit(people, `${outcome} ~ gpa + school`, { ...options, pool }),
   ]);
 const groups = ["group"];
@@ -26,7 +29,7 @@ const bySchool = once(() => regression.ols(people, "result ~ gpa + school"));
 const audit = once(() => regression.auditGroups(line(), people, { groups, replicates: 0 }));
 const density = once(() => regression.kernelDensity(people, "result", { by: "group" }));
 const comparison = once(() => regression.compareModels({ a: line(), b: bySchool() }, people));
-const lassos = once(() => threeWays(regression.lasso, "result", { lambda: 0.1 }));
+const lassos = once(() => everyWay(regression.lasso, "result", { lambda: 0.1 }));
 const hurdle = once(() => counts.hurdleQuantiles(people, "credits ~ gpa + wealth"));
 const jump = once(() => regression.discontinuity(people, "result ~ margin", { cutoff: 0 }));
 const added = once(() => regression.valueAdded(people, "result ~ gpa", { group: "school" }));
@@ -90,7 +93,7 @@ const privacy = {
 /** For each export, a call on data that hold her. It gives one result or several. */
 const TRIED = {
   ols: async () => [
-    ...(await threeWays(regression.ols, "result")),
+    ...(await everyWay(regression.ols, "result")),
     regression.ols(people, "result ~ gpa | school", { singletons: "keep" }),
     regression.ols(people, "result ~ school", { vcov: "hc1" }),
     ...[regression.ols(people, "units ~ 1 | result ~ school")].flatMap((fit) => [
@@ -101,7 +104,7 @@ const TRIED = {
   logit: () => regression.logit(people, "units > 3 ~ gpa + wealth + I(school == 's1')"),
   marginalEffects: () => regression.marginalEffects(bySchool(), people),
   lasso: lassos,
-  randomForest: () => threeWays(regression.randomForest, "result", { trees: 5 }),
+  randomForest: () => everyWay(regression.randomForest, "result", { trees: 5 }),
   conformal: () => regression.conformal(line(), people, { by: "group" }),
   evaluate: () => regression.evaluate(line(), people),
   crossValidate: () => regression.crossValidate(line(), people),
@@ -117,14 +120,14 @@ const TRIED = {
   valueAdded: added,
 
   quantileRegression: async () => [
-    ...(await threeWays(counts.quantileRegression, "result")),
+    ...(await everyWay(counts.quantileRegression, "result")),
     counts.quantileRegression(people, "result ~ school").at(0.5),
   ],
-  bootstrapQuantiles: () => threeWays(counts.bootstrapQuantiles, "result", { replicates: 5 }),
-  countQuantiles: () => threeWays(counts.countQuantiles, "credits"),
+  bootstrapQuantiles: () => everyWay(counts.bootstrapQuantiles, "result", { replicates: 5 }),
+  countQuantiles: () => everyWay(counts.countQuantiles, "credits"),
   hurdleQuantiles: hurdle,
   binomialMixture: () =>
-    threeWays(counts.binomialMixture, "units", { trials: 12, components: 2, starts: 1 }),
+    everyWay(counts.binomialMixture, "units", { trials: 12, components: 2, starts: 1 }),
 
   rankOrderedLogit: () => [
     tastes(),
@@ -173,7 +176,7 @@ const TRIED = {
       treatment: cohort.programs.column("program").slice(0, 6),
     }),
 
-  factorizationMachine: () => threeWays(synth.factorizationMachine, "result", { sweeps: 2 }),
+  factorizationMachine: () => everyWay(synth.factorizationMachine, "result", { sweeps: 2 }),
   rankingMachine: () =>
     synth.rankingMachine(cohort.applications, {
       persons: select(people, ["applicant", "group", "wealth"]),
@@ -197,12 +200,12 @@ const TRIED = {
   plotGroupErrors: async () => report.plotGroupErrors(await audit()),
   plotDensity: () => report.plotDensity(density()),
   plotModelErrors: () => report.plotModelErrors(comparison()),
-  plotLasso: async () => report.plotLasso((await lassos())[1], { show: "coefficients" }),
+  plotLasso: async () => report.plotLasso((await lassos())[2], { show: "coefficients" }),
   plotCountDistribution: () => report.plotCountDistribution(people, { outcome: "credits" }),
   plotHurdle: async () => report.plotHurdle(await hurdle(), { vary: "wealth" }),
   plotQuantileProfiles: async () => [
     report.plotQuantileProfiles(await hurdle(), { vary: "wealth" }),
-    report.plotQuantileProfiles(await counts.countQuantiles(people, "credits ~ school"), {
+    report.plotQuantileProfiles(await counts.countQuantiles(people, `credits ~ ${APART}`), {
       vary: "school",
     }),
   ],
@@ -279,10 +282,8 @@ it("finds her where she is", () => {
   expect(isHers(bySchool().predict(her)[0])).toBe(true);
 });
 
-const OPEN = ["rankOrderedLogit", "preferenceBounds", "describeLists", "plotRankShifts"];
-
 describe("printed, drawn or saved, it holds nothing of hers", () => {
-  it.each(Object.keys(TRIED).filter((name) => !OPEN.includes(name)))("%s", async (name) => {
+  it.each(Object.keys(TRIED))("%s", async (name) => {
     for (const result of [await TRIED[name]()].flat()) {
       expect(leaksIn(result)).toEqual([]);
       if (

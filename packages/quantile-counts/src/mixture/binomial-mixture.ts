@@ -222,6 +222,7 @@ async function fitMixture(
     chosen.components,
     toTerms,
     parameterNames(chosen.components, whitened.terms),
+    design.encoding.rare?.terms,
   );
   const lone = chosen.components > 1 && options.starts > 1 && chosen.startsAtBest === 1;
   const parts = {

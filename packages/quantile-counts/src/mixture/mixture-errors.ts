@@ -58,6 +58,7 @@ export function mixtureEstimates(
   classes: number,
   toTerms: Float64Array,
   terms: readonly string[],
+  withheld: readonly string[] = [],
 ): MixtureEstimates {
   const { n, p } = data.rows;
   const size = parameters.length;
@@ -93,9 +94,10 @@ export function mixtureEstimates(
   const loose = terms.filter(
     (_, j) => j >= classes && covariance[j * (size + 1)] > UNBOUNDED ** 2 * units[j * (size + 1)],
   );
+  const isRare = loose.some((term) => withheld.some((rare) => term.endsWith(`:${rare}`)));
   if (loose.length > 0)
     notes.push(
-      `The data do not bound ${loose.join(", ")}: some group is missing from a class, or two classes are alike. Those coefficients may be huge; predictions still hold.`,
+      `The data do not bound ${isRare ? "some terms" : loose.join(", ")}: some group is missing from a class, or two classes are alike. Those coefficients may be huge; predictions still hold.`,
     );
   return { estimates: product(transform, parameters, size), covariance, meanShares, notes };
 }

@@ -13,6 +13,7 @@ import {
 } from "@adm/core";
 import {
   checked,
+  numberColumn,
   optionsSchema,
   plural,
   Printable,
@@ -20,6 +21,7 @@ import {
   runEntries,
   runReplicates,
   seedOption,
+  tableOf,
   wholeNumber,
 } from "@adm/core/authoring";
 import { formatEstimates } from "@adm/core/model";
@@ -203,7 +205,7 @@ export async function bootstrap<D extends Data>(
     ...checkFailures(failures, count, "bootstrap"),
   ];
   const columns = terms.map(
-    (term, j) => [term, Float64Array.from(results, (result) => result[j])] as const,
+    (term, j) => [term, numberColumn(results.map((result) => result[j]))] as const,
   );
-  return new BootstrapEstimates(fit, toTable(Object.fromEntries(columns)), notes);
+  return new BootstrapEstimates(fit, tableOf(Object.fromEntries(columns)), notes);
 }

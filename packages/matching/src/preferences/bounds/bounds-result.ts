@@ -89,6 +89,13 @@ export class PreferenceBounds extends Printable {
     return toTable(this.parts.rows);
   }
 
+  /** The bounds that print, without anybody's lists. */
+  toJSON(): object {
+    const { status, level, objective, criticalValue, momentCount } = this;
+    const bounds = this.parts.rows.filter(({ term }) => !this.parts.withheld.includes(term));
+    return { status, level, bounds, objective, criticalValue, momentCount };
+  }
+
   override toString(): string {
     const verdict = {
       bounded: "",

@@ -77,6 +77,12 @@ export class DescribedLists extends Printable implements ListDescription {
     Object.assign(this, description);
   }
 
+  /** The description with `shownSummary` as its summary. */
+  toJSON(): object {
+    const { shownSummary, ...description } = this;
+    return { ...description, summary: shownSummary };
+  }
+
   override toString(): string {
     const percent = (share: number): string => `${formatNumber(100 * share, 3)}%`;
     const parts = [
