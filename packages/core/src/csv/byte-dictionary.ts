@@ -130,11 +130,9 @@ export class ByteDictionary {
     this.slots = slots;
   }
 
-  /** The labels by code, and all of them in one string. Bytes that are not UTF-8 become U+FFFD. */
-  decode(): { labels: string[]; all: string } {
+  /** Writes the labels one after another, and returns where each starts and the last ends. */
+  private writeTo(view: DataView): Int32Array {
     const { pool, size } = this;
-    const bytes = new Uint8Array(4 * this.used);
-    const view = new DataView(bytes.buffer);
     const starts = new Int32Array(size + 1);
     for (let code = 0, entry = 1; code < size; code++) {
       const end = entry + entrySize(pool[entry + Field.Length]);
@@ -143,15 +141,25 @@ export class ByteDictionary {
       starts[code + 1] = starts[code] + pool[entry + Field.Length];
       entry = end;
     }
-    const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
-    const all = decoder.decode(bytes.subarray(0, starts[size]));
-    const oneBytePerLetter = all.length === starts[size];
-    const labels = new Array<string>(size);
-    for (let code = 0; code < size; code++) {
-      labels[code] = oneBytePerLetter
-        ? all.slice(starts[code], starts[code + 1])
-        : decoder.decode(bytes.subarray(starts[code], starts[code + 1]));
-    }
-    return { labels, all };
+    return starts;
   }
+
+  /** The labels by code, and all of them in one string. Bytes that are not UTF-8 become U+FFFD. */
+  decode(): { labels: string[]; all: string } {
+    const bytes = new Uint8Array(4 * this.used);
+    const starts = this.writeTo(new DataView(bytes.buffer));
+    const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+    const all = decoder.decode(bytes.subarray(0, starts[this.size]));
+    const cut =
+      all.length === starts[this.size]
+        ? (from: number, to: number): string => all.slice(from, to)
+        : (from: number, to: number): string => decoder.decode(bytes.subarray(from, to));
+    return { labels: pieces(starts, cut), all };
+  }
+}
+
+function pieces(starts: Int32Array, cut: (from: number, to: number) => string): string[] {
+  const labels = new Array<string>(starts.length - 1);
+  for (let code = 0; code < labels.length; code++) labels[code] = cut(starts[code], starts[code + 1]);
+  return labels;
 }

@@ -145,13 +145,17 @@ function judgeNote({ row, above, isApart }: Candidate, body: Body): "note" | "do
 export function findFooter(last: readonly TextRow[], body: Body): Footer {
   const firstGap = last.findIndex(({ row }, i) => i > 0 && row > last[i - 1].row + 1);
   const isThin = (row: TextRow): boolean => row.filled === 1 || isMisshapen(row, body);
-  for (let i = Math.max(0, last.length - LONGEST_FOOTER); i < last.length; i++) {
-    const above = [...body.first, ...last.slice(Math.max(0, i - COMPARED_ROWS), i)];
+  const aboveRow = (i: number): TextRow[] => [...body.first, ...last.slice(Math.max(0, i - COMPARED_ROWS), i)];
+  const mayFollow = (row: TextRow, above: readonly TextRow[]): boolean =>
+    (isThin(row) && body.width > 1) || standsOut(...opening(row, above));
+  const highest = Math.max(body.first.length > 0 ? 0 : 1, last.length - LONGEST_FOOTER);
+  // Most files end in a plain row, which alone needs a closer look.
+  const isPlain = last.length > highest && !mayFollow(last[last.length - 1], aboveRow(highest));
+  for (let i = isPlain ? last.length - 1 : highest; i < last.length; i++) {
+    const above = aboveRow(i);
     const rows = last.slice(i);
     const [row, ...below] = rows;
-    const mayFollow = (other: TextRow): boolean =>
-      (isThin(other) && body.width > 1) || standsOut(...opening(other, above));
-    if (above.length === 0 || !below.every(mayFollow)) continue;
+    if (!below.every((other) => mayFollow(other, above))) continue;
 
     const refuse = (kind: string): Footer => ({
       rows,

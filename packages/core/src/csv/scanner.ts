@@ -172,11 +172,10 @@ export class Scanner {
     if (plain) byte = bytes[at];
     if (!plain || (byte !== separator && byte !== Byte.LF && byte !== Byte.CR))
       return this.readOddNumber(column, from, j);
-    const size =
-      digits <= Number.MAX_SAFE_INTEGER
-        ? digits / POWERS[places]
-        : this.longDecimal(first, last, mark);
-    column.values[this.rowCount] = negative ? -size : size;
+    // Each branch stores its own value: one shared with the call would be boxed.
+    if (digits > Number.MAX_SAFE_INTEGER) column.values[this.rowCount] = this.longDecimal(negative ? first - 1 : first, last, mark);
+    else if (places === 0) column.values[this.rowCount] = negative ? -digits : digits;
+    else column.values[this.rowCount] = (negative ? -digits : digits) / POWERS[places];
     if (places > 0) {
       column.places[this.rowCount] = places;
       column.mark = mark;

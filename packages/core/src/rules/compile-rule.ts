@@ -5,7 +5,7 @@ import { bind } from "./bind";
 import type { Bound } from "./bound";
 import { blankInput, evaluateRows } from "./evaluate";
 import type { ColumnReference, Expression } from "./expression";
-import { losesATerm } from "./false-ties";
+import { NARROW_SPREAD, spreadOf, WIDEST_SPREAD } from "./false-ties";
 import { parseRule } from "./parse-rule";
 import type { RuleScope } from "./scope";
 
@@ -22,7 +22,7 @@ export interface Rule {
   readonly columns: readonly ColumnReference[];
   /**
    * Its value in each row; a date is its days since 1970. Values that are equal in decimal arithmetic
-   * are the same number, and values that differ are not.
+   * are the same number, and a small term of a sum still sets apart the values that it changes.
    */
   evaluate(scope: RuleScope): Float64Array;
   /** 1 where it holds and 0 where it does not. */
@@ -110,11 +110,12 @@ export function compileRule(text: string, { name }: RuleOptions = {}): Rule {
 
   const valuesOf = (scope: RuleScope, asCondition: boolean): Float64Array => {
     const bound = bind(expression, scope, refuse, asCondition);
-    if (losesATerm(bound))
+    const spread = spreadOf(bound);
+    if (spread > WIDEST_SPREAD)
       throw refuse(
         "one term of a sum is too small beside another to count. Put the lesser terms in `tieBreaks`.",
       );
-    const values = evaluateRows(bound, scope.rowCount);
+    const values = evaluateRows(bound, scope.rowCount, !(spread <= NARROW_SPREAD));
     requireValues(values, bound, scope, subject);
     return values;
   };

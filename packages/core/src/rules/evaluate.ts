@@ -1,5 +1,5 @@
 import type { Bound } from "./bound";
-import { isComputed, keptApart } from "./false-ties";
+import { keptApart } from "./false-ties";
 import { kernelOf } from "./operations";
 import { decimalRemainder, type Precise, preciseArray } from "./precise";
 import type { RuleSource } from "./scope";
@@ -93,9 +93,8 @@ function overOwnTable(node: Bound, keepLow: boolean): Precise {
   return run(node, new Plan(rowCount, () => undefined), rowCount, keepLow);
 }
 
-/** A tree's value in each row, with NaN where it has none. Sums that differ stay apart as doubles. */
-export function evaluateRows(node: Bound, rowCount: number): Float64Array {
-  const keepLow = isComputed(node);
+/** A tree's value in each row, with NaN where it has none. With `keepLow`, values that differ stay apart as doubles. */
+export function evaluateRows(node: Bound, rowCount: number, keepLow: boolean): Float64Array {
   const doubles = (values: Precise): Float64Array => (keepLow ? keptApart(values) : values.high);
   const rowsOf = (source: RuleSource): Int32Array | undefined => source.rows;
   const rows = sharedRows(node, rowCount, rowsOf);

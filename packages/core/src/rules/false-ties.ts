@@ -5,38 +5,35 @@ import { decimalRemainder, type Precise } from "./precise";
 
 /** Values closer than this, relative to their size, differ by the rounding of the arithmetic alone. */
 const ROUNDING = 1e-25;
+/** With terms closer in size than this, a double holds 12 digits of each. */
+export const NARROW_SPREAD = 1e4;
 /** A term this much smaller than the sum has lost its own third digit. */
-const WIDEST_RATIO = 1e22;
+export const WIDEST_SPREAD = 1e22;
 
-/** Whether a tree's value may have more digits than its inputs. */
-export function isComputed(node: Bound): boolean {
-  return (
-    node.kind === "call" &&
-    !/^(equal|same|unequal|smaller|larger|and|or|not|isBlank)/.test(node.operation)
-  );
-}
+/** About the largest sizes that a value takes, and that the least of its terms does. NaN is unknown. */
+type Sizes = readonly [whole: number, least: number];
 
-/** Whether a sum has a term that even 32 digits cannot hold beside the other. */
-export function losesATerm(root: Bound): boolean {
-  let loses = false;
-  // About the largest size that a node takes, or NaN where that is not known.
-  const sizeOf: (node: Bound) => number = memoized((node) => {
-    if (node.kind !== "call")
-      return node.kind === "number" ? Math.abs(node.value) : largestSize(node.values);
-    if (!isComputed(node)) return 1;
-    const sizes = node.args.map(sizeOf);
-    const [a, b] = sizes;
-    if (node.operation === "multiply") return a * b;
-    if (node.operation === "divide") return node.args[1].sources.length === 0 ? a / b : NaN;
-    if (node.operation === "pow")
-      return node.args[1].kind === "number" ? a ** node.args[1].value : NaN;
-    if (["exp", "log", "sqrt"].includes(node.operation)) return NaN;
-    if (node.operation === "add" && Math.min(a, b) > 0)
-      loses ||= Math.max(a, b) > WIDEST_RATIO * Math.min(a, b);
-    return Math.max(...sizes);
+/** How many times larger than its least term a tree's value gets; NaN if that is not known. */
+export function spreadOf(root: Bound): number {
+  const sizesOf: (node: Bound) => Sizes = memoized((node): Sizes => {
+    if (node.kind !== "call") {
+      const size = node.kind === "number" ? Math.abs(node.value) : largestSize(node.values);
+      return [size, size];
+    }
+    const { operation, args } = node;
+    if (/^(equal|same|unequal|smaller|larger|and|or|not|isBlank)/.test(operation)) return [1, 1];
+    const sizes = (operation === "choose" ? args.slice(1) : args).map(sizesOf);
+    const [[a, aLeast], [b, bLeast] = [NaN, NaN]] = sizes;
+    if (operation === "multiply") return [a * b, aLeast * bLeast];
+    if (operation === "divide" && args[1].sources.length === 0) return [a / b, aLeast / b];
+    if (operation === "pow" && args[1].kind === "number") return [a ** args[1].value, a ** args[1].value];
+    if (["divide", "pow", "exp", "log", "sqrt"].includes(operation)) return [NaN, NaN];
+    const terms = sizes.filter(([whole]) => whole !== 0);
+    if (terms.length === 0) return [0, 0];
+    return [Math.max(...terms.map(([whole]) => whole)), Math.min(...terms.map(([, least]) => least))];
   });
-  sizeOf(root);
-  return loses;
+  const [whole, least] = root.kind === "call" ? sizesOf(root) : [0, 0];
+  return whole === 0 ? 1 : whole / least;
 }
 
 /** Whether two rows have the same double and yet other values. */
