@@ -160,6 +160,7 @@ export class ByteDictionary {
 
 function pieces(starts: Int32Array, cut: (from: number, to: number) => string): string[] {
   const labels = new Array<string>(starts.length - 1);
-  for (let code = 0; code < labels.length; code++) labels[code] = cut(starts[code], starts[code + 1]);
+  for (let code = 0; code < labels.length; code++)
+    labels[code] = cut(starts[code], starts[code + 1]);
   return labels;
 }

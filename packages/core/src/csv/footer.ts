@@ -145,7 +145,10 @@ function judgeNote({ row, above, isApart }: Candidate, body: Body): "note" | "do
 export function findFooter(last: readonly TextRow[], body: Body): Footer {
   const firstGap = last.findIndex(({ row }, i) => i > 0 && row > last[i - 1].row + 1);
   const isThin = (row: TextRow): boolean => row.filled === 1 || isMisshapen(row, body);
-  const aboveRow = (i: number): TextRow[] => [...body.first, ...last.slice(Math.max(0, i - COMPARED_ROWS), i)];
+  const aboveRow = (i: number): TextRow[] => [
+    ...body.first,
+    ...last.slice(Math.max(0, i - COMPARED_ROWS), i),
+  ];
   const mayFollow = (row: TextRow, above: readonly TextRow[]): boolean =>
     (isThin(row) && body.width > 1) || standsOut(...opening(row, above));
   const highest = Math.max(body.first.length > 0 ? 0 : 1, last.length - LONGEST_FOOTER);

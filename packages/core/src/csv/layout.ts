@@ -187,6 +187,8 @@ export function findLayout(text: string, options: CsvOptions): Layout | undefine
   const declared = options.separator ?? /^"?sep=([\t;|,])/i.exec(text)?.[1];
   let best: Layout | undefined;
   for (const separator of declared ? [declared] : SEPARATORS) {
+    // The first is tried even so: it reads a file of one column.
+    if (best && !text.includes(separator)) continue;
     const layout = layoutOf(text, separator, options.header);
     if (!layout) continue;
     const { titles, header, body } = layout;

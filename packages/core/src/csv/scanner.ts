@@ -173,7 +173,8 @@ export class Scanner {
     if (!plain || (byte !== separator && byte !== Byte.LF && byte !== Byte.CR))
       return this.readOddNumber(column, from, j);
     // Each branch stores its own value: one shared with the call would be boxed.
-    if (digits > Number.MAX_SAFE_INTEGER) column.values[this.rowCount] = this.longDecimal(negative ? first - 1 : first, last, mark);
+    if (digits > Number.MAX_SAFE_INTEGER)
+      column.values[this.rowCount] = this.longDecimal(negative ? first - 1 : first, last, mark);
     else if (places === 0) column.values[this.rowCount] = negative ? -digits : digits;
     else column.values[this.rowCount] = (negative ? -digits : digits) / POWERS[places];
     if (places > 0) {

@@ -26,11 +26,15 @@ export function spreadOf(root: Bound): number {
     const [[a, aLeast], [b, bLeast] = [NaN, NaN]] = sizes;
     if (operation === "multiply") return [a * b, aLeast * bLeast];
     if (operation === "divide" && args[1].sources.length === 0) return [a / b, aLeast / b];
-    if (operation === "pow" && args[1].kind === "number") return [a ** args[1].value, a ** args[1].value];
+    if (operation === "pow" && args[1].kind === "number")
+      return [a ** args[1].value, a ** args[1].value];
     if (["divide", "pow", "exp", "log", "sqrt"].includes(operation)) return [NaN, NaN];
     const terms = sizes.filter(([whole]) => whole !== 0);
     if (terms.length === 0) return [0, 0];
-    return [Math.max(...terms.map(([whole]) => whole)), Math.min(...terms.map(([, least]) => least))];
+    return [
+      Math.max(...terms.map(([whole]) => whole)),
+      Math.min(...terms.map(([, least]) => least)),
+    ];
   });
   const [whole, least] = root.kind === "call" ? sizesOf(root) : [0, 0];
   return whole === 0 ? 1 : whole / least;
