@@ -1,7 +1,7 @@
 import type { Job, Market, RunOptions, Seed, Task } from "@adm/core";
 import { runReplicates } from "@adm/core/authoring";
 import { mean, standardDeviation } from "@adm/core/numeric";
-import { allocate } from "@adm/matching";
+import { allocate, rematcher } from "@adm/matching";
 import { openAllocation, type PolicyAllocation } from "../policy/policy";
 
 /** If this many new lotteries move nobody, the lottery decides too little to be worth more. */
@@ -21,8 +21,11 @@ export interface RedrawInput {
 export const redrawLottery: Task<RedrawInput, Int32Array> = async (input) => {
   const { market, seed, first } = input;
   const allocation = await openAllocation(input.allocation);
-  return (draw) =>
-    allocate(market, { ...allocation, seed: `${seed}/redraw/${first + draw}` }).choice;
+  const quick = rematcher(market, allocation);
+  return (draw) => {
+    const lottery = `${seed}/redraw/${first + draw}`;
+    return (quick?.redraw(lottery) ?? allocate(market, { ...allocation, seed: lottery })).choice;
+  };
 };
 
 /** The job of `count` redraws. */
