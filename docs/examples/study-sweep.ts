@@ -8,5 +8,5 @@ const groups = ["income"];
 const grid = { points: [0, 0.5, 1] };
 console.log(await sweepPolicy(cohort, { grid, policy: ({ points }) => bonus(points), groups }));
 
-const target = { measure: "placedShare", grouping: "income", atMost: 0.04 };
+const target = { measure: "placedShare", grouping: "income", level: "low", atLeast: 0.85 };
 console.log(await findSmallest(cohort, { policy: bonus, groups, target, to: 2, step: 0.1 }));

@@ -20,9 +20,9 @@ describe("a count's noise", () => {
       return veil.count({ people, key }) - people;
     });
     expect(Math.abs(mean(errors))).toBeLessThan(0.02);
-    expect(standardDeviation(errors)).toBeCloseTo(Math.sqrt(4 + 25 / 12), 1);
+    expect(standardDeviation(errors)).toBeCloseTo(Math.sqrt(2.8 ** 2 / 3 + 1.5 ** 2 + 25 / 12), 1);
     expect(errors.filter((error) => Math.abs(error) <= 5).length / errors.length).toBeGreaterThan(
-      0.97,
+      0.96,
     );
     expect(errors.filter((error) => Math.abs(error) > 10).length).toBeLessThanOrEqual(6);
     expect(errors.some((error) => Math.abs(error) >= 10)).toBe(true);

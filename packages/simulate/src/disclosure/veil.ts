@@ -6,9 +6,12 @@ import { MINIMUM_COUNT } from "../figures/small-counts";
 import type { Cell } from "./cells";
 import { wordsOf } from "./secret";
 
-/** The standard deviation of a count's noise. Rounding to 5 brings that of its error to 2.5. */
-const NOISE = 2;
-/** The margin is four times that error. A share of 50 people is within 10 points 19 times in 20. */
+/**
+ * A count's noise is an even draw up to `flat` either way, plus a normal one. Its standard deviation is
+ * 2.2, and 2.6 with the rounding. The flat top keeps large errors rare, and the tails leave no bound.
+ */
+const NOISE = { flat: 2.8, normal: 1.5 };
+/** The margin is about four times that error. A share of 50 people is within 10 points 19 times in 20. */
 const BLUR: StudyBlur = { step: 5, margin: 10, smallestGroup: 50 };
 
 /** What stands between a study's exact figures and their reader. */
@@ -54,9 +57,9 @@ export function cellKeyVeil(secret: string, idHashes: Int32Array): Veil {
     const mixed = keyed(key, 2);
     // Box and Muller's normal draw. Two words give its radius 52 bits, and a third gives its angle.
     const radius = ((keyed(mixed, 4) >>> 6) * 2 ** 26 + (keyed(mixed, 5) >>> 6) + 0.5) / 2 ** 52;
-    return (
-      NOISE * Math.sqrt(-2 * Math.log(radius)) * Math.cos((Math.PI * keyed(mixed, 6)) / 2 ** 31)
-    );
+    const normal =
+      Math.sqrt(-2 * Math.log(radius)) * Math.cos((Math.PI * keyed(mixed, 6)) / 2 ** 31);
+    return NOISE.normal * normal + (NOISE.flat * keyed(mixed, 1)) / 2 ** 31;
   }
 
   return {

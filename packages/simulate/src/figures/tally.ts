@@ -54,14 +54,15 @@ function sumBy(
     values[row + situationOf(rank[a], standing[a], before[a], envious ? envious[a] : 0)]++;
     values[row + RANK_SUM] += rank[a];
   }
-  outcomes.forEach((predictions, o) => {
+  for (let o = 0; o < outcomes.length; o++) {
+    const predictions = outcomes[o];
     for (let a = 0; a < predictions.length; a++) {
       if (Number.isNaN(predictions[a])) continue;
       const at = setOf[a] * width + OUTCOMES + 2 * o;
       values[at] += predictions[a];
       values[at + 1]++;
     }
-  });
+  }
   return { width, values };
 }
 
