@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { linearPredictor } from "@adm/core/formula";
 import { defineEstimator } from "@adm/core/model";
 import { mean } from "@adm/core/numeric";
@@ -12,7 +13,7 @@ import {
 import { bootstrap, conformal, lasso, loadModel, logit, ols, randomForest } from "@adm/regression";
 import { describe, expect, it } from "vitest";
 import { students } from "../../packages/quantile-counts/src/students.fixture";
-import { expectShortenedRefused } from "./damage.fixture";
+import { expectOnlyAdmErrors, expectShortenedRefused } from "./damage.fixture";
 
 const data = [...students(200), { credits: 3 }].map((row, at) => ({ ...row, room: `r${at % 4}` }));
 const complete = data.slice(0, 60);
@@ -108,3 +109,26 @@ describe("an estimator made from its numeric part", () => {
     expect([...replicates.column("(Intercept)")]).toEqual([2, 0]);
   });
 });
+
+it.each([
+  ["forest-2", [1.0355837245782216, -0.7725738684336344]],
+  ["ols-instruments-1", [0.8455478402226685, -0.4607121886865352]],
+  ["quantile-level-1", [0.2635883161708077, -1.2677860370254157]],
+  ["conformal-line-1", [0.2635883161708077, -1.2677860370254157]],
+])(
+  "the file %s opens to its predictions, and gives only AdmErrors once damaged",
+  (name, expected) => {
+    const saved = JSON.parse(
+      readFileSync(new URL(`fixtures/${name}.json`, import.meta.url), "utf8"),
+    );
+    const rows = [
+      { gpa: 1, hours: 0.5, track: "science" },
+      { gpa: -1, hours: 0, track: "arts" },
+    ];
+    const open = name.startsWith("quantile") ? loadCountModel : loadModel;
+    expect([...open(saved).predict(rows)]).toEqual(
+      expected.map((value) => expect.closeTo(value, 12)),
+    );
+    expectOnlyAdmErrors(saved, (copy) => [String(open(copy)), open(copy).predict(rows)], 100);
+  },
+);
