@@ -1,4 +1,4 @@
-import { filter, type Table } from "@adm/core";
+import { filter, select, type Table } from "@adm/core";
 import {
   auditGroups,
   type ComparedModel,
@@ -103,8 +103,15 @@ const disrupted = await disruption(test, models[4]);
 const scores = compare(models)
   .table.toRows()
   .filter(({ sample }) => sample === "test");
+const shortLabels = (variable: string): Record<string, string> =>
+  Object.fromEntries(
+    ["female", "male", "low", "average", "middle", "high"].flatMap((group) => [
+      [`${variable}[${group}]`, group],
+      [`Mean of ${variable}[${group}]`, `Constant (${group})`],
+    ]),
+  );
 const typeset = ([one, five]: GroupAudit[], variable: string): RegressionTable =>
-  regressionTable({ "Model 1": one, "Model 5": five }, { variable });
+  regressionTable({ "Model 1": one, "Model 5": five }, { variable, labels: shortLabels(variable) });
 
 /** A gap of model 5's audit, beside the same cell of a published table. */
 function gap(
@@ -173,7 +180,7 @@ writePaperPage({
       tables: [
         describeGroups(students, ["gpa", "exam"], { groups: ["track", ...groups] }),
         describeGroups(cohort.students, "gpa", { groups: "year" }),
-      ],
+      ].map((table) => select(table, ["variable", "group", "column", "n", "share", "mean", "sd"])),
     },
     {
       title: "Table 2: the five models",

@@ -105,7 +105,7 @@ function auditColumn(audit: AuditResult, measure: ErrorMeasure, variable?: strin
     );
     const suffix = variables.length > 1 ? `, ${name}` : "";
     for (const { group, ksPValue } of ownGaps)
-      statistics[`K-S p-value, ${name}[${group}]`] = Number(ksPValue ?? NaN);
+      statistics[`K-S p-value${suffix}, ${group}`] = Number(ksPValue ?? NaN);
     if (ownGaps.length > 0) statistics[`R²${suffix}`] = Number(ownGaps[0].r2 ?? NaN);
     statistics[`Observations${suffix}`] = ownMeans.reduce((total, { n }) => total + Number(n), 0);
     const baseline = ownMeans.filter(({ group }) => ownGaps.every((gap) => gap.group !== group));

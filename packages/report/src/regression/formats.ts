@@ -48,13 +48,13 @@ export function asHtml({ title, header, sections, notes }: Grid): string {
   const rule = "border-top:1px solid";
   const pad = "padding:0.15em 0.8em;text-align:left;border:0";
   // The stars hang in the right padding.
-  const figures = "padding:0.15em 1.4em;text-align:center;border:0";
+  const figures = "padding:0.15em 1.2em 0.15em 0.4em;text-align:center;border:0";
   const stars = (count = 0): Content =>
     count > 0 && html`<sup style="position:absolute">${"*".repeat(count)}</sup>`;
   const line = ([label, ...cells]: GridRow): Content =>
     html`<tr>
       ${label.text ? html`<th scope="row" style="${pad};font-weight:normal">${label.text}</th>` : html`<td style="${pad}"></td>`}
-      ${cells.map((cell) => html`<td style="${figures};position:relative">${cell.text}${stars(cell.stars)}</td>`)}
+      ${cells.map((cell) => html`<td style="${figures};position:relative${cell.text.includes(" ") ? "" : ";white-space:nowrap"}">${cell.text}${stars(cell.stars)}</td>`)}
     </tr>`;
   return html`<table style="border-collapse:collapse;text-align:center;font-variant-numeric:tabular-nums">
     ${title && html`<caption style="${pad};font-weight:bold">${title}</caption>`}

@@ -22,6 +22,10 @@ export class ListLikelihood {
   wantsInformation = true;
 
   private readonly blocks: readonly Block[];
+  /** The blocks of one feature, and those of several. */
+  private readonly plain: readonly Block[];
+  private readonly coded: readonly Block[];
+  private readonly plainSum: SparseVector;
   private gamma: Float64Array = new Float64Array(0);
   private menu: Int32Array = new Int32Array(0);
   private readonly v: Float64Array;
@@ -42,8 +46,9 @@ export class ListLikelihood {
   /** cₜeₜ for each place of the last list. */
   private readonly stages: Float64Array;
   private readonly isListed: Uint8Array;
-  /** The later options that one option is paired with, and each pair's p(1 − p). */
+  /** The later options that one option is paired with, their places on the list, and each pair's p(1 − p). */
   private readonly partners: Int32Array;
+  private readonly places: Int32Array;
   private readonly curvature: Float64Array;
   /** For nested choice sets: the latest, its D and S, and by each set's last position the sum of weight / D. */
   private readonly nested: {
@@ -56,6 +61,9 @@ export class ListLikelihood {
 
   constructor({ blocks, featureCount, optionCount }: Features, longestMenu: number) {
     this.blocks = blocks;
+    this.plain = blocks.filter(({ width }) => width === 1);
+    this.coded = blocks.filter(({ width }) => width > 1);
+    this.plainSum = new SparseVector(featureCount);
     this.score = new SparseVector(featureCount);
     this.information = new HalfMatrix(featureCount, longestMenu);
     this.squares = new Float64Array(featureCount);
@@ -71,6 +79,7 @@ export class ListLikelihood {
     this.stages = new Float64Array(longestMenu);
     this.isListed = new Uint8Array(optionCount);
     this.partners = new Int32Array(longestMenu);
+    this.places = new Int32Array(longestMenu);
     this.curvature = new Float64Array(optionCount);
     const [sum, reach] = [new SparseVector(featureCount), new Float64Array(longestMenu)];
     this.nested = { options: this.menu, count: 0, total: 0, sum, reach };
@@ -183,27 +192,40 @@ export class ListLikelihood {
    * information. Its squares wait for `close`, and its cross terms are summed for each j first.
    */
   addPairs(list: Int32Array, one: Int32Array, other: Int32Array, weight: number): number {
-    const { blocks, v, weights, stages: slopes, laterSum, partners, curvature } = this;
+    const { blocks, v, weights, stages: slopes, laterSum, partners, places, curvature } = this;
     slopes.fill(0, 0, list.length);
     let pairs = 0;
     for (let s = 0; s < list.length; s++) {
       const j = list[s];
+      const first = one[j];
+      const second = other[j];
       let count = 0;
+      // Every later place is written down and only partners are kept, since a branch would be unpredictable.
+      // The exclusive or is 1 where just one code is shared.
       for (let t = s + 1; t < list.length; t++) {
-        const k = list[t];
-        if ((one[j] === one[k]) === (other[j] === other[k])) continue;
+        places[count] = t;
+        count += +(one[list[t]] === first) ^ +(other[list[t]] === second);
+      }
+      // Each factor lies between 1 and 2, so one logarithm serves many pairs.
+      let product = 1;
+      let value = 0;
+      for (let at = 0; at < count; at++) {
+        const k = list[places[at]];
         const gap = v[j] - v[k];
         const odds = Math.exp(-Math.abs(gap));
-        const reversed = (weight * (gap > 0 ? odds : 1)) / (1 + odds);
-        this.value += weight * (Math.min(gap, 0) - Math.log1p(odds));
+        const likelier = 1 / (1 + odds);
+        const reversed = weight * likelier * (gap > 0 ? odds : 1);
+        value += (gap - Math.abs(gap)) / 2;
+        product *= 1 + odds;
+        if (product > 1e300) [value, product] = [value - Math.log(product), 1];
         slopes[s] += reversed;
-        slopes[t] -= reversed;
-        curvature[k] = (weight * odds) / ((1 + odds) * (1 + odds));
+        slopes[places[at]] -= reversed;
+        curvature[k] = weight * odds * likelier * likelier;
         weights[j] += curvature[k];
         weights[k] += curvature[k];
-        partners[count] = k;
-        count++;
+        partners[at] = k;
       }
+      this.value += weight * (value - Math.log(product));
       pairs += count;
       this.score.addOption(blocks, j, slopes[s]);
       if (!this.wantsInformation || count === 0) continue;
@@ -239,7 +261,7 @@ export class ListLikelihood {
 
   /** Adds all but the beaten options' `zz′`, and returns the weight on that for each unit of `eⱼ`. */
   private addStages(list: Int32Array, rest: number, weight: number): number {
-    const { blocks, v, e, weights, stages, score, restSum, laterSum, listSum, information } = this;
+    const { blocks, v, e, weights, stages, score, restSum, listSum, information } = this;
     const { utilities, totals, exposures } = this.list;
     for (let t = 0; t < list.length; t++) utilities[t] = v[list[t]];
     this.value += weight * this.list.logLikelihood(list.length, rest);
@@ -255,17 +277,34 @@ export class ListLikelihood {
     }
     score.addVector(restSum, -a);
     if (!this.wantsInformation) return a;
-    laterSum.clear();
     listSum.clear();
-    for (let t = list.length - 1; t >= 0; t--) {
-      const j = list[t];
-      information.addOptionProduct(blocks, j, laterSum, -stages[t]);
-      listSum.addOption(blocks, j, stages[t]);
-      laterSum.addOption(blocks, j, e[j]);
-    }
+    for (let t = 0; t < list.length; t++) listSum.addOption(blocks, list[t], stages[t]);
+    this.addOrderedProducts(list);
     information.addProduct(listSum, restSum, -1);
     information.addSquare(restSum, -c);
     this.lastSquare = c;
     return a;
+  }
+
+  /**
+   * Subtracts cₜeₜeᵤ zₜzᵤ′ for each place t and each later place u. A running sum of coded features
+   * grows with the list, so the products of a plain feature with later coded ones are summed from the top.
+   */
+  private addOrderedProducts(list: Int32Array): void {
+    const { blocks, plain, coded, e, stages, plainSum, laterSum, information } = this;
+    plainSum.clear();
+    laterSum.clear();
+    for (let t = list.length - 1; t >= 0; t--) {
+      const j = list[t];
+      information.addOptionProduct(blocks, j, plainSum, -stages[t]);
+      information.addOptionProduct(coded, j, laterSum, -stages[t]);
+      plainSum.addOption(plain, j, e[j]);
+      laterSum.addOption(coded, j, e[j]);
+    }
+    plainSum.clear();
+    for (let t = 0; t < list.length && coded.length > 0; t++) {
+      information.addOptionProduct(coded, list[t], plainSum, -e[list[t]]);
+      plainSum.addOption(plain, list[t], stages[t]);
+    }
   }
 }
