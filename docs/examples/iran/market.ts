@@ -14,7 +14,7 @@ import {
 import { generateCohort } from "@adm/synth";
 import { paperUtilities } from "./utilities";
 
-export const SHAPE = { size: 5000, programs: 1000, institutions: 37 };
+export const SHAPE = { size: 5000, programs: 1000, institutions: 37, seatsPerApplicant: 1.19 };
 
 /** The paper does not publish its majors' effects. Ours rise with a major's log size and its mean selectivity. */
 const MAJORS = { size: 3.7, selectivity: 17.2 };

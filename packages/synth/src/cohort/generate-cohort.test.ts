@@ -83,6 +83,14 @@ it("gives Iran the study's list lengths, and one program to a major and school",
   expect(new Set(applicants.column("nationalRank")).size).toBe(4000);
 });
 
+it("takes the numbers of institutions and of seats", () => {
+  const options = { preset: "iran", size: 300, programs: 100 };
+  const { programs } = generateCohort({ ...options, institutions: 6, seatsPerApplicant: 1.5 });
+  expect(new Set(programs.column("school")).size).toBe(6);
+  expect(programs.column("seats").reduce((a, b) => a + b)).toBe(450);
+  expect(() => generateCohort({ ...options, institutions: 2 })).toThrow(/at least 4 institutions/);
+});
+
 it("refuses a size past its limit", () => {
   expect(() => generateCohort({ size: 1e9 })).toThrow(/"size"/);
 });

@@ -1,6 +1,7 @@
 import { AdmError, type Column, createRandom, type Random, type Seed, Table } from "@adm/core";
 import {
   checked,
+  finiteNumber,
   labelColumn,
   numberColumn,
   numbered,
@@ -40,6 +41,8 @@ export interface CohortOptions {
   readonly programs?: number;
   /** The number of institutions. By default it follows the number of programs. */
   readonly institutions?: number;
+  /** The seats on offer for each applicant; by default as in the preset's country. Each program has one at least. */
+  readonly seatsPerApplicant?: number;
   /** The longest list allowed. By default 10, 100 and 8. */
   readonly listCap?: number;
   /** The same seed gives the same cohort. */
@@ -196,6 +199,7 @@ export function generateCohort(options: CohortOptions = {}): GeneratedCohort {
     size: v.optional(wholeNumber(1, MOST_APPLICANTS)),
     programs: v.optional(wholeNumber(1, MOST_PROGRAMS)),
     institutions: v.optional(wholeNumber(1, MOST_PROGRAMS)),
+    seatsPerApplicant: v.optional(finiteNumber(0, 100)),
     listCap: v.optional(wholeNumber(1)),
     seed: seedOption(),
   });
@@ -218,7 +222,7 @@ export function generateCohort(options: CohortOptions = {}): GeneratedCohort {
   const supply = drawSupply(
     preset,
     cities,
-    size,
+    Math.round(size * (given.seatsPerApplicant ?? preset.seatsPerApplicant)),
     { count, majors, institutions },
     stream("programs"),
   );

@@ -107,11 +107,11 @@ export function usualCounts(
   };
 }
 
-/** Draws the programs, with seats for a cohort of `size`. */
+/** Draws the programs, which have `totalSeats` between them. */
 export function drawSupply(
   country: Country,
   cities: Cities,
-  size: number,
+  totalSeats: number,
   { count, majors, institutions }: Pick<Supply, "count" | "majors" | "institutions">,
   random: Random,
 ): Supply {
@@ -155,7 +155,7 @@ export function drawSupply(
   }
   const seats = drawSeats(
     prestige.map((value) => -shape.scarcity * value),
-    Math.round(size * country.seatsPerApplicant),
+    totalSeats,
     random,
   );
   return {

@@ -150,7 +150,10 @@ export function admissionBeliefs<D extends Data>(
   const column = cutoff ?? admitted;
   if (column === undefined || (admitted !== undefined && cutoff !== undefined))
     throw refusal(`give either "cutoff" or "admitted".`);
-  const table = toTable(history, { name: "history" });
+  const only = Array.isArray(history)
+    ? ["program", column, ...["quota", "seats"].filter((name) => name in Object(history[0]))]
+    : undefined;
+  const table = toTable(history, { name: "history", only });
   const values = numbersOf(table, column);
   const scale = scaleOf(column, values, given);
   const { programs, groups, positions } = readHistory(table, column, values, scale);

@@ -58,7 +58,7 @@ export function iran(): Preset {
       ownPrestige: 0,
       scarcity: 0.46,
     },
-    seatsPerApplicant: 1.19,
+    seatsPerApplicant: 0.93,
     listCap: 100,
     femaleShare: 0.41,
     regions: provinces(),
