@@ -5,7 +5,9 @@ import { HeldApplicants } from "../proposals/held-applicants";
 import { type Arcs, arcsOf } from "./arcs";
 import { isOptimal } from "./optimality";
 
-const SHRINK = 8;
+const SHRINK = 6;
+/** How many times ε all prices fall between phases. */
+const DISCOUNT = 2;
 /** The last ε, as a share of the largest value. */
 const PRECISION = 1e-12;
 
@@ -169,6 +171,8 @@ export function placeByAuction(
   for (let e = 0; e < arcs.value.length; e++) largest = Math.max(largest, arcs.value[e]);
   const slack = largest * PRECISION;
   for (let epsilon = largest; epsilon > slack;) {
+    // A phase leaves prices a few ε too high, and bidding them up is far quicker than cutting them.
+    for (let j = 0; j < price.length; j++) price[j] = Math.max(0, price[j] - DISCOUNT * epsilon);
     epsilon /= SHRINK;
     const unsettled = auction.reopen(epsilon);
     for (let b = 0; b < own.length; b++) if (unsettled[b]) auction.bid(b, epsilon);
