@@ -13,7 +13,15 @@ import {
   type Rules,
 } from "@adm/matching";
 import { generateCohort } from "@adm/synth";
-import { leastSeconds, peerProgram, record, recordRace, runPeer, scratchFolder, time } from "../../../scripts/bench/harness";
+import {
+  leastSeconds,
+  peerProgram,
+  record,
+  recordRace,
+  runPeer,
+  scratchFolder,
+  time,
+} from "../../../scripts/bench/harness";
 import { sharedPath } from "../../../scripts/testing/shared";
 import { SCHOOL_RULES, schoolRound } from "./school-round";
 
@@ -38,7 +46,12 @@ async function timeSchoolRounds(): Promise<void> {
     const market = createMarket(schoolRound(SIZE, shared));
     const ruled = applyRules(market, SCHOOL_RULES);
     const feature = `tiers, tie-breaks, a guarantee and families, ${shared ? "programs shared by all levels" : "programs for each level"}`;
-    await beside(`deferredAcceptance with ${feature}`, () => deferredAcceptance(ruled), () => deferredAcceptance(market), 3);
+    await beside(
+      `deferredAcceptance with ${feature}`,
+      () => deferredAcceptance(ruled),
+      () => deferredAcceptance(market),
+      3,
+    );
     await beside(
       `applyRules and deferredAcceptance with ${feature}, against a new score alone`,
       () => deferredAcceptance(applyRules(market, SCHOOL_RULES)),
@@ -49,8 +62,18 @@ async function timeSchoolRounds(): Promise<void> {
 
 async function timeMechanisms(market: Market): Promise<void> {
   const plain = (): unknown => deferredAcceptance(market);
-  await beside("serialDictatorship", () => allocate(market, { mechanism: "serial-dictatorship" }), plain, 2);
-  await beside("programProposing", () => allocate(market, { mechanism: "program-proposing" }), plain, 4);
+  await beside(
+    "serialDictatorship",
+    () => allocate(market, { mechanism: "serial-dictatorship" }),
+    plain,
+    2,
+  );
+  await beside(
+    "programProposing",
+    () => allocate(market, { mechanism: "program-proposing" }),
+    plain,
+    4,
+  );
   const groups = [
     { name: "women", share: 0.3, eligibility: 'gender == "female"' },
     { name: "lowIncome", share: 0.3, eligibility: 'income == "low"' },
@@ -66,21 +89,36 @@ async function timeMechanisms(market: Market): Promise<void> {
     await time(`deferredAcceptance with ${name}`, input, () => deferredAcceptance(ruled), 3);
   }
   const official = deferredAcceptance(applyRules(market, { score: "gpa" })).toTable();
-  await time("auditMatching against another rule's result", input, () => auditMatching(deferredAcceptance(market), official), 2);
+  await time(
+    "auditMatching against another rule's result",
+    input,
+    () => auditMatching(deferredAcceptance(market), official),
+    2,
+  );
 }
 
 async function raceFlows(market: Market, programs: string): Promise<void> {
   const python = peerProgram("polars");
-  const files = ["programs", "applications"].map((name) => join(scratchFolder("flows"), `${name}.csv`));
+  const files = ["programs", "applications"].map((name) =>
+    join(scratchFolder("flows"), `${name}.csv`),
+  );
   const choices = select(choiceTable(market), ["applicant", "program", "score"]);
   writeFileSync(files[0], programs);
   writeFileSync(files[1], toCsv(filter(choices, ({ score }) => score !== null)));
   const script = sharedPath("peers/tables-trees-flows.py");
-  const [line] = python ? runPeer<{ seconds: number; total: number }>(python, [script, "flow", ...files, "score"]) : [];
+  const [line] = python
+    ? runPeer<{ seconds: number; total: number }>(python, [script, "flow", ...files, "score"])
+    : [];
   if (line && Math.abs(maximizeOutcomes(market).total / line.total - 1) > 1e-7)
     throw new Error("The totals differ from those of OR-Tools.");
   const seconds = await leastSeconds(() => maximizeOutcomes(market), 3);
-  recordRace("maximizeOutcomes", input, seconds, line && { name: "OR-Tools", value: line.seconds }, 2);
+  recordRace(
+    "maximizeOutcomes",
+    input,
+    seconds,
+    line && { name: "OR-Tools", value: line.seconds },
+    2,
+  );
 }
 
 await timeSchoolRounds();

@@ -42,6 +42,27 @@ it("closes the emptiest program, one at a time, until all that are open have the
   }
 });
 
+it("gives the same with guarantees and minimum shares whether it starts over or goes on", () => {
+  const minimumShares = [{ name: "women", share: 0.5, eligibility: "woman" }];
+  for (const seed of seeds(60)) {
+    const tables = smallRound(seed, { applicants: 14, programs: 5, seats: 6 });
+    for (const row of tables.applicants) if (row.current !== "P0") row.current = "";
+    const rules = {
+      ...variant(seed).rules,
+      minimumEnrollment: 3,
+      minimumShares,
+      guarantee: "current",
+    };
+    const matching = run(tables, rules);
+    // Families of one change nothing, but all is run again after each closing.
+    expect(
+      run(tables, { ...rules, families: { family: "applicant" } }).choice,
+      `seed ${seed}`,
+    ).toEqual(matching.choice);
+    expectSound(matching, seed);
+  }
+});
+
 it("says which programs closed, and keeps one with a guaranteed place open", () => {
   const lists = { A: { oak: 1, elm: 1 }, B: { elm: 1, oak: 1 }, C: { elm: 1 } };
   const market = marketFrom({ oak: 3, elm: 3 }, lists, { A: { current: "oak" } });

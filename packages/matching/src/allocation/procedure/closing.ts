@@ -5,7 +5,6 @@ import { ownSeats, withPoolSeats } from "../market/seat-ledger";
 import { TieBreaker } from "../market/tie-breaker";
 import { Proposals } from "../proposals/pool-proposals";
 import { visitingOrder } from "../proposals/visiting-order";
-import { needsArranging } from "./arrange";
 
 /** A match that can go on after a program closes. */
 export interface Closable {
@@ -38,7 +37,7 @@ export function rematching(market: Market, place: (market: Market) => FinalPlace
  */
 export function continuing(market: Market, options: TieOptions): Closable | undefined {
   const limited = market.sharedCaps ?? quotasOf(market).find(({ limits }) => limits);
-  if (limited || needsArranging(market) || options.ties !== "lottery") return undefined;
+  if (limited || options.ties !== "lottery") return undefined;
   const proposals = new Proposals(market, options.ties, new TieBreaker(market, options));
   proposals.run(visitingOrder(market));
   return {

@@ -18,7 +18,13 @@ export function runProcedure(
 ): FinalPlacement {
   const { minimumEnrollment, ...rest } = market;
   if (!minimumEnrollment) return placeInStages(market, options, place);
-  const match =
-    resumable?.(rest, options) ?? rematching(rest, (open) => placeInStages(open, options, place));
-  return placeWithClosings(rest, minimumEnrollment, match);
+  // A closing can change siblings' priorities, so all stages run again after it.
+  if (rest.families) {
+    const match = rematching(rest, (open) => placeInStages(open, options, place));
+    return placeWithClosings(rest, minimumEnrollment, match);
+  }
+  return placeInStages(rest, options, (arranged) => {
+    const match = resumable?.(arranged, options) ?? rematching(arranged, place);
+    return placeWithClosings(rest, minimumEnrollment, match);
+  });
 }
