@@ -42,7 +42,7 @@ export function asRun(submitted: Market, seating: Seating, options: TieOptions):
     if (c < 0 || c !== choice[a]) return;
     // The holder may sit in a quota that does not rank them, or above seats that an earlier stage filled.
     const { score } = quotas[seating.quota?.[a] ?? 0];
-    if (Number.isNaN(score[c])) score[c] = ANY_SEAT;
+    if (seating.quota && Number.isNaN(score[c])) score[c] = ANY_SEAT;
     if (families?.sharedPrograms) score[c] += families.stage[a] * STAGE;
   });
   const { program, quota, withdrawn, withTwin } = seating;

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { auditAllocation } from "../audit/audit-allocation";
+import { auditAllocation, auditMatching } from "../audit/audit-allocation";
 import { marketFrom, placements, seeds, someQuotas } from "../market/markets.fixture";
 import { deferredAcceptance } from "../mechanisms/deferred-acceptance";
 import { allocate } from "../rounds/allocate";
@@ -49,6 +49,11 @@ it("admits every holder first, above the seats if need be, and gives the rest wh
     const matching = run(tables, { ...rules, guarantee: "current" });
     expectHeld(matching, slowMatch(tables.programs, cutLists(tables, listCap), choose), seed);
     expectSound(matching, seed);
+    const programs = matching
+      .toTable()
+      .toRows()
+      .map(({ applicant, program }) => ({ applicant, program }));
+    expect(auditMatching(matching, programs).blockingPairs.toRows(), `seed ${seed}`).toEqual([]);
   }
 });
 
