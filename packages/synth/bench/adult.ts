@@ -32,8 +32,8 @@ export function adultDomain(train: Table): Domain {
   };
 }
 
-/** Scores a generated copy of Adult with SDMetrics and scikit-learn, where they are installed. */
-export function scoreAdult(generated: Table): (Scores & { cpu_seconds: number }) | undefined {
+/** Scores a generated copy of Adult with SDMetrics and scikit-learn, where they are installed. With `equalTrees` they use the booster of `assessSynthetic`. */
+export function scoreAdult(generated: Table, equalTrees = false): (Scores & { cpu_seconds: number }) | undefined {
   const python = peerProgram("python");
   if (!python) return undefined;
   const file = join(scratchFolder("synthesizers"), `adult-${process.pid}.csv`);
@@ -41,9 +41,7 @@ export function scoreAdult(generated: Table): (Scores & { cpu_seconds: number })
   const inputs = ["peers/synth-score.py", "data/adult-train.csv", "data/adult-test.csv"].map(
     sharedPath,
   );
-  return runPeer<Scores & { cpu_seconds: number }>(python, [
-    ...inputs,
-    file,
+  return runPeer<Scores & { cpu_seconds: number }>(python, [...(equalTrees ? ["packages/synth/bench/equal-trees.py"] : []), ...inputs, file,
     "--target",
     "income",
   ])[0];

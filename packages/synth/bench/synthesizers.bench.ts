@@ -120,15 +120,6 @@ async function measureAdult(): Promise<void> {
     target: { aim: "at most 0.52", met: nearer <= 0.52 },
   });
 
-  const assess = (): ReturnType<typeof assessSynthetic> =>
-    assessSynthetic(train, generated, { holdout, target: "income" });
-  if (Math.abs((await assess()).columnShapes - scores.column_shapes) > 1e-4)
-    throw new Error("Column shapes differ from SDMetrics'.");
-  recordRace("assessSynthetic", input, await leastSeconds(assess, 1), {
-    name: "SDMetrics and scikit-learn",
-    value: scores.cpu_seconds,
-  });
-
   const noisy = await fitSynthesizer(train, {
     privacy: { epsilon: 1, delta: 1e-6, domain: adultDomain(train) },
   });

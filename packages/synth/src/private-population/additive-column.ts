@@ -2,7 +2,7 @@
 // percentile in each cell of each term. Effects are then fitted on generated people until their means
 // agree, which reads nothing more.
 import { type Column, type Random, type Table } from "@adm/core";
-import { finiteArray, finiteNumber, wholeNumber } from "@adm/core/authoring";
+import { finiteArray, finiteNumber, levelsAlone, wholeNumber } from "@adm/core/authoring";
 import {
   addScaled,
   countBelow,
@@ -22,7 +22,9 @@ import { domainCells } from "../layout/domain-cells";
 import { calendarFor, MISSING } from "../layout/layout";
 import { normals } from "../lists/generated";
 import type { Bounds, Levels } from "../privacy/domain";
+import { binOf } from "../privacy/histogram";
 import type { NoiseBudget } from "../privacy/noise-budget";
+import { clampedNumbers } from "../privacy/private-rows";
 import { checkColumn } from "../privacy/warnings";
 
 /** Later columns see an earlier one as this many bands of its percentile. */
@@ -197,6 +199,13 @@ export function fitAdditive(
     ...matchMeans(targets, terms.generated, terms.count, upTo, random),
   };
   return { column, bands: { width: BANDS, codes: cells.map((cell) => bands[cell]) } };
+}
+
+/** The band of each confidential value of a fitted column, and −1 for a blank. */
+export function bandsIn({ name, lows, bands }: AdditiveColumn, table: Table, domain: Levels | Bounds): Int32Array {
+  if ("levels" in domain) return levelsAlone(table, name, domain.levels).map((code) => bands[code + 1]);
+  const starts = lows.subarray(1);
+  return Int32Array.from(clampedNumbers(table, name, domain), (value) => Number.isNaN(value) ? -1 : bands[1 + binOf(starts, value)]);
 }
 
 /** The column for rows with these terms and this standard normal luck, and their bands. */

@@ -95,7 +95,7 @@ export async function fitMarginal(
     CLAIMS.demand +
     2 * CLAIMS.tables +
     columns * CLAIMS.column +
-    (score === undefined ? 0 : CLAIMS.score + CLAIMS.selectivity);
+    (score === undefined ? 0 : CLAIMS.score + CLAIMS.sharedLuck + CLAIMS.selectivity);
   const claim = (weight: number): NoiseBudget => budget.part(weight / total);
 
   const cohort = readCohort(tables, planned.longest);
@@ -140,7 +140,7 @@ export async function fitMarginal(
     kind: "marginal",
     applicantFeatures: features,
     programTerms: fit.programs,
-    score: scored,
+    ...scored,
     ...lists,
     applications,
     outcomes,

@@ -13,11 +13,13 @@ import type { Levelled } from "./additive-column";
 const ROUNDS = 7;
 const CHOOSING_SHARE = 0.12;
 const FITTING_SWEEPS = 4;
+/** Each round refits once, and this many refits follow the last. */
+const LAST_REFITS = 3;
 /** A cell that no simulated choice fell in shows no response, so its factor must not run away. */
 const MOST_GROWTH = 3;
 /** A refit weighs at most this many pairs of person and program, and draws this many choices. */
-const FITTING_PAIRS = 10_000_000;
-const FITTING_DRAWS = 200_000;
+const FITTING_PAIRS = 6_000_000;
+const FITTING_DRAWS = 120_000;
 /** One person moves a table's error by 2 at most, and rounding it by 1 more. */
 const ERROR_SENSITIVITY = 3;
 
@@ -225,11 +227,10 @@ export function* fitChoices(
     const noisy = budget.measure(`table of ${stage}`, table, share);
     targets.push(shrunk(noisy, withRowTotals(modeled[k], noisy.values, programs[program].width)));
     tables.push({ person, program, factors: new Float64Array(size).fill(1) });
-    refit(model, targets, wanted, simulate(model, people, programs, random), programs);
     yield model;
-  }
-  if (rounds > 0)
-    refit(model, targets, wanted, simulate(model, people, programs, random), programs);
+}
+for (let pass = 0; rounds > 0 && pass < LAST_REFITS; pass++)
+refit(model, targets, wanted, simulate(model, people, programs, random), programs);
   yield model;
 }
 

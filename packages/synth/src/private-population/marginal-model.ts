@@ -1,5 +1,5 @@
 import type { Column, Random, Table } from "@adm/core";
-import { finiteArray, takeColumn, wholeNumber } from "@adm/core/authoring";
+import { finiteArray, finiteNumber, gather, takeColumn, wholeNumber } from "@adm/core/authoring";
 import * as v from "valibot";
 import {
   encodeFeatures,
@@ -18,6 +18,7 @@ import {
 } from "./additive-column";
 import { emptyLists, type Generated, normals } from "../lists/generated";
 import { type ChoiceModel, choiceModelSchema, Chooser, fitsTerms } from "./marginal-lists";
+import { relatedLuck } from "./shared-luck";
 
 /** A population learned from noisy marginals. */
 export interface MarginalModel {
@@ -26,8 +27,10 @@ export interface MarginalModel {
   readonly applicantFeatures: readonly Feature[];
   /** The programs' public attributes, and how selective each is. No code is negative. */
   readonly programTerms: readonly Levelled[];
-  /** An applicant's score, which is the same at all programs. */
-  readonly score?: AdditiveColumn;
+  /** An applicant's score at their first choice. */
+readonly score?: AdditiveColumn;
+/** The share of that score's luck that they have at other programs too. At 1, the default, it is the same score. */
+readonly sharedLuck?: number;
   /** The first choice, and the later ones, which also depend on the first one's terms. */
   readonly first: ChoiceModel;
   readonly later: ChoiceModel;
@@ -116,7 +119,8 @@ export function generateMarginal(
   const { programTerms, first, later } = model;
   const count = applicants.rowCount;
   const people = encodeFeatures(model.applicantFeatures, applicants) as Levelled[];
-  const score = model.score && drawAdditive(model.score, people, normals(count, random), random);
+  const luck = normals(model.score ? count : 0, random);
+const score = model.score && drawAdditive(model.score, people, luck, random);
   if (score) people.push(score.bands);
   const lists = emptyLists(applicants, first.base.length);
   drawLater(
@@ -139,9 +143,17 @@ export function generateMarginal(
     () => normals(pairs.program.length, random),
     random,
   );
-  if (score) applications.unshift([model.score!.name, takeColumn(score.column, pairs.applicant)]);
+  if (score) {
+const { sharedLuck = 1 } = model;
+const [own, { applicant, position }] = [gather(luck, pairs.applicant), pairs];
+const apart = (): Column => {
+  const lucks = relatedLuck(own, sharedLuck, random).map((each, c) => (position[c] > 0 ? each : own[c]));
+  return drawAdditive(model.score!, takeTerms(people, applicant), lucks, random).column;
+};
+applications.unshift([model.score!.name, sharedLuck < 1 ? apart() : takeColumn(score.column, applicant)]);
+}
   const personal = (): Float64Array =>
-    takeTerm({ width: 1, values: normals(count, random) }, pairs.applicant).values!;
+    gather(normals(count, random), pairs.applicant);
   return { lists, applications, outcomes: drawChain(model.outcomes, terms, personal, random) };
 }
 
@@ -151,7 +163,8 @@ export function marginalSchema(programs: number): v.GenericSchema<MarginalModel>
     applicantFeatures: featuresSchema(),
     programTerms: v.array(v.object({ width: wholeNumber(1, 1000), codes: v.instance(Int32Array) })),
     score: v.optional(additiveSchema()),
-    first: choiceModelSchema(),
+    sharedLuck: v.optional(finiteNumber(0, 1)),
+first: choiceModelSchema(),
     later: choiceModelSchema(),
     order: finiteArray(),
     applications: v.array(additiveSchema()),
