@@ -70,7 +70,7 @@ export class Balance {
   ) {
     this.biases = plainBiases.slice();
     // A small cohort has little time to make up for chance, and can afford more.
-    this.candidates = Math.max(3, Math.min(12, Math.round(CANDIDATES / people.priorities.length)));
+    this.candidates = Math.max(3, Math.min(30, Math.round(CANDIDATES / people.priorities.length)));
     this.levels = traitsOf(people).map(({ codes }) => codes);
     this.listed = new Tally(listingsOf(demand), scale, GAINS.listed);
     this.places = demand.places.map((counts) => new Tally(counts, scale, GAINS.place));

@@ -4,10 +4,10 @@
 import type { Lists } from "../lists/lists";
 
 /** The search stops after this many rounds, or once the programs are over or under by this share of the applicants. */
-const ROUNDS = 60;
+const ROUNDS = 100;
 const TOLERANCE = 1e-3;
 /** The odds at a program that does not fill. */
-export const OPEN = 1e6;
+export const OPEN = 1e30;
 
 /** The chance of admission of someone whose priority is `log(weight)`. */
 export function chanceAt(odds: number, weight: number): number {
