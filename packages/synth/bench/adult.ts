@@ -33,7 +33,10 @@ export function adultDomain(train: Table): Domain {
 }
 
 /** Scores a generated copy of Adult with SDMetrics and scikit-learn, where they are installed. With `equalTrees` they use the booster of `assessSynthetic`. */
-export function scoreAdult(generated: Table, equalTrees = false): (Scores & { cpu_seconds: number }) | undefined {
+export function scoreAdult(
+  generated: Table,
+  equalTrees = false,
+): (Scores & { cpu_seconds: number }) | undefined {
   const python = peerProgram("python");
   if (!python) return undefined;
   const file = join(scratchFolder("synthesizers"), `adult-${process.pid}.csv`);
@@ -41,7 +44,10 @@ export function scoreAdult(generated: Table, equalTrees = false): (Scores & { cp
   const inputs = ["peers/synth-score.py", "data/adult-train.csv", "data/adult-test.csv"].map(
     sharedPath,
   );
-  return runPeer<Scores & { cpu_seconds: number }>(python, [...(equalTrees ? ["packages/synth/bench/equal-trees.py"] : []), ...inputs, file,
+  return runPeer<Scores & { cpu_seconds: number }>(python, [
+    ...(equalTrees ? ["packages/synth/bench/equal-trees.py"] : []),
+    ...inputs,
+    file,
     "--target",
     "income",
   ])[0];

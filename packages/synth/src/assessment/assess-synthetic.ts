@@ -96,6 +96,9 @@ async function pairTrends(
  * tables, or two cohorts and a `study` to compare the answers of a policy study too. The result is
  * computed from the real data without noise, so it is not differentially private.
  *
+ * Its models use at most 20,000 random rows. The nearest-record test measures Gower distances from
+ * 5,000 generated rows to 10,000 of each real table.
+ *
  * @example
  * await assessSynthetic(training, synthesizer.sample(20_000), { holdout, target: "admitted" });
  * await assessSynthetic(cohort, population.sample(180_000), {

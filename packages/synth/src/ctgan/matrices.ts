@@ -66,5 +66,8 @@ async function compile(): Promise<Products> {
   };
 }
 
-/** Loads jax-js, whose WebAssembly SIMD kernels do the products. Nothing else in adm imports it. */
+/**
+ * Loads jax-js, whose WebAssembly SIMD kernels do the products. Nothing else in adm imports it.
+ * TensorFlow.js is a little faster, but far larger, and needs its WebAssembly file served beside a page.
+ */
 export const loadProducts: () => Promise<Products> = /* @__PURE__ */ once(compile);

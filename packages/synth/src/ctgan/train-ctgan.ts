@@ -10,7 +10,19 @@ import { type Dense, drawNoise, GeneratorNetwork } from "./generator-network";
 import { aligned, loadProducts, type Matrix, type Products, rowRange, zeros } from "./matrices";
 import { type Modes, normalize, type Normalized, type RowShape, rowShape } from "./spans";
 
-/** Options of the `"ctgan"` method. Widths are rounded up to a multiple of 4. */
+/**
+ * Options of the `"ctgan"` method. Widths are rounded up to a multiple of 4.
+ *
+ * The original CTGAN has packs of 10, noise of width 128, layers of 256 and a learning rate of 0.0002.
+ * Smaller packs learn relations between columns in far fewer epochs, so the networks here are narrower.
+ * It also differs in these ways:
+ *
+ * - A number's modes come from a Gaussian mixture chosen by BIC. Spikes and missing values are modes
+ *   of their own, and any mode can be the condition.
+ * - A step generates one batch for both networks, and a real and a generated pack share their conditions.
+ * - Sampling uses a running average of the generator's weights, and draws conditions at their true
+ *   frequency. After training, each mode's share, mean and spread are set to those of the data.
+ */
 export interface CtganOptions {
   /** Passes over the data, each of at least 4 batches. 300 by default. */
   readonly epochs?: number;

@@ -16,6 +16,8 @@ export interface MachineTraining extends LongCallOptions {
   readonly factors: number;
   /** Sweeps over all parameters at each penalty. */
   readonly sweeps: number;
+  /** The strengths of the penalty to try, from the strongest. */
+  readonly strengths?: readonly number[];
   readonly random: Random;
   readonly weights?: Float64Array;
   /** What progress calls it. */
@@ -49,7 +51,10 @@ export async function fitMachine(
   const all = given.map((weight) => weight / most / average);
   const center = mean(y, all);
   const scale = Math.sqrt(sumOfSquares(y, center, all) / sum(all)) || 1;
-  const strengths = factors > 0 && terms.length > 1 && y.length >= FEWEST_ROWS ? STRENGTHS : [];
+  const strengths =
+    factors > 0 && terms.length > 1 && y.length >= FEWEST_ROWS
+      ? (training.strengths ?? STRENGTHS)
+      : [];
   const held = all.map((weight) =>
     strengths.length > 0 && random.uniform() < HELD_OUT ? weight : 0,
   );

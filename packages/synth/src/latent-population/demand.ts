@@ -1,6 +1,6 @@
 // The counts of real choices that generated lists are held to.
 import { finiteArray } from "@adm/core/authoring";
-import { mean, quantileBands, tally } from "@adm/core/numeric";
+import { mean, quantileBands, standardDeviation, tally } from "@adm/core/numeric";
 import * as v from "valibot";
 import type { Term } from "../factorization/features";
 import { lengthsOf, type Lists, pairsOf } from "../lists/lists";
@@ -89,14 +89,20 @@ export function countDemand(
     pooled(all.subarray(group * P, (group + 1) * P)),
   );
   const weights = people.priorities.map(Math.exp);
+  // The odds of a program that few list or few enter would tell of their scores.
+  const step = standardDeviation(people.priorities) / 4 || 1e-3;
+  const withoutTraces = (odds: number, j: number): number => {
+    if (listings[j] < minCount) return seats[j] > 0 ? OPEN : 0;
+    return seats[j] < minCount && odds < OPEN
+      ? Math.exp(step * Math.round(Math.log(odds) / step))
+      : odds;
+  };
   const traits = traitsOf(people);
   const clearings = CAPS.map((cap) => {
     const cleared = clear(lists, weights, seats, cap);
     const results = resultsOf(lists, weights, cleared.odds, cap);
     return {
-      odds: cleared.odds.map((each, j) =>
-        listings[j] >= minCount ? each : seats[j] > 0 ? OPEN : 0,
-      ),
+      odds: cleared.odds.map(withoutTraces),
       admitted: pooled(cleared.admitted),
       traits: traits.map((trait) => resultsByLevel(results, trait, LEAST_LEVEL * minCount)),
     };

@@ -31,10 +31,10 @@ import { borrowLuck, favoritesOf, typeGaussians } from "./type-gaussians";
 /** A type has at least this many people, as a multiple of `minCount`. */
 const LEAST_TYPE = 4;
 /** By default the models learn from at most this many applicants, with about this many choices in all or for each program. */
-const MOST_APPLICANTS = 40_000;
+const MOST_APPLICANTS = 30_000;
 const CHOICES = { all: 200_000, each: 100 };
-/** By default the ranking machine visits about this many choices, in 10 to 30 epochs. */
-const VISITED_CHOICES = 1_600_000;
+/** By default the ranking machine visits about this many choices, in 8 to 30 epochs. */
+const VISITED_CHOICES = 1_200_000;
 
 /** How a population is learned without formal privacy. */
 export interface LatentSettings extends LongCallOptions {
@@ -168,7 +168,7 @@ export async function fitLatent(
     minCount,
   );
   const mayList = mayListIn(restrictions, applicants);
-  const epochs = Math.max(10, Math.min(30, Math.round(VISITED_CHOICES / lists.program.length)));
+  const epochs = Math.max(8, Math.min(30, Math.round(VISITED_CHOICES / lists.program.length)));
   const trained = await trainRanker({
     lists,
     items: P,

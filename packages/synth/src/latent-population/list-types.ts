@@ -26,41 +26,43 @@ class LatentClasses {
   private readonly choices: Float64Array;
   private readonly totals: Float64Array;
   private readonly sizes: Float64Array;
-  private readonly prior: Float64Array;
+  private readonly scales: Float64Array;
   private readonly priorTotal: number;
   /** The last person's posterior shares. */
   readonly posterior: Float64Array;
   count: number;
 
+  /** `prior` has each program's choices that every type starts with, and `people` is the number to be counted. */
   constructor(
     private readonly lists: Lists,
-    programs: number,
+    private readonly prior: Float64Array,
     private readonly room: number,
+    people: number,
   ) {
     this.count = room;
-    this.shares = new Float64Array(Math.min(MOST_PEOPLE, lists.start.length) * room);
-    this.choices = new Float64Array(programs * room);
-    [this.totals, this.sizes, this.posterior] = [0, 1, 2].map(() => new Float64Array(room));
-    const typical = lists.program.length / programs;
-    this.prior = tally(lists.program, programs).map(
-      (count) => (PRIOR * (count + 0.5)) / (typical + 0.5),
+    this.shares = new Float64Array(people * room);
+    this.choices = new Float64Array(prior.length * room);
+    [this.totals, this.sizes, this.scales, this.posterior] = [0, 1, 2, 3].map(
+      () => new Float64Array(room),
     );
     this.priorTotal = sum(this.prior);
   }
 
   /** Sets `posterior` for person `i`, who must not be in the counts, and returns the log chance of their list. */
   weigh(i: number): number {
-    const { posterior, choices, count, room } = this;
+    const { posterior, scales, choices, count, room } = this;
     const { start, program } = this.lists;
     const end = Math.min(start[i + 1], start[i] + TOP);
     let people = 0;
     for (let k = 0; k < count; k++) {
-      const total = this.totals[k] + this.priorTotal;
-      let chance = this.sizes[k] + 0.1;
-      people += chance;
-      for (let c = start[i]; c < end; c++)
-        chance *= (choices[program[c] * room + k] + this.prior[program[c]]) / total;
-      posterior[k] = chance;
+      posterior[k] = this.sizes[k] + 0.1;
+      people += posterior[k];
+      scales[k] = 1 / (this.totals[k] + this.priorTotal);
+    }
+    for (let c = start[i]; c < end; c++) {
+      const from = program[c] * room;
+      const prior = this.prior[program[c]];
+      for (let k = 0; k < count; k++) posterior[k] *= (choices[from + k] + prior) * scales[k];
     }
     let likelihood = 0;
     for (let k = 0; k < count; k++) likelihood += posterior[k];
@@ -118,13 +120,10 @@ class LatentClasses {
 
   /** The model as it stands, without its people. */
   copy(): LatentClasses {
-    const { choices, totals, sizes } = this;
-    return Object.assign(Object.create(this) as LatentClasses, {
-      choices: choices.slice(),
-      totals: totals.slice(),
-      sizes: sizes.slice(),
-      count: this.count,
-    });
+    const copy = new LatentClasses(this.lists, this.prior, this.room, 0);
+    for (const name of ["choices", "totals", "sizes"] as const) copy[name].set(this[name]);
+    copy.count = this.count;
+    return copy;
   }
 }
 
@@ -155,8 +154,12 @@ export async function findTypes(
   const fewest = Math.min(...counts, most);
   const step = pacer(search, "types of applicant", most - fewest + 1);
 
+  const typical = lists.program.length / programs;
+  const prior = tally(lists.program, programs).map(
+    (count) => (PRIOR * (count + 0.5)) / (typical + 0.5),
+  );
   // Spare types at the start keep two real ones from being caught in one.
-  const model = new LatentClasses(lists, programs, most > 1 ? most + 4 : 1);
+  const model = new LatentClasses(lists, prior, most > 1 ? most + 4 : 1, training.length);
   model.scatter(training, random);
   const tried: { model: LatentClasses; fits: Float64Array }[] = [];
   for (let sweeps = FIRST_SWEEPS; ; sweeps = SWEEPS) {

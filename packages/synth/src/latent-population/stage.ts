@@ -17,6 +17,9 @@ import { fitSpread, onScale, scaleOf, type Spread, spreadSchema, valueAt } from 
 const MOST_ROWS = 25_000;
 const FACTORS = 3;
 const SWEEPS = 3;
+/** With many rows the penalty matters less, and fewer strengths of it are tried. */
+const MANY_ROWS = 17_000;
+const FEW_STRENGTHS = [4, 1];
 const PLACE_LEVELS = 6;
 
 /** The terms of applicants and of programs, each with a row for every one of them. */
@@ -153,7 +156,13 @@ export async function fitStage(
     { width: sides.programCount, codes: some.program.map((j) => (counts[j] < minCount ? -1 : j)) },
     ...placeTerms(placesOf(some, sides)),
   ];
-  const settings = { ...training, factors: FACTORS, sweeps: SWEEPS, stage: `model of ${name}` };
+  const settings = {
+    ...training,
+    factors: FACTORS,
+    sweeps: SWEEPS,
+    strengths: y.length > MANY_ROWS ? FEW_STRENGTHS : undefined,
+    stage: `model of ${name}`,
+  };
   const fit = async (units?: Units): Promise<Fit> => {
     const z = units ? inUnits(y, pairs.program, units) : y;
     const machine = await fitMachine(terms, gather(z, used), settings);

@@ -129,25 +129,19 @@ export function emStep(
   };
 }
 
-/** Each point's component: the likeliest one, or with `random` one drawn by its share. */
+/** Each point's component, drawn by its share. */
 export function assignComponents(
   columns: readonly Float64Array[],
   components: readonly Component[],
-  random?: Random,
+  random: Random,
 ): Int32Array {
   const assigned = new Int32Array(columns[0].length);
   visitShares(columns, components, (shares, from, count) => {
     for (let i = 0; i < count; i++) {
-      let best = 0;
-      if (random)
-        for (
-          let left = random.uniform();
-          best < shares.length - 1 && left > shares[best][i];
-          best++
-        )
-          left -= shares[best][i];
-      else for (let k = 1; k < shares.length; k++) if (shares[k][i] > shares[best][i]) best = k;
-      assigned[from + i] = best;
+      let k = 0;
+      for (let left = random.uniform(); k < shares.length - 1 && left > shares[k][i]; k++)
+        left -= shares[k][i];
+      assigned[from + i] = k;
     }
   });
   return assigned;

@@ -19,8 +19,6 @@ export interface MixtureSearch extends LongCallOptions {
   /** The numbers of components to try. */
   readonly components: readonly number[];
   readonly random: Random;
-  /** A component that holds fewer points is removed; by default 5, or the dimension plus one if more. */
-  readonly leastSize?: number;
   /** Starts for each number of components; 4 by default. */
   readonly starts?: number;
   /** EM stops when the log-likelihood per point gains less; 0.0005 by default. */
@@ -85,7 +83,7 @@ export async function selectMixture(
   );
   const floors = {
     ridge: scales.map(() => RIDGE),
-    leastSize: search.leastSize ?? Math.max(5, size + 1),
+    leastSize: Math.max(5, size + 1),
   };
   const order = random.permutation(points);
   const step = pacer(search, "mixture", search.components.length);

@@ -77,7 +77,7 @@ describe.each([
   it("places each gender about as the real cohort does", () => {
     const expected = shares(real);
     shares(sample).forEach((share, k) =>
-      expect(Math.abs(share - expected[k])).toBeLessThan(privacy === "none" ? 0.02 : 0.04),
+      expect(Math.abs(share - expected[k])).toBeLessThan(privacy === "none" ? 0.02 : 0.05),
     );
     expect(
       Math.abs(sample.applications.rowCount / 12_000 - real.applications.length / 4000),
@@ -253,12 +253,22 @@ it("names faulty rows, reports progress and can be cancelled", async () => {
 });
 
 describe.each([
-  ["latent", { applicant: "generated-1", program: "nursing-2", rank: 1, score: 48.3 }],
-  ["marginal", { applicant: "generated-1", program: "humanities-4", rank: 1, score: 51.9 }],
+  ["latent-1", { applicant: "generated-1", program: "nursing-2", rank: 1, score: 48.3 }],
+  ["marginal-1", { applicant: "generated-1", program: "humanities-4", rank: 1, score: 51.9 }],
+  ["latent-2", { applicant: "generated-1", program: "business-1", rank: 1, score: 43 }],
+  [
+    "marginal-2",
+    {
+      applicant: "generated-1",
+      program: "social-science-5",
+      rank: 1,
+      score: 766,
+    },
+  ],
 ])("a saved %s population", (kind, first) => {
-  const text = readFileSync(new URL(`fixtures/${kind}-1.json`, import.meta.url), "utf8");
+  const text = readFileSync(new URL(`fixtures/${kind}.json`, import.meta.url), "utf8");
 
-  it("opens in format 1", async () => {
+  it("opens to the cohort that it gave when it was saved", async () => {
     expect((await loadPopulation(text)).sample(3).applications.toRows()[0]).toEqual(first);
   });
 

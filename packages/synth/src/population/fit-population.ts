@@ -61,7 +61,7 @@ export interface PopulationOptions extends Omit<SynthesizerOptions, "person" | "
   readonly ranking?: RankingOptions;
   /** Without privacy: the numbers of types of applicant from which held-out lists choose. 1 to 24 by default. */
   readonly clusters?: number | readonly number[];
-  /** Without privacy: the most applicants that the models learn from, picked at random. By default 40,000, or fewer where lists are long. Demand is counted on all. */
+  /** Without privacy: the most applicants that the models learn from, picked at random. By default 30,000, or fewer where lists are long. Demand is counted on all. */
   readonly trainingSize?: number;
   /** Without privacy: fits a synthesizer of your own to the applicants, in place of `method`. */
   readonly synthesizer?: SynthesizerFitter;

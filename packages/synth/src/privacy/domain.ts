@@ -20,7 +20,7 @@ export interface Levels {
 export interface Bounds {
   readonly min: number;
   readonly max: number;
-  /** The decimal places of generated values. Without it a synthesizer pays to learn them. */
+  /** The decimal places of generated values. Without it a synthesizer spends up to 4% of its budget to learn them. */
   readonly decimals?: number;
   /** For histograms, the number of bins of equal width. 10 by default. */
   readonly bins?: number;

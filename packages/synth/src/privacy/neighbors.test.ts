@@ -93,7 +93,11 @@ it(
   async () => {
     const population = await fitPopulation(
       {
-        applicants: parseCsv(["applicant;x", ...times((i) => `${i};1`), "Bo;1", "Cy;1"].join("\n")),
+        applicants: parseCsv(
+          ["applicant;x", ...times((i) => `${i};1`), "Bo;1", ...times((i) => `idle${i};1`)].join(
+            "\n",
+          ),
+        ),
         programs: [
           { program: "1", seats: 5 },
           { program: "2", seats: 5 },
@@ -108,10 +112,11 @@ it(
       },
       { privacy: { epsilon: 1000, domain: { x: [1], rank: { min: 1, max: 2 }, score: [2, 4.5] } } },
     );
-    const rows = population.sample(100).applications.toRows();
+    expect(population.privacy.warnings).toEqual([]);
+    const rows = population.sample(400).applications.toRows();
     expect(
       rows.filter(({ program, score }) => program === "2" && score === 4.5).length,
-    ).toBeGreaterThan(90);
+    ).toBeGreaterThan(0.95 * rows.length);
   },
 );
 

@@ -149,11 +149,16 @@ function matchMeans(
 }
 
 /**
- * Spends `budget` on a column of `table`, which has one row for a person at most. `real` are its
+ * Spends `budget` on a column of `table`, which has one row for a person at most; `absent` rows count nowhere. `real` are its
  * rows' terms, and `generated` those of `count` generated people. It also returns the rows' bands.
  */
 export function fitAdditive(
-  source: { readonly table: Table; readonly name: string; readonly domain: Levels | Bounds },
+  source: {
+    readonly table: Table;
+    readonly name: string;
+    readonly domain: Levels | Bounds;
+    readonly absent?: (row: number) => boolean;
+  },
   terms: {
     readonly real: readonly Levelled[];
     readonly generated: readonly Levelled[];
@@ -163,7 +168,8 @@ export function fitAdditive(
   random: Random,
 ): { column: AdditiveColumn; bands: Levelled } {
   const { table, name, domain } = source;
-  const { field, cells } = domainCells(table, name, domain, () => budget.part(0.04), 1);
+  const { field, cells: all } = domainCells(table, name, domain, () => budget.part(0.04), 1);
+  const cells = all.map((cell, row) => (source.absent?.(row) ? -1 : cell));
   const { values, deviation } = budget.measure(
     `histogram of ${name}`,
     tally(cells, field.lows.length),
@@ -180,7 +186,7 @@ export function fitAdditive(
   const targets = noisyMeans(
     name,
     terms.real,
-    new Float64Array(cells).map((cell) => middles[cell]),
+    new Float64Array(cells).map((cell) => middles[cell] ?? NaN),
     budget.part(budget.left),
   );
   const bands = Int32Array.from(middles, (middle, cell) =>
@@ -198,14 +204,21 @@ export function fitAdditive(
     bands,
     ...matchMeans(targets, terms.generated, terms.count, upTo, random),
   };
-  return { column, bands: { width: BANDS, codes: cells.map((cell) => bands[cell]) } };
+  return { column, bands: { width: BANDS, codes: cells.map((cell) => bands[cell] ?? -1) } };
 }
 
 /** The band of each confidential value of a fitted column, and −1 for a blank. */
-export function bandsIn({ name, lows, bands }: AdditiveColumn, table: Table, domain: Levels | Bounds): Int32Array {
-  if ("levels" in domain) return levelsAlone(table, name, domain.levels).map((code) => bands[code + 1]);
+export function bandsIn(
+  { name, lows, bands }: AdditiveColumn,
+  table: Table,
+  domain: Levels | Bounds,
+): Int32Array {
+  if ("levels" in domain)
+    return levelsAlone(table, name, domain.levels).map((code) => bands[code + 1]);
   const starts = lows.subarray(1);
-  return Int32Array.from(clampedNumbers(table, name, domain), (value) => Number.isNaN(value) ? -1 : bands[1 + binOf(starts, value)]);
+  return Int32Array.from(clampedNumbers(table, name, domain), (value) =>
+    Number.isNaN(value) ? -1 : bands[1 + binOf(starts, value)],
+  );
 }
 
 /** The column for rows with these terms and this standard normal luck, and their bands. */

@@ -14,7 +14,7 @@ const ROUNDS = 7;
 const CHOOSING_SHARE = 0.12;
 const FITTING_SWEEPS = 4;
 /** Each round refits once, and this many refits follow the last. */
-const LAST_REFITS = 3;
+const LAST_REFITS = 5;
 /** A cell that no simulated choice fell in shows no response, so its factor must not run away. */
 const MOST_GROWTH = 3;
 /** A refit weighs at most this many pairs of person and program, and draws this many choices. */
@@ -228,9 +228,12 @@ export function* fitChoices(
     targets.push(shrunk(noisy, withRowTotals(modeled[k], noisy.values, programs[program].width)));
     tables.push({ person, program, factors: new Float64Array(size).fill(1) });
     yield model;
-}
-for (let pass = 0; rounds > 0 && pass < LAST_REFITS; pass++)
-refit(model, targets, wanted, simulate(model, people, programs, random), programs);
+  }
+  // Noisy tables can contradict the demand for each program, so that has the last word.
+  for (let pass = 0; rounds > 0 && pass < LAST_REFITS; pass++) {
+    const fitted = pass < 2 ? model : { ...model, tables: [] };
+    refit(fitted, targets, wanted, simulate(model, people, programs, random), programs);
+  }
   yield model;
 }
 

@@ -28,9 +28,9 @@ export interface MarginalModel {
   /** The programs' public attributes, and how selective each is. No code is negative. */
   readonly programTerms: readonly Levelled[];
   /** An applicant's score at their first choice. */
-readonly score?: AdditiveColumn;
-/** The share of that score's luck that they have at other programs too. At 1, the default, it is the same score. */
-readonly sharedLuck?: number;
+  readonly score?: AdditiveColumn;
+  /** The share of that score's luck that they have at other programs too. At 1, the default, it is the same score. */
+  readonly sharedLuck?: number;
   /** The first choice, and the later ones, which also depend on the first one's terms. */
   readonly first: ChoiceModel;
   readonly later: ChoiceModel;
@@ -120,7 +120,7 @@ export function generateMarginal(
   const count = applicants.rowCount;
   const people = encodeFeatures(model.applicantFeatures, applicants) as Levelled[];
   const luck = normals(model.score ? count : 0, random);
-const score = model.score && drawAdditive(model.score, people, luck, random);
+  const score = model.score && drawAdditive(model.score, people, luck, random);
   if (score) people.push(score.bands);
   const lists = emptyLists(applicants, first.base.length);
   drawLater(
@@ -144,16 +144,20 @@ const score = model.score && drawAdditive(model.score, people, luck, random);
     random,
   );
   if (score) {
-const { sharedLuck = 1 } = model;
-const [own, { applicant, position }] = [gather(luck, pairs.applicant), pairs];
-const apart = (): Column => {
-  const lucks = relatedLuck(own, sharedLuck, random).map((each, c) => (position[c] > 0 ? each : own[c]));
-  return drawAdditive(model.score!, takeTerms(people, applicant), lucks, random).column;
-};
-applications.unshift([model.score!.name, sharedLuck < 1 ? apart() : takeColumn(score.column, applicant)]);
-}
-  const personal = (): Float64Array =>
-    gather(normals(count, random), pairs.applicant);
+    const { sharedLuck = 1 } = model;
+    const [own, { applicant, position }] = [gather(luck, pairs.applicant), pairs];
+    const apart = (): Column => {
+      const lucks = relatedLuck(own, sharedLuck, random).map((each, c) =>
+        position[c] > 0 ? each : own[c],
+      );
+      return drawAdditive(model.score!, takeTerms(people, applicant), lucks, random).column;
+    };
+    applications.unshift([
+      model.score!.name,
+      sharedLuck < 1 ? apart() : takeColumn(score.column, applicant),
+    ]);
+  }
+  const personal = (): Float64Array => gather(normals(count, random), pairs.applicant);
   return { lists, applications, outcomes: drawChain(model.outcomes, terms, personal, random) };
 }
 
@@ -164,7 +168,7 @@ export function marginalSchema(programs: number): v.GenericSchema<MarginalModel>
     programTerms: v.array(v.object({ width: wholeNumber(1, 1000), codes: v.instance(Int32Array) })),
     score: v.optional(additiveSchema()),
     sharedLuck: v.optional(finiteNumber(0, 1)),
-first: choiceModelSchema(),
+    first: choiceModelSchema(),
     later: choiceModelSchema(),
     order: finiteArray(),
     applications: v.array(additiveSchema()),

@@ -6,7 +6,13 @@ import { type Domain, domainOf } from "../privacy/domain";
 import { NoiseBudget, type Noisy } from "../privacy/noise-budget";
 import { SecureRandom } from "../privacy/secure-random";
 import { checkNoise } from "../privacy/warnings";
-import { type AdditiveColumn, bandsIn, drawAdditive, fitAdditive, type Levelled } from "./additive-column";
+import {
+  type AdditiveColumn,
+  bandsIn,
+  drawAdditive,
+  fitAdditive,
+  type Levelled,
+} from "./additive-column";
 import { emptyLists, ENROLLED, normals } from "../lists/generated";
 import { type ChoiceModel, fitChoices, shrunk } from "./marginal-lists";
 import { drawFirst, drawLater, type MarginalModel, pairTerms, takeTerms } from "./marginal-model";
@@ -23,7 +29,7 @@ export const CLAIMS = {
   size: 0.2,
   applicants: 36,
   score: 10,
-sharedLuck: 0.5,
+  sharedLuck: 0.5,
   demand: 12,
   selectivity: 6,
   tables: 8,
@@ -77,35 +83,59 @@ export class PrivateFit {
     },
   ) {
     this.programs = context.programs;
-    const listed = Math.min(GENERATED, Math.max(GENERATED / 4, Math.ceil(LISTED_PAIRS / context.seats.length)));
-this.drawn = emptyLists(take(people.table, new Int32Array(listed).map((_, i) => i)), context.seats.length);
+    const listed = Math.min(
+      GENERATED,
+      Math.max(GENERATED / 4, Math.ceil(LISTED_PAIRS / context.seats.length)),
+    );
+    this.drawn = emptyLists(
+      take(
+        people.table,
+        new Int32Array(listed).map((_, i) => i),
+      ),
+      context.seats.length,
+    );
   }
 
   /** Fits the score at each person's first choice, whose band then joins their terms, and how far their other scores agree. */
-score(name: string): Pick<MarginalModel, "score" | "sharedLuck"> {
-  const { cohort, people } = this;
-  const { claim, random } = this.context;
-  const { start, rows } = cohort.lists;
-  const scoresAt = (position: number): Table => {
-    const picked = start.subarray(1).map((end, i) => (start[i] + position < end ? rows[start[i] + position] : -1));
-    return new Table([[name, takeColumn(columnOf(cohort.choices.table, name), picked)]]);
-  };
-  const generated = { terms: [...people.generated], count: GENERATED };
-  const score = this.column(scoresAt(0), name, { ...people, count: GENERATED }, CLAIMS.score);
-  const domain = domainOf(this.plan.domain, name);
-  const real = [bandsIn(score, scoresAt(0), domain), bandsIn(score, scoresAt(1), domain)] as const;
-  return { score, sharedLuck: fitSharedLuck(score, real, generated, claim(CLAIMS.sharedLuck), random) };
-}
+  score(name: string): Pick<MarginalModel, "score" | "sharedLuck"> {
+    const { cohort, people } = this;
+    const { claim, random } = this.context;
+    const { start, rows } = cohort.lists;
+    const scoresAt = (position: number): Table => {
+      const picked = start
+        .subarray(1)
+        .map((end, i) => (start[i] + position < end ? rows[start[i] + position] : -1));
+      return new Table([[name, takeColumn(columnOf(cohort.choices.table, name), picked)]]);
+    };
+    const generated = { terms: [...people.generated], count: GENERATED };
+    const score = this.column(
+      scoresAt(0),
+      name,
+      { ...people, count: GENERATED },
+      CLAIMS.score,
+      (i) => start[i] === start[i + 1],
+    );
+    const domain = domainOf(this.plan.domain, name);
+    const real = [
+      bandsIn(score, scoresAt(0), domain),
+      bandsIn(score, scoresAt(1), domain),
+    ] as const;
+    return {
+      score,
+      sharedLuck: fitSharedLuck(score, real, generated, claim(CLAIMS.sharedLuck), random),
+    };
+  }
 
-/** Fits a column, and adds its bands to the terms of the real and of the generated. */
+  /** Fits a column, and adds its bands to the terms of the real and of the generated. */
   private column(
     table: Table,
     name: string,
     terms: { real: Levelled[]; generated: Levelled[]; count: number },
     weight: number,
+    absent?: (row: number) => boolean,
   ): AdditiveColumn {
     const { claim, random } = this.context;
-    const source = { table, name, domain: domainOf(this.plan.domain, name) };
+    const source = { table, name, domain: domainOf(this.plan.domain, name), absent };
     const { column, bands } = fitAdditive(source, terms, claim(weight), random);
     terms.generated.push(
       drawAdditive(column, terms.generated, normals(terms.count, random), random).bands,
@@ -187,13 +217,25 @@ score(name: string): Pick<MarginalModel, "score" | "sharedLuck"> {
       demand[0],
       people.generated,
     );
-    const firsts = drawFirst(first, people.generated, programs, this.drawn.start.length - 1, random);
+    const firsts = drawFirst(
+      first,
+      people.generated,
+      programs,
+      this.drawn.start.length - 1,
+      random,
+    );
     const next = oneChoice(cohort.lists, 1, (bound) => this.secure.index(bound));
     const terms = pairTerms(people.real, programs, {
       applicant: next.applicant,
       program: next.applicant.map((i) => program[start[i]]),
     });
-    const later = await fit("later choices", { terms, program: next.program }, demand[1], [...takeTerms(people.generated, firsts.map((_, i) => i)), ...takeTerms(programs, firsts)]);
+    const later = await fit("later choices", { terms, program: next.program }, demand[1], [
+      ...takeTerms(
+        people.generated,
+        firsts.map((_, i) => i),
+      ),
+      ...takeTerms(programs, firsts),
+    ]);
     drawLater(this.drawn, firsts, later, people.generated, programs, random);
     return { first, later, order: demand[0].map((count, j) => Math.log(count / demand[1][j])) };
   }

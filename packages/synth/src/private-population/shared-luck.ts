@@ -16,7 +16,8 @@ export function relatedLuck(own: Float64Array, shared: number, random: Random): 
 /** The people whose two bands are both known: how many differ by at most 1, and how many by more. */
 function agreement(first: Int32Array, second: Int32Array): Float64Array {
   const counts = new Float64Array(2);
-  for (let i = 0; i < first.length; i++) if (first[i] >= 0 && second[i] >= 0) counts[Number(Math.abs(first[i] - second[i]) > 1)]++;
+  for (let i = 0; i < first.length; i++)
+    if (first[i] >= 0 && second[i] >= 0) counts[Number(Math.abs(first[i] - second[i]) > 1)]++;
   return counts;
 }
 
@@ -31,11 +32,16 @@ export function fitSharedLuck(
   budget: NoiseBudget,
   random: Random,
 ): number {
-  const { values, deviation } = budget.measure(`agreement of ${column.name} between choices`, agreement(...real), 1);
+  const { values, deviation } = budget.measure(
+    `agreement of ${column.name} between choices`,
+    agreement(...real),
+    1,
+  );
   if (values[1] < 2 * deviation) return 1;
   const wanted = values[1] / Math.max(sum(values), values[1]);
   const own = normals(generated.count, random);
-  const bandsAt = (luck: Float64Array): Int32Array => drawAdditive(column, generated.terms, luck, random).bands.codes;
+  const bandsAt = (luck: Float64Array): Int32Array =>
+    drawAdditive(column, generated.terms, luck, random).bands.codes;
   const first = bandsAt(own);
   let [low, high] = [0, 1];
   for (let step = 0; step < HALVINGS; step++) {

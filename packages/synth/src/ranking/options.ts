@@ -8,7 +8,7 @@ import type { Ranker, RankerTraining } from "./trainer";
 export interface RankingOptions {
   /** The length of each vector; 12 by default. */
   readonly factors?: number;
-  /** Passes over the lists; 30 by default, and down to 10 in a large population. With over 30,000 persons, only the last 6 visit them all. */
+  /** Passes over the lists; 30 by default, and down to 8 in a large population. With over 30,000 persons, only the last 6 visit them all. */
   readonly epochs?: number;
   /**
    * The weight of the choices at ranks 1, 2 and so on, where the last serves for all later ranks.

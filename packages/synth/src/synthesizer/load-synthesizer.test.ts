@@ -56,3 +56,10 @@ describe.each([
     }
   });
 });
+
+it("opens a synthesizer of format 2, with its dates", async () => {
+  const synthesizer = await loadSynthesizer(
+    readFileSync(new URL("fixtures/trees-2.json", import.meta.url)),
+  );
+  expect([...synthesizer.sample(2).column("born")]).toEqual([20041002, 20040501]);
+});

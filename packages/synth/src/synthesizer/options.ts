@@ -38,7 +38,7 @@ export interface SynthesizerOptions<Name extends string = string>
   readonly numeric?: Name | readonly Name[];
   /** Inequalities that every generated row keeps, unless a side is missing. */
   readonly inequalities?: readonly Inequality<Name>[];
-  /** Columns that another fixes, as `{ region: "school" }`. Without privacy they are found anyway. */
+  /** Columns that another fixes, as `{ region: "school" }`. Without privacy they are found anyway; with it they take up to 20% of the budget. */
   readonly dependencies?: { readonly [Child in Name]?: Name };
   /** Without privacy: a value that fewer people have is never kept. 5 by default. */
   readonly minCount?: number;

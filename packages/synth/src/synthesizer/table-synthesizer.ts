@@ -81,6 +81,9 @@ export class TableSynthesizer extends Printable implements Synthesizer {
    * Exactly `n` generated rows, all of which meet `where`. A condition that is impossible, or too
    * rare to find, is an error. Sampling spends no privacy budget.
    *
+   * The marginal method conditions exactly. Trees resample partial rows by their chance of meeting the
+   * condition. CTGAN is given the rarest category asked for, and rows that miss the rest are rejected.
+   *
    * @example
    * synthesizer.sample(500, { where: { region: ["north", "west"], gpa: { min: 5 } } });
    */

@@ -9,7 +9,7 @@ import { type Field, MISSING } from "../layout/layout";
 
 /** Options of the `"trees"` method. */
 export interface TreeOptions {
-  /** The fewest people in a leaf. Smaller leaves fit closer and copy more. It grows with the data by default. */
+  /** The fewest people in a leaf. Smaller leaves fit closer and copy more. By default the square root of the number of people, at most 150 and at least `minCount`. */
   readonly minLeafSize?: number;
 }
 
