@@ -69,9 +69,7 @@ async function timeCohort(size: number): Promise<void> {
 }
 
 async function measureAdult(): Promise<void> {
-  const [train, holdout] = ["train", "test"].map((part) =>
-    parseCsv(readShared(`data/adult-${part}.csv`)),
-  );
+  const train = parseCsv(readShared("data/adult-train.csv"));
   const input = "Adult, 20,000 rows";
   const generate = async (): Promise<Table> =>
     (await fitSynthesizer(train, { privacy: "none" })).sample(train.rowCount);
