@@ -19,7 +19,6 @@ jobs:
       - uses: actions/setup-node@v4
         with:
           node-version: ${{ matrix.node }}
-      - run: sudo apt-get update && sudo apt-get install -y redis-server python3-openpyxl
       - run: bash .ci/run
         env:
           # The real data may not be redistributed, so these runners do not have it.

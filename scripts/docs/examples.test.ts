@@ -33,3 +33,7 @@ it.each(markdownFiles())("every snippet in %s is the current text of an example"
     page.match(/-->\s*```ts$/gm)?.length ?? 0,
   );
 });
+
+it.each(markdownFiles())("every snippet in %s runs alone", (path) => {
+  expect(readFileSync(path, "utf8")).not.toMatch(/^(import|}) .*from "\.\.?\//m);
+});

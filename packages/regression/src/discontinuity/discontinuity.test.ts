@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { createRandom, derive, filter, parseCsv } from "@adm/core";
 import { modelChecks } from "@adm/core/testing";
 import { describe, expect, it } from "vitest";
-import { hasShared, readShared } from "../../../../scripts/testing/shared";
+import { describeShared, readShared } from "../../../../scripts/testing/needs.fixture";
 import { loadModel } from "../load-model";
 import { expectClose, rowsOf } from "../reference.fixture";
 import { discontinuity } from "./discontinuity";
@@ -32,10 +32,12 @@ describe("against rdrobust", () => {
     expectAnswer(data, each),
   );
 
-  it.skipIf(!hasShared)("on Colombia's scholarship (needs ../shared)", () => {
-    const cases = JSON.parse(readShared("reference/effects.json")).discontinuity;
-    expect(cases).toHaveLength(7);
-    for (const each of cases) expectAnswer(rowsOf(each.data), each);
+  describeShared("with real data", () => {
+    it("on Colombia's scholarship", () => {
+      const cases = JSON.parse(readShared("reference/effects.json")).discontinuity;
+      expect(cases).toHaveLength(7);
+      for (const each of cases) expectAnswer(rowsOf(each.data), each);
+    });
   });
 });
 

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { createRandom, derive, parseCsv } from "@adm/core";
 import { learnerChecks } from "@adm/core/testing";
 import { describe, expect, it } from "vitest";
-import { hasShared, readShared } from "../../../../scripts/testing/shared";
+import { describeShared, readShared } from "../../../../scripts/testing/needs.fixture";
 import { loadModel } from "../load-model";
 import { expectClose, rowsOf } from "../reference.fixture";
 import { valueAdded } from "./value-added";
@@ -31,10 +31,12 @@ describe("against lme4", () => {
     expectAnswer(data, each),
   );
 
-  it.skipIf(!hasShared)("on English and American schools (needs ../shared)", () => {
-    const cases = JSON.parse(readShared("reference/effects.json")).valueAdded;
-    expect(cases).toHaveLength(2);
-    for (const each of cases) expectAnswer(rowsOf(each.data), each);
+  describeShared("with real data", () => {
+    it("on English and American schools", () => {
+      const cases = JSON.parse(readShared("reference/effects.json")).valueAdded;
+      expect(cases).toHaveLength(2);
+      for (const each of cases) expectAnswer(rowsOf(each.data), each);
+    });
   });
 });
 

@@ -7,6 +7,7 @@ import { hurdleQuantiles, quantileRegression } from "@adm/quantile-counts";
 import { auditGroups, ols } from "@adm/regression";
 import { generateCreditCohort } from "@adm/synth";
 import { expect, it } from "vitest";
+import { describeNeeding } from "../../../../scripts/testing/needs.fixture";
 import { regressionTable } from "./regression-table";
 
 function fit(terms, estimates, errors, summary) {
@@ -165,27 +166,29 @@ it("writes symbols as LaTeX's commands", () => {
   expect(regressionTable(fit(["β ≥ 5, año"], [1], [1])).latex).toContain("$\\beta$ $\\geq$ 5, año");
 });
 
-it.skipIf(spawnSync("pdflatex", ["-version"]).error)("compiles any label under pdfTeX", () => {
-  const ranges = [
-    [0x20, 0x250],
-    [0x370, 0x400],
-    [0x620, 0x650],
-    [0x2000, 0x2270],
-    [0x1f600, 0x1f603],
-  ];
-  const terms = ranges.flatMap(([from, to]) =>
-    String.fromCodePoint(...Array.from({ length: to - from }, (_, k) => from + k)).match(
-      /[^]{1,50}/gu,
-    ),
-  );
-  const ones = terms.map(() => 1);
-  const { latex } = regressionTable(fit(terms, ones, ones), { title: "β ≥ س ą" });
-  const folder = mkdtempSync(join(tmpdir(), "adm-latex-"));
-  const { status, stdout } = spawnSync("pdflatex", ["-halt-on-error", "-draftmode"], {
-    cwd: folder,
-    encoding: "utf8",
-    input: `\\documentclass{article}\\usepackage{booktabs}\\begin{document}\n${latex}\n\\end{document}\n`,
+describeNeeding("pdflatex", !spawnSync("pdflatex", ["-version"]).error, "LaTeX", () => {
+  it("compiles any label under pdfTeX", () => {
+    const ranges = [
+      [0x20, 0x250],
+      [0x370, 0x400],
+      [0x620, 0x650],
+      [0x2000, 0x2270],
+      [0x1f600, 0x1f603],
+    ];
+    const terms = ranges.flatMap(([from, to]) =>
+      String.fromCodePoint(...Array.from({ length: to - from }, (_, k) => from + k)).match(
+        /[^]{1,50}/gu,
+      ),
+    );
+    const ones = terms.map(() => 1);
+    const { latex } = regressionTable(fit(terms, ones, ones), { title: "β ≥ س ą" });
+    const folder = mkdtempSync(join(tmpdir(), "adm-latex-"));
+    const { status, stdout } = spawnSync("pdflatex", ["-halt-on-error", "-draftmode"], {
+      cwd: folder,
+      encoding: "utf8",
+      input: `\\documentclass{article}\\usepackage{booktabs}\\begin{document}\n${latex}\n\\end{document}\n`,
+    });
+    rmSync(folder, { recursive: true });
+    expect(status, stdout.slice(-500)).toBe(0);
   });
-  rmSync(folder, { recursive: true });
-  expect(status, stdout.slice(-500)).toBe(0);
 });

@@ -3,7 +3,7 @@ import { createRandom, derive, parseCsv } from "@adm/core";
 import { allocate, applyRules, createMarket } from "@adm/matching";
 import { ols } from "@adm/regression";
 import { describe, expect, it } from "vitest";
-import { hasShared, readShared } from "../../../../scripts/testing/shared";
+import { describeShared, readShared } from "../../../../scripts/testing/needs.fixture";
 import { admissionEffects } from "./admission-effects";
 import { loadAdmissionEffects } from "./effects-result";
 import { NURSING, PLANTED, plantedCohort, POLICIES } from "./planted.fixture";
@@ -273,18 +273,20 @@ it("prints and saves nobody's own value, and opens format 1", async () => {
   expect(stored.enrollment.estimate).toBeCloseTo(stored.estimate / stored.takeUp.estimate, 10);
 });
 
-it.skipIf(!hasShared)("balances offers on Chile's real lists (needs ../shared)", async () => {
-  const [programs, applications, applicants] = ["programs", "applications", "applicants"].map(
-    (name) => parseCsv(readShared(`data/markets/chile-magallanes-2023/${name}.csv`)),
-  );
-  const policy = {
-    score: "0",
-    quotas: [{ name: "priority", share: 0.15, eligibility: "low_income == 1" }],
-  };
-  const traits = ["grade", "low_income", "high_achiever", "female"];
-  const cohort = { programs, applications, applicants };
-  const options = { policy, outcome: "female", treatment: "mod(school, 3) == 0", traits };
-  const balance = (await admissionEffects(cohort, options)).balance.toRows();
-  expect(Math.min(...balance.map(({ rawPValue }) => rawPValue))).toBeLessThan(1e-6);
-  expect(Math.min(...balance.map(({ pValue }) => pValue))).toBeGreaterThan(0.05 / balance.length);
+describeShared("with real data", () => {
+  it("balances offers on Chile's real lists", async () => {
+    const [programs, applications, applicants] = ["programs", "applications", "applicants"].map(
+      (name) => parseCsv(readShared(`data/markets/chile-magallanes-2023/${name}.csv`)),
+    );
+    const policy = {
+      score: "0",
+      quotas: [{ name: "priority", share: 0.15, eligibility: "low_income == 1" }],
+    };
+    const traits = ["grade", "low_income", "high_achiever", "female"];
+    const cohort = { programs, applications, applicants };
+    const options = { policy, outcome: "female", treatment: "mod(school, 3) == 0", traits };
+    const balance = (await admissionEffects(cohort, options)).balance.toRows();
+    expect(Math.min(...balance.map(({ rawPValue }) => rawPValue))).toBeLessThan(1e-6);
+    expect(Math.min(...balance.map(({ pValue }) => pValue))).toBeGreaterThan(0.05 / balance.length);
+  });
 });
