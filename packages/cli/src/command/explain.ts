@@ -6,7 +6,7 @@ import { explainApplicant } from "../results/explanations";
 import { type InputFlags, openInput } from "./input";
 import { printJson, printParagraphs } from "./print";
 
-const SHOWN = ["rank", "program", "name", "quota", "explanation"];
+const SHOWN = ["rank", "program", "name", "track", "explanation"];
 
 export async function explain(input: string, applicant: string, flags: InputFlags): Promise<void> {
   const { cohort, options } = await readStudyFiles(openInput(input, flags.policies));

@@ -11,7 +11,7 @@ import sirv from "sirv";
  * same of itself, but its workers obey only the header that they are served with.
  */
 const CONTENT_POLICY =
-  "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; connect-src data:; form-action 'none'; img-src data:";
+  "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; connect-src data:; form-action 'none'; img-src 'self' data:";
 
 /** Serves the built playground, and nothing else, to this machine alone. */
 export async function open(flags: {

@@ -79,6 +79,15 @@ export class Visit {
     await this.choosePaths(...Object.keys(files).map((name) => join(this.folder, name)));
   }
 
+  async drop(name, text) {
+    await this.page.evaluate(`(() => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([${JSON.stringify(text)}], ${JSON.stringify(name)}));
+      document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+    })()`);
+    await this.settled();
+  }
+
   async choosePaths(...paths) {
     await (await this.page.$("#files")).uploadFile(...paths);
     await this.settled();

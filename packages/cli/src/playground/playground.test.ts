@@ -105,8 +105,7 @@ for (const [name, launch] of BROWSERS)
         await visit.reload();
         await visit.choose({ "applications.csv": FILES["applications.csv"] });
         expect(await visit.text("#round-faults")).toContain("programs");
-        for (const file of ["applicants.csv", "programs.csv"])
-          await visit.choose({ [file]: FILES[file] });
+        for (const file of ["applicants.csv", "programs.csv"]) await visit.drop(file, FILES[file]);
         expect(await visit.text("#round-faults")).toBe("");
         expect(await visit.rows("programs.csv")).toEqual([
           ["law", "1"],
@@ -244,11 +243,11 @@ for (const [name, launch] of BROWSERS)
         await visit.click("explain");
         await page.waitForSelector("#explanation table");
         const rows = await visit.rows("Under “new rule”");
-        expect(rows.map((row) => row.slice(0, 2))).toEqual([
+        expect(rows.map(([choice, result]) => [choice, /"(.*?)"/.exec(result)[1]])).toEqual([
           ["1. law", "reserve 1"],
           ["1. law", "open"],
         ]);
-        expect(rows[0][2]).toMatch(/1\.83\d{0,6} .* 3\.1[67]\d{0,6}\b/);
+        expect(rows[0][1]).toMatch(/1\.83\d{0,6} .* 3\.1[67]\d{0,6}\b/);
       });
 
       it("gives today's cutoff for a program that no longer fills", async () => {
@@ -349,7 +348,7 @@ for (const [name, launch] of BROWSERS)
     });
 
     it("asks for nothing but its own files, and throws nothing", () => {
-      const own = new RegExp(`^GET (data:.*|${site.url}(\\?elsewhere|[\\w-]+\\.(js|css))?)$`);
+      const own = new RegExp(`^GET (data:.*|${site.url}(\\?elsewhere|[\\w-]+\\.(js|css|ico))?)$`);
       expect(requests.filter((request) => !own.test(request))).toEqual([]);
       expect(errors).toEqual([]);
     });

@@ -71,7 +71,7 @@ function studySheets(study: Study): DescribedSheet[] {
     ),
     sheetOf(
       "Cutoffs",
-      "The seats and the lowest score admitted, by program and quota.",
+      "The seats and the score of the last admitted, by program and quota.",
       named(cutoffTable(study)),
     ),
     {

@@ -32,7 +32,9 @@ function enqueue(load: () => Promise<void>): Promise<void> {
       loadFault.value = "";
       return load();
     })
-    .catch((error: unknown) => void (loadFault.value = messageOf(error)))
+    .catch((error: unknown) => {
+      loadFault.value = messageOf(error);
+    })
     .finally(() => loadsWaiting.value--);
   return loads;
 }
@@ -53,8 +55,8 @@ async function storeFiles(): Promise<void> {
 
 async function readFiles(): Promise<void> {
   if (keepsFiles.value) await storeFiles();
-  if (files.value.length === 0) return void (reading.value = undefined);
-  if (hasUnread(draft.value.reading)) return;
+  if (files.value.length === 0) reading.value = undefined;
+  if (files.value.length === 0 || hasUnread(draft.value.reading)) return;
   const [found, info] = await session.openFiles(files.value, draft.value.reading);
   reading.value = found;
   if (info)

@@ -8,16 +8,14 @@ import type { Rows } from "../worker/comparison";
 import { Grid, Panel, programLabel, text } from "./parts";
 
 function ExplanationTable({ policy, program, choices }: Explanation<Rows>): VNode {
-  const hasQuotas = choices.some(({ quota }) => quota != null);
   const placed = choices.find((row) => row.program === program);
   return (
     <Grid
       words
       caption={`Under “${policy}”: ${placed ? programLabel(placed) : "no place"}`}
-      headers={["Choice", ...(hasQuotas ? ["Quota"] : []), "Result"]}
+      headers={["Choice", "Result"]}
       rows={choices.map((row) => [
-        `${row.rank}. ${programLabel(row)}`,
-        ...(hasQuotas ? [text(row.quota)] : []),
+        `${row.rank}. ${programLabel(row)}${row.track ? `, ${row.track}` : ""}`,
         text(row.explanation),
       ])}
     />
@@ -37,7 +35,9 @@ export function ApplicantPanel(): VNode {
         .explain(asked.applicant)
         .catch(messageOf)
         .then((found) => current && setAnswer(found));
-    return () => void (current = false);
+    return () => {
+      current = false;
+    };
   }, [asked, figures]);
 
   const ask = (event: SubmitEvent): void => {

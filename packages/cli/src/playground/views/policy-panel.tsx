@@ -46,8 +46,7 @@ function addCopy({ rules }: NamedPolicy): void {
 function takeBack(): void {
   if (!undo.value) return;
   forgetCauses();
-  draft.value = undo.value.draft;
-  undo.value = undefined;
+  replace("You went back.", undo.value.draft);
   void changeReading(draft.value.reading);
 }
 
@@ -61,7 +60,9 @@ function PolicyTabs(): VNode {
           key={id}
           id={`tab-${id}`}
           aria-pressed={id === selected.value.id}
-          onClick={() => (selectedId.value = id)}
+          onClick={() => {
+            selectedId.value = id;
+          }}
         >
           {name || "(no name)"}
           {k === 0 && <small> baseline</small>}

@@ -1,3 +1,4 @@
+import type { Cell } from "@adm/core";
 import type { VNode } from "preact";
 import type { PolicyFigures, Rows } from "../worker/comparison";
 import { Grid, percent, programLabel, text } from "./parts";
@@ -56,6 +57,10 @@ export function GroupTable({ baseline, policy }: Pair): VNode {
   );
 }
 
+function cutoffWords(cutoff: Cell, tier: Cell | undefined): string {
+  return tier ? `${text(cutoff)} (tier: ${tier})` : text(cutoff);
+}
+
 export function ProgramTable({ policy }: Pair): VNode {
   if (policy.programs.length === 0) return <p>No program’s intake changes.</p>;
   const rows = policy.programs.map((row) => [
@@ -63,7 +68,7 @@ export function ProgramTable({ policy }: Pair): VNode {
     text(row.seats),
     text(row.entered),
     text(row.left),
-    `${text(row.cutoffBefore)} → ${text(row.cutoff)}`,
+    `${cutoffWords(row.cutoffBefore, row.tierBefore)} → ${cutoffWords(row.cutoff, row.tier)}`,
   ]);
   return (
     <>
@@ -73,7 +78,7 @@ export function ProgramTable({ policy }: Pair): VNode {
         rows={rows}
       />
       <p class="hint">
-        The cutoff is the lowest score admitted to the open seats. A dash means that there is none.
+        The cutoff is the score of the last admitted to the open seats. A dash means that there is none.
       </p>
     </>
   );
@@ -85,7 +90,7 @@ const MEASURES = {
   firstChoice: "First choice",
 };
 
-function signed(people: Rows[number][string]): string {
+function signed(people: Cell): string {
   return Number(people).toLocaleString("en-US", {
     signDisplay: "exceptZero",
     maximumFractionDigits: 0,
@@ -99,7 +104,7 @@ export function IntervalTable({ policy }: Pair): VNode {
     ...Object.keys(MEASURES).map((measure) => {
       const effect = effects.get(`${measure} ${whom(group)}`);
       return effect
-        ? `${signed(effect.estimate)} (${signed(effect.lower)} to ${signed(effect.upper)})`
+        ? `${signed(effect.estimate)} (${signed(Math.floor(Number(effect.lower)))} to ${signed(Math.ceil(Number(effect.upper)))})`
         : "–";
     }),
   ]);

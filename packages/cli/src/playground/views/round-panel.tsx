@@ -124,6 +124,9 @@ export function RoundPanel(): VNode {
         {faults.map((message) => (
           <p class="fault">{message}</p>
         ))}
+        {found?.faults.some((fault) => fault.includes("policies.json")) && (
+          <p class="hint">On this page, you can say that in the lists below.</p>
+        )}
       </div>
       <p id="round-status" role="status">
         {roundWords()}

@@ -14,7 +14,7 @@ export interface PolicyFigures {
   readonly name: string;
   readonly everyone: Rows[number];
   readonly groups: Rows;
-  /** The programs whose intake changes most, each with the baseline's cutoff as `cutoffBefore`. */
+  /** The programs whose intake changes most, each with the baseline's `cutoffBefore` and `tierBefore`. */
   readonly programs: Rows;
   /** The differences from the baseline, for everyone and by group; empty until intervals have run. */
   readonly effects: Rows;
@@ -24,7 +24,7 @@ export interface PolicyFigures {
 function mostChanged(study: Study, k: number): Rows {
   const { market } = study.matching();
   const count = market.programIds.length;
-  const [entered, left, cutoff] = ["entered", "left", "cutoff"].map((name) =>
+  const [entered, left] = ["entered", "left"].map((name) =>
     numbersOf(study.programs, name),
   );
   const turnover = (p: number): number => entered[k * count + p] + left[k * count + p];
@@ -36,12 +36,10 @@ function mostChanged(study: Study, k: number): Rows {
     study.programs,
     changed.map((p) => k * count + p),
   );
+  const before = take(study.programs, changed).toRows();
   return withProgramNames(rows, market)
     .toRows()
-    .map((row, i) => ({
-      ...row,
-      cutoffBefore: Number.isNaN(cutoff[changed[i]]) ? null : cutoff[changed[i]],
-    }));
+    .map((row, i) => ({ ...row, cutoffBefore: before[i].cutoff, tierBefore: before[i].tier ?? null }));
 }
 
 /** Each policy's figures, the baseline first. */
