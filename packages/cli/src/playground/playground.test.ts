@@ -77,7 +77,7 @@ for (const [name, launch] of BROWSERS)
       const before = await headline();
       await visit.fill("study.replicates", "100000");
       await visit.click("intervals");
-      await page.waitForSelector("progress");
+      await page.waitForFunction('document.querySelector("progress")?.value > 0');
       await visit.click("cancel");
       await page.waitForSelector("#intervals");
       expect(await headline()).toBe(before);
@@ -291,7 +291,7 @@ for (const [name, launch] of BROWSERS)
         await visit.reload();
         expect(await visit.value("p1.json")).toBe('{ "order": ');
         await visit.fill("p1.json", "");
-        expect(await visit.text("#round-status")).toContain("Choose them again: programs.csv");
+        expect(await visit.text("#round-status")).toMatch(/Choose them again: .*programs.csv/);
         expect(await headline()).toContain("no figures");
         expect(await page.evaluate("JSON.stringify([localStorage, sessionStorage])")).not.toMatch(
           /Ana|rural/,
