@@ -15,11 +15,17 @@ export class Visit {
     await this.page.waitForSelector('#result[aria-busy="false"]', { timeout: 120_000 });
   }
 
+  /** Waits until an expression holds in the page. */
+  async until(expression) {
+    for (const end = Date.now() + 100_000; Date.now() < end; await setTimeout(50))
+      if (await this.page.evaluate(expression).catch(() => false)) return;
+    throw new Error(`It never held that ${expression}`);
+  }
+
   /** Leaves the page by a script, and polls for the next. Firefox does not always announce a navigation. */
   async leave(script, arrived) {
     await this.page.evaluate(`void setTimeout(() => ${script})`);
-    const ready = `${arrived} && !!document.getElementById("result")`;
-    while (!(await this.page.evaluate(ready).catch(() => false))) await setTimeout(50);
+    await this.until(`${arrived} && !!document.getElementById("result")`);
     await this.settled();
   }
 
@@ -103,7 +109,7 @@ export class Visit {
       };
       document.getElementById("download-${which}").click();
     })`);
-    await this.page.waitForFunction('!document.getElementById("download-report").disabled');
+    await this.until('!document.getElementById("download-report").disabled');
     return { name, bytes: Buffer.from(bytes) };
   }
 }

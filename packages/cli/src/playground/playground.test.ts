@@ -77,7 +77,7 @@ for (const [name, launch] of BROWSERS)
       const before = await headline();
       await visit.fill("study.replicates", "100000");
       await visit.click("intervals");
-      await page.waitForFunction('document.querySelector("progress")?.value > 0');
+      await visit.until('document.querySelector("progress")?.value > 0');
       await visit.click("cancel");
       await page.waitForSelector("#intervals");
       expect(await headline()).toBe(before);

@@ -78,7 +78,8 @@ export function ProgramTable({ policy }: Pair): VNode {
         rows={rows}
       />
       <p class="hint">
-        The cutoff is the score of the last admitted to the open seats. A dash means that there is none.
+        The cutoff is the score of the last admitted to the open seats. A dash means that there is
+        none.
       </p>
     </>
   );

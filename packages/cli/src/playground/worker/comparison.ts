@@ -24,9 +24,7 @@ export interface PolicyFigures {
 function mostChanged(study: Study, k: number): Rows {
   const { market } = study.matching();
   const count = market.programIds.length;
-  const [entered, left] = ["entered", "left"].map((name) =>
-    numbersOf(study.programs, name),
-  );
+  const [entered, left] = ["entered", "left"].map((name) => numbersOf(study.programs, name));
   const turnover = (p: number): number => entered[k * count + p] + left[k * count + p];
   const changed = [...market.programIds.keys()]
     .filter((p) => turnover(p) > 0)
@@ -39,7 +37,11 @@ function mostChanged(study: Study, k: number): Rows {
   const before = take(study.programs, changed).toRows();
   return withProgramNames(rows, market)
     .toRows()
-    .map((row, i) => ({ ...row, cutoffBefore: before[i].cutoff, tierBefore: before[i].tier ?? null }));
+    .map((row, i) => ({
+      ...row,
+      cutoffBefore: before[i].cutoff,
+      tierBefore: before[i].tier ?? null,
+    }));
 }
 
 /** Each policy's figures, the baseline first. */
