@@ -33,6 +33,8 @@ export interface Rule {
 export interface RuleOptions {
   /** What errors call the rule, such as `the score of policy "noExam"`. */
   readonly name?: string;
+  /** The rule gives points, so `gpa + age > 21`, which is a test as a whole, is refused. */
+  readonly isScore?: boolean;
 }
 
 function columnsOf(root: Expression): ColumnReference[] {
@@ -94,7 +96,7 @@ function requireValues(
  * const rule = compileRule("0.6 * gpa + 0.4 * (exam ?? gpa)");
  * rule.evaluate({ rowCount: table.rowCount, sources: [{ name: "applicant", table }] });
  */
-export function compileRule(text: string, { name }: RuleOptions = {}): Rule {
+export function compileRule(text: string, { name, isScore }: RuleOptions = {}): Rule {
   const subject = name ? `${name} (${quote(text)})` : `the rule ${quote(text)}`;
   const refuse = (reason: string): Error =>
     new AdmError("invalid-rule", `In ${subject}: ${reason.trim()}`);
@@ -106,7 +108,7 @@ export function compileRule(text: string, { name }: RuleOptions = {}): Rule {
       `In ${subject}: it has ${text.length} characters; the limit is ${LONGEST_RULE}.`,
     );
   }
-  const expression = parseRule(text, refuse);
+  const expression = parseRule(text, refuse, isScore);
 
   const valuesOf = (scope: RuleScope, asCondition: boolean): Float64Array => {
     const bound = bind(expression, scope, refuse, asCondition);

@@ -8,6 +8,7 @@ type ValueOf = (leaf: Node) => Expression | undefined;
 const SUMS = ["add", "subtract"];
 const PRODUCTS = ["multiply", "divide"];
 const ARITHMETIC = [...SUMS, ...PRODUCTS, "mod", "pow", "unaryMinus", "unaryPlus"];
+const COMPARISONS = ["equal", "unequal", "smaller", "smallerEq", "larger", "largerEq", "RelationalNode"];
 
 function operatorOf(node: Node): string {
   return node.type === "OperatorNode" ? (node as mathjs.OperatorNode).fn : node.type;
@@ -31,16 +32,38 @@ function hasOpenFallback(node: Node, valueOf: ValueOf): boolean {
   });
 }
 
-/** Whether a sum starts with `0 +` or a product with `1 *`, which only a lost parenthesis explains. */
-function startsIdly(node: Node, valueOf: ValueOf): boolean {
-  let parent = node;
-  while (ARITHMETIC.includes(operatorOf(operandsOf(parent)[0] ?? node)) && operandsOf(parent)[0])
-    parent = operandsOf(parent)[0];
-  const [first] = operandsOf(parent);
-  const value = first && valueOf(first);
+function isSumOrProduct(node: Node): boolean {
+  return [...SUMS, ...PRODUCTS].includes(operatorOf(node));
+}
+
+/** The first or last side of a test's outermost comparison, where no parenthesis closes the test. */
+function outerSide(test: Node, end: 0 | -1): Node | undefined {
+  const side = operandsOf(test).at(end);
+  if (side && ["and", "or"].includes(operatorOf(test))) return outerSide(side, end);
+  return COMPARISONS.includes(operatorOf(test)) ? side : undefined;
+}
+
+/** Whether arithmetic at one end of a test could be meant to stand outside it, as in `gpa + age > 21`. */
+function isOpenAt(test: Node, end: 0 | -1): boolean {
+  const side = outerSide(test, end);
+  return side !== undefined && isSumOrProduct(side);
+}
+
+/** Whether the last branch could be meant to end at its first number, as in `staff ? 2 : 0 + gpa`. */
+function endsOpenly({ trueExpr, falseExpr }: mathjs.ConditionalNode, valueOf: ValueOf): boolean {
+  if (!isSumOrProduct(falseExpr)) return false;
+  let parent = falseExpr;
+  while (isSumOrProduct(operandsOf(parent)[0])) parent = operandsOf(parent)[0];
+  const value = valueOf(operandsOf(parent)[0]);
   if (value?.kind !== "number") return false;
-  if (value.value === 0) return ARITHMETIC.includes(operatorOf(parent));
-  return value.value === 1 && operatorOf(parent) === "multiply";
+  const isIdle = value.value === 0 || (value.value === 1 && operatorOf(parent) === "multiply");
+  return isIdle || valueOf(trueExpr)?.kind === "number";
+}
+
+/** Why a whole rule is in doubt as a score. As a condition it has one meaning. */
+export function unclearAsScore(root: Node): string | undefined {
+  if (!isOpenAt(root, 0) && !isOpenAt(root, -1)) return undefined;
+  return "the whole rule is a test, which gives only 1 or 0. Write gpa + (age > 21) to add a test, or put the rule in parentheses.";
 }
 
 /** Why a node of mathjs's tree is in doubt, with both readings; undefined if it has one meaning. */
@@ -65,8 +88,10 @@ export function unclearGrouping(node: Node, valueOf: ValueOf): string | undefine
       return "a chain of comparisons must run one way, as in 19 <= age <= 21. Join others with `and`.";
   }
   if (node.type === "ConditionalNode") {
-    const { condition, falseExpr } = node as mathjs.ConditionalNode;
-    if (ARITHMETIC.includes(operatorOf(condition)) || startsIdly(falseExpr, valueOf))
+    const choice = node as mathjs.ConditionalNode;
+    if (isOpenAt(choice.condition, 0))
+      return "it is unclear where the test before ? starts. Write gpa + (age > 21 ? 2 : 0), or if(gpa + exam > 12, 2, 0).";
+    if (ARITHMETIC.includes(operatorOf(choice.condition)) || endsOpenly(choice, valueOf))
       return "it is unclear how far ? and : reach. Write gpa + (staff ? 2 : 0), or if(staff, 2, 0).";
   }
   return undefined;

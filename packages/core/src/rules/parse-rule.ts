@@ -4,7 +4,7 @@ import { quote } from "../errors/faults";
 import { suggest } from "../errors/suggest";
 import { call, type Expression, type Refuse } from "./expression";
 import { type Definition, fold, ruleFunctions, ruleOperators } from "./functions";
-import { unclearGrouping } from "./grouping";
+import { unclearAsScore, unclearGrouping } from "./grouping";
 import { type Token, tokenize } from "./tokens";
 import { inMeantOrder } from "./word-order";
 
@@ -29,7 +29,7 @@ function treeOf(tokens: readonly Token[], refuse: Refuse): mathjs.MathNode {
 }
 
 /** Parses a rule with mathjs and reduces its tree to the listed operations. Nothing is evaluated. */
-export function parseRule(text: string, refuse: Refuse): Expression {
+export function parseRule(text: string, refuse: Refuse, isScore = false): Expression {
   const functions = ruleFunctions();
   const operators = ruleOperators();
   const tokens = inMeantOrder(tokenize(text, refuse), refuse);
@@ -99,5 +99,9 @@ export function parseRule(text: string, refuse: Refuse): Expression {
       "it must be one expression of columns, numbers, operators and the listed functions.",
     );
   };
-  return convert(treeOf(tokens, refuse), 0);
+  const root = treeOf(tokens, refuse);
+  const expression = convert(root, 0);
+  const doubt = isScore && unclearAsScore(root);
+  if (doubt) throw refuse(doubt);
+  return expression;
 }

@@ -1,4 +1,4 @@
-import { expect, it } from "vitest";
+import { describe, expect, it } from "vitest";
 import { createMarket } from "../market/create-market";
 import { marketFrom, placements, seeds } from "../market/markets.fixture";
 import { deferredAcceptance } from "../mechanisms/deferred-acceptance";
@@ -133,4 +133,26 @@ it("prints a market, which stays plain data", () => {
     "Market of 5 applicants, with 5 choices among 1 program and 2 seats.\nRules: tiers, listCap 2.",
   );
   expect(structuredClone(ruled).score).toEqual(ruled.score);
+});
+
+describe("a test beside arithmetic", () => {
+  const market = createMarket({
+    programs: [{ program: "law", seats: 1 }],
+    applications: [{ applicant: "a", program: "law", rank: 1, score: 7, age: 20 }],
+  });
+
+  it.each([
+    { score: "score + 2 * age > 21" },
+    { score: "age == 20 * 2 + score" },
+    { score: "score + age == 20", bonuses: [{ points: 1 }] },
+    { bonuses: [{ points: "2 * age > 21", when: "age > 0" }] },
+  ])("is refused as a whole score: %j", (rules) => {
+    expect(() => applyRules(market, rules)).toThrow("gpa + (age > 21)");
+  });
+
+  it("is taken as a condition, or in parentheses", () => {
+    const when = "score + age > 21";
+    const rules = { score: `(${when})`, eligibility: when, bonuses: [{ points: 2, when }] };
+    expect([...applyRules(market, rules).score]).toEqual([3]);
+  });
 });

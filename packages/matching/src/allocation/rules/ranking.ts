@@ -38,18 +38,20 @@ function scoreWithBonuses(
   const given =
     score === undefined ? [{ name: "given", table: toTable({ "given score": base }) }] : [];
   const evaluate = (rule: Rule): Float64Array => context.perChoice(rule, open, given);
+  const compileScore = (text: string, part: string): Rule =>
+    compileRule(text, { name: context.nameOf(part), isScore: true });
   const parts = [
     { text: score ?? 'given["given score"]', name: `the score${within}` },
     ...bonuses.map(({ name, points, when }, i) => {
       const part = `bonus ${name === undefined ? i + 1 : quote(name)}${within}`;
-      for (const text of [points, when])
-        if (typeof text === "string") compileRule(text, { name: context.nameOf(part) });
+      if (typeof points === "string") compileScore(points, part);
+      if (when !== undefined) compileRule(when, { name: context.nameOf(part) });
       return {
         text: when === undefined ? String(points) : `(${when}\n) ? (${points}\n) : 0`,
         name: part,
       };
     }),
-  ].map(({ text, name }) => compileRule(text, { name: context.nameOf(name) }));
+  ].map(({ text, name }) => compileScore(text, name));
   if (parts.length === 1) return evaluate(parts[0]);
   try {
     const sum = parts.map(({ text }) => `(${text}\n)`).join(" + ");
