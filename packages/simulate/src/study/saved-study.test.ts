@@ -84,10 +84,14 @@ describe("a saved study", () => {
       (s) => s.rankBands,
       (s) => s.policies,
       (s) => s.groupings[0].levels,
+      (s) => s.policies[1].quotas,
+      (s) => s.policies[1].effects,
     ]) {
-      const saved = JSON.parse(stored);
-      listOf(saved.content).pop();
-      expect(() => loadStudy(saved)).toThrow(expect.objectContaining({ code: "invalid-saved" }));
+      for (const cut of ["pop", "shift"]) {
+        const saved = JSON.parse(stored);
+        listOf(saved.content)[cut]();
+        expect(() => loadStudy(saved)).toThrow(expect.objectContaining({ code: "invalid-saved" }));
+      }
     }
   });
 

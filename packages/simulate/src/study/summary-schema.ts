@@ -11,6 +11,7 @@ import type {
 } from "@adm/core";
 import { finiteNumber, wholeNumber } from "@adm/core/authoring";
 import * as v from "valibot";
+import { isWholeInFormat1 } from "./whole-in-format-1";
 
 function rangeOr(number: v.GenericSchema<number>): v.GenericSchema<PlacementFigures["placed"]> {
   const range = v.pipe(
@@ -180,21 +181,6 @@ function isAligned({ policies, groupings, outcomes, rankBands }: StudySummary): 
   );
 }
 
-/** Format 1 has no count of its items, so a list that was cut short shows only by what it must end with or hold. */
-function isWholeInFormat1({ notices, groupings, policies, uncertainty }: StudySummary): boolean {
-  return (
-    notices.at(-1)?.kind === "disclosure" &&
-    (!uncertainty || policies.length > 1) &&
-    groupings.every(({ name, columns }) => name === columns.join(" × ")) &&
-    policies.every(
-      ({ rules, quotas, effects }, k) =>
-        rules.at(-1)?.label === "Ties" &&
-        quotas.length >= rules.filter(({ label }) => label.startsWith("Quota: ")).length &&
-        (!uncertainty || k === 0 || effects.length > 0),
-    )
-  );
-}
-
 /** How many entries the lists in a value have, at any depth. */
 export function countItems(value: unknown): number {
   if (typeof value !== "object" || value === null) return 0;
@@ -258,7 +244,7 @@ export function summarySchema(formatVersion: 1 | 2): v.GenericSchema<StudySummar
     summary,
     v.check(isAligned, "its policies, groups, programs and outcomes do not agree."),
     v.check(
-      (content) => formatVersion > 1 || isWholeInFormat1(content),
+      (content) => formatVersion > 1 || !isAligned(content) || isWholeInFormat1(content),
       "one of its lists was cut short.",
     ),
   );
