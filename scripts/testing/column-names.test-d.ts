@@ -1,5 +1,5 @@
-import { derive, join, select, summarize } from "@adm/core";
-import { rankOrderedLogit } from "@adm/matching";
+import { derive, join, type MechanismOptions, select, summarize } from "@adm/core";
+import { defineMechanism, rankOrderedLogit } from "@adm/matching";
 import { quantileRegression } from "@adm/quantile-counts";
 import { auditGroups, lasso, logit, ols } from "@adm/regression";
 import { comparePolicies, perturbScores } from "@adm/simulate";
@@ -64,3 +64,15 @@ void study.placements.toRows()[0].curent;
 void study.programs.toRows()[0].progam;
 // @ts-expect-error misspelt
 void comparePolicies({ ...cohort, programs: seats }, { policies: {}, groups: ["program.feild"] });
+
+const mechanism = defineMechanism<MechanismOptions & { passes?: number }>(
+  { name: "mine", optionNames: ["passes"] },
+  () => [],
+);
+void comparePolicies(cohort, { policies: { current: {}, mine: { mechanism, passes: 2 } } });
+// @ts-expect-error misspelt
+void comparePolicies(cohort, { policies: { mine: { mechanism, pases: 2 } } });
+// @ts-expect-error not a number
+void comparePolicies(cohort, { policies: { mine: { mechanism, passes: "2" } } });
+// @ts-expect-error misspelt
+void comparePolicies(cohort, { policies: { current: { scroe: "gpa" } } });

@@ -14,7 +14,7 @@ export {
 export type { CohortTables } from "./inputs/cohort-tables";
 export { comparePolicies, type ComparePoliciesOptions } from "./study/compare-policies";
 export type { ApplicantColumn, StudyOptions } from "./cohort/options";
-export type { ListStrategy, Policy, PolicyAllocation } from "./policy/policy";
+export type { ListStrategy, Policy, PolicyAllocation, PolicyWithOptions } from "./policy/policy";
 export { type LoadedStudy, loadStudy, type SummarizedStudy } from "./study/saved-study";
 export type { Study } from "./study/study";
 export type { UnusedFile } from "./files/find-tables";

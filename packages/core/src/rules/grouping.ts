@@ -8,7 +8,15 @@ type ValueOf = (leaf: Node) => Expression | undefined;
 const SUMS = ["add", "subtract"];
 const PRODUCTS = ["multiply", "divide"];
 const ARITHMETIC = [...SUMS, ...PRODUCTS, "mod", "pow", "unaryMinus", "unaryPlus"];
-const COMPARISONS = ["equal", "unequal", "smaller", "smallerEq", "larger", "largerEq", "RelationalNode"];
+const COMPARISONS = [
+  "equal",
+  "unequal",
+  "smaller",
+  "smallerEq",
+  "larger",
+  "largerEq",
+  "RelationalNode",
+];
 
 function operatorOf(node: Node): string {
   return node.type === "OperatorNode" ? (node as mathjs.OperatorNode).fn : node.type;

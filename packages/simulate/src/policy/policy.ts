@@ -1,4 +1,12 @@
-import { AdmError, type Data, type Reference, type Seed, type Table } from "@adm/core";
+import {
+  AdmError,
+  type Data,
+  type Mechanism,
+  type MechanismOptions,
+  type Reference,
+  type Seed,
+  type Table,
+} from "@adm/core";
 import {
   checked,
   Faults,
@@ -49,6 +57,12 @@ export interface Policy extends Rules, PolicyAllocation {
   /** Lets applicants choose their lists anew. Without it, a `listCap` cuts their lists short. */
   readonly lists?: ListStrategy;
 }
+
+/** A policy with your own mechanism, whose options stand beside the policy's other keys. */
+export type PolicyWithOptions<Options extends MechanismOptions> = Omit<Policy, "mechanism"> & {
+  /** A mechanism that names its options in `optionNames`. */
+  readonly mechanism: Mechanism<Options>;
+} & NoInfer<Omit<Options, keyof MechanismOptions>>;
 
 function mechanismEntries(): v.ObjectEntries {
   const entries = allocationEntries();

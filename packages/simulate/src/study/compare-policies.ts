@@ -1,4 +1,4 @@
-import { type Data, select, toTable } from "@adm/core";
+import { type Data, type MechanismOptions, select, toTable } from "@adm/core";
 import {
   checked,
   matchColumn,
@@ -22,7 +22,7 @@ import { estimateEffects } from "../uncertainty/effects";
 import { type CohortData, prepareCohort, type PrepareCohortOptions } from "../cohort/cohort";
 import { placementsOf } from "../cohort/findings";
 import { type ApplicantColumn, studyEntries, type StudyOptions } from "../cohort/options";
-import { checkPolicies, type Policy } from "../policy/policy";
+import { checkPolicies, type Policy, type PolicyWithOptions } from "../policy/policy";
 import type { PolicyRun } from "../policy/run-policy";
 import { dataSchema, isRecord } from "../inputs/schemas";
 import { Study } from "./study";
@@ -34,10 +34,11 @@ export interface ComparePoliciesOptions<
   Column extends string = string,
   PolicyName extends string = string,
   OutcomeName extends string = string,
+  Own extends MechanismOptions = MechanismOptions,
 >
   extends StudyOptions<Column, OutcomeName>, PrepareCohortOptions {
   /** The policies by name. The first is the baseline; one with no `score` uses the applications' own. */
-  readonly policies: Readonly<Record<PolicyName, Policy>>;
+  readonly policies: Readonly<Record<PolicyName, Policy | PolicyWithOptions<Own>>>;
   /** The real offers (`applicant`, `program`), to measure how many of them the baseline reproduces, and why not the rest. */
   readonly official?: Data;
   /** How many other lotteries and resampled cohorts give the intervals: 0 (the default), or 10 or more. */
@@ -115,9 +116,10 @@ export async function comparePolicies<
   Cohort extends CohortData,
   PolicyName extends string,
   OutcomeName extends string = never,
+  Own extends MechanismOptions = MechanismOptions,
 >(
   data: Cohort,
-  options: ComparePoliciesOptions<ApplicantColumn<Cohort>, PolicyName, OutcomeName>,
+  options: ComparePoliciesOptions<ApplicantColumn<Cohort>, PolicyName, OutcomeName, Own>,
 ): Promise<Study<PolicyName, OutcomeName>> {
   const settings = checked(optionsSchema(comparisonEntries()), options, "comparePolicies");
   const { seed, generated, replicates, level, listsTrimmed } = settings;

@@ -1,12 +1,20 @@
 // Format 1 has no count of its items, so a list that was cut short shows only by what the rest implies.
-import { countRange, type PlacementFigures, type PolicySummary, type StudySummary } from "@adm/core";
+import {
+  countRange,
+  type PlacementFigures,
+  type PolicySummary,
+  type StudySummary,
+} from "@adm/core";
 
 const COUNTED = ["placed", "firstChoice", "envious", "winners", "losers", "netWinners"];
 /** Format 1 gave a difference in means wherever both policies placed this many. */
 const FEWEST_FOR_MEAN = 10;
 
 /** Whether a policy has every difference from the baseline that replicates gave, for everyone and each group. */
-function hasAllEffects({ policies, groupings, outcomes }: StudySummary, policy: PolicySummary): boolean {
+function hasAllEffects(
+  { policies, groupings, outcomes }: StudySummary,
+  policy: PolicySummary,
+): boolean {
   const keys = new Set(
     policy.effects.map(({ measure, outcome, group }) =>
       JSON.stringify([measure, outcome, group?.grouping, group?.level]),
@@ -17,7 +25,9 @@ function hasAllEffects({ policies, groupings, outcomes }: StudySummary, policy: 
       keys.has(JSON.stringify([measure, outcome, grouping, level]));
     const hasMeans = (): boolean =>
       has("meanRank") &&
-      outcomes.every(({ name }, o) => pair.some((each) => each.outcomes[o] === null) || has("outcome", name));
+      outcomes.every(
+        ({ name }, o) => pair.some((each) => each.outcomes[o] === null) || has("outcome", name),
+      );
     const isSmall = pair.some(({ placed }) => countRange(placed).least < FEWEST_FOR_MEAN);
     return COUNTED.every((measure) => has(measure)) && (isSmall || hasMeans());
   };
@@ -25,7 +35,9 @@ function hasAllEffects({ policies, groupings, outcomes }: StudySummary, policy: 
   return (
     covers([baseline.everyone, policy.everyone]) &&
     groupings.every(({ name, levels }, g) =>
-      levels.every(({ level }, l) => covers([baseline.groups[g][l], policy.groups[g][l]], name, level)),
+      levels.every(({ level }, l) =>
+        covers([baseline.groups[g][l], policy.groups[g][l]], name, level),
+      ),
     )
   );
 }
