@@ -8,16 +8,17 @@ export {
   checked,
   finiteArray,
   finiteNumber,
+  isRecord,
   oneOrMany,
   optionsSchema,
   wholeNumber,
 } from "../errors/checked";
 export { describeFault, faultError, Faults, quote } from "../errors/faults";
-export { suggest } from "../errors/suggest";
+export { requireKnown, suggest, unknownName } from "../errors/suggest";
 export { once } from "../execution/once";
 export { pacer, throwIfCancelled } from "../execution/pace";
 export { isReference, resolveReference } from "../execution/reference";
-export { formatNumber, plural } from "../printing/format-number";
+export { formatNumber, formatPercent, plural } from "../printing/format-number";
 export { formatTable } from "../table/format-table";
 export {
   longCallEntries,
@@ -37,12 +38,15 @@ export { foldCategory } from "../table/label-text";
 export { cellAt, gather, gatherInto, takeColumn, textAt } from "../table/column";
 export {
   type ColumnsOf,
+  idColumn,
   labelColumn,
   numberColumn,
   tableOf,
   tableOfRows,
   textColumn,
+  withColumn,
 } from "../table/construct";
+export { dataSchema } from "../table/data-schema";
 export { numbered } from "../table/numbered";
 export {
   codesIn,

@@ -87,3 +87,8 @@ export function finiteArray(): v.GenericSchema<Float64Array> {
     "expected finite numbers.",
   );
 }
+
+/** Whether a value is an object with keys, and no array. */
+export function isRecord(value: unknown): value is Readonly<Record<string, unknown>> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}

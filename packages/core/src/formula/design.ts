@@ -2,7 +2,7 @@ import { AdmError } from "../errors/adm-error";
 import { quote } from "../errors/faults";
 import { suggest } from "../errors/suggest";
 import type { Support } from "../interfaces/model";
-import { sum } from "../numeric/moments";
+import { sum, tally } from "../numeric/moments";
 import { type NumberColumn, takeColumn, type TextColumn } from "../table/column";
 import type { Data } from "../table/data";
 import { numbersOf } from "../table/roles";
@@ -89,7 +89,7 @@ class UsedRows {
     const { rows, weights } = this;
     const column =
       whole.codes.length === rows.length ? whole : (takeColumn(whole, rows) as TextColumn);
-    const totals = levelTotals(column, weights);
+    const totals = tally(column.codes, column.labels.length, weights);
     const order = [...totals.keys()].filter((code) => totals[code] > 0);
     if (baseline !== undefined) {
       const levels = order.map((code) => column.labels[code]);
@@ -127,12 +127,6 @@ class UsedRows {
   category(name: string): FactorValues {
     return this.factor(name, this.frame.categories.of(name));
   }
-}
-
-function levelTotals({ codes, labels }: TextColumn, weights?: Float64Array): Float64Array {
-  const totals = new Float64Array(labels.length);
-  for (let i = 0; i < codes.length; i++) totals[codes[i]] += weights ? weights[i] : 1;
-  return totals;
 }
 
 function comparedColumns(node: Syntax): string[] {

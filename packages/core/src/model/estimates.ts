@@ -1,8 +1,7 @@
 import * as v from "valibot";
 import { AdmError } from "../errors/adm-error";
 import { checked, finiteNumber, oneOrMany, optionsSchema } from "../errors/checked";
-import { quote } from "../errors/faults";
-import { suggest } from "../errors/suggest";
+import { unknownName } from "../errors/suggest";
 import type { EstimateRow, Estimates } from "../interfaces/model";
 import { formatTable } from "../table/format-table";
 import { Printable } from "../printing/printable";
@@ -156,8 +155,7 @@ export class ParametricEstimates extends Printable implements Estimates, Estimat
   private termsNamed(name: string): readonly string[] {
     const found = termsNamed(this.terms, name);
     if (found.length > 0) return found;
-    const message = `wald: there is no term ${quote(name)}. ${suggest(name, this.terms)}`;
-    throw new AdmError("invalid-option", message);
+    throw unknownName("wald: there is no term", name, this.terms);
   }
 
   /** The rows of `tidy()`, without the withheld terms. */

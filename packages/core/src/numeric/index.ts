@@ -1,4 +1,3 @@
-export { percentileRanks, rankDeviation, type RankOptions, sortedOrder } from "./ranks";
 /**
  * The numeric kernels that the packages share. A matrix is a `Float64Array` in row-major order, and
  * a tall one is an array of columns.
@@ -26,7 +25,16 @@ export {
 } from "./distributions";
 export { type Eigen, symmetricEigen } from "./eigen";
 export { levelOption } from "./level-option";
-export { addScaled, combineColumns, diagonal, dot, multiply, submatrix, transpose } from "./matrix";
+export {
+  addScaled,
+  combineColumns,
+  diagonal,
+  dot,
+  dotAt,
+  multiply,
+  submatrix,
+  transpose,
+} from "./matrix";
 export {
   lbfgsSteps,
   minimizeLbfgs,
@@ -43,5 +51,7 @@ export { type Grouping, groupSums, sandwich } from "./sandwich";
 export { incompleteBeta, logBeta, logGamma } from "./special";
 export { quantileBands } from "./bands";
 export { RankedLogit } from "./ranked-logit";
-export { rounded } from "./rounded";
+export { percentileRanks, rankDeviation, type RankOptions, sortedOrder } from "./ranks";
+export { clamp, rounded } from "./rounded";
+export { sequence } from "./sequence";
 export { roundStep, roundToStep } from "./steps";

@@ -12,6 +12,19 @@ export function dot(a: Float64Array, b: Float64Array): number {
   return even + odd + (i < a.length ? a[i] * b[i] : 0);
 }
 
+/** The inner product of `length` entries of `a` and `b`, which start at `aAt` and `bAt`. */
+export function dotAt(
+  a: Float64Array,
+  aAt: number,
+  b: Float64Array,
+  bAt: number,
+  length: number,
+): number {
+  let sum = 0;
+  for (let j = 0; j < length; j++) sum += a[aAt + j] * b[bAt + j];
+  return sum;
+}
+
 /** Adds `scale × source` to `target`. */
 export function addScaled(target: Float64Array, source: Float64Array, scale: number): void {
   for (let i = 0; i < target.length; i++) target[i] += scale * source[i];

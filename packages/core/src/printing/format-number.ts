@@ -7,6 +7,11 @@ export function formatNumber(value: number, digits = 5): string {
     : String(Number(value.toPrecision(digits)));
 }
 
+/** A share as a percentage, to `digits` significant digits: 0.95 is "95%". */
+export function formatPercent(share: number, digits?: number): string {
+  return `${formatNumber(100 * share, digits)}%`;
+}
+
 /** A count with its noun: `plural(1200, "row")` is "1,200 rows". */
 export function plural(count: number, noun: string, nouns = `${noun}s`): string {
   return `${count.toLocaleString("en-US")} ${count === 1 ? noun : nouns}`;

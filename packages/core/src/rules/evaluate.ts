@@ -9,7 +9,7 @@ const BLOCK = 1024;
 
 type Step = (from: number, n: number) => void;
 
-function gather(
+function gatherBlock(
   out: Float64Array,
   values: Float64Array,
   rows: Int32Array,
@@ -43,8 +43,8 @@ class Plan {
     if (rows) {
       const { high, low } = overOwnTable(node, true);
       this.steps.push((from, n) => {
-        gather(out.high, high, rows, from, n);
-        gather(out.low, low, rows, from, n);
+        gatherBlock(out.high, high, rows, from, n);
+        gatherBlock(out.low, low, rows, from, n);
       });
     } else if (node.kind === "number") {
       out.high.fill(node.value);
@@ -52,7 +52,7 @@ class Plan {
     } else if (node.kind === "column") {
       const own = this.rowsOf(node.source);
       this.steps.push((from, n) => {
-        if (own) gather(out.high, node.values, own, from, n);
+        if (own) gatherBlock(out.high, node.values, own, from, n);
         else out.high.set(node.values.subarray(from, from + n));
         for (let i = 0; i < n; i++) out.low[i] = decimalRemainder(out.high[i]);
       });
@@ -100,7 +100,7 @@ export function evaluateRows(node: Bound, rowCount: number, keepLow: boolean): F
   const rows = sharedRows(node, rowCount, rowsOf);
   if (!rows) return doubles(run(node, new Plan(rowCount, rowsOf), rowCount, keepLow));
   const values = new Float64Array(rowCount);
-  gather(values, doubles(overOwnTable(node, keepLow)), rows, 0, rowCount);
+  gatherBlock(values, doubles(overOwnTable(node, keepLow)), rows, 0, rowCount);
   return values;
 }
 

@@ -1,3 +1,4 @@
+import { sequence } from "../numeric/sequence";
 import type { Column, NumberColumn, NumericArray, TextColumn } from "./column";
 import { toTable } from "./data";
 import { Dictionary } from "./dictionary";
@@ -19,6 +20,11 @@ export function labelColumn(codes: ArrayLike<number>, labels: readonly string[])
     codes: codes instanceof Int32Array ? codes : Int32Array.from(codes),
     labels,
   };
+}
+
+/** A column with a row for each of some distinct ids. */
+export function idColumn(ids: readonly string[]): TextColumn {
+  return labelColumn(sequence(ids.length), ids);
 }
 
 /** A column of text, where null is missing. */
@@ -53,4 +59,13 @@ export function tableOfRows<Row extends AnyRow>(
 ): Table<Row> {
   const columns = Object.fromEntries(names.map((name) => [name, rows.map((row) => row[name])]));
   return new Table(toTable(columns).columns);
+}
+
+/** The same table with one column added or replaced. */
+export function withColumn(
+  table: Pick<Table, "columns" | "source">,
+  name: string,
+  column: Column,
+): Table {
+  return new Table(new Map(table.columns).set(name, column), table.source);
 }

@@ -2,6 +2,7 @@ import { resolveReference } from "../execution/reference";
 import type { Model } from "../interfaces/model";
 import { createRandom } from "../random/random";
 import { type Column, takeColumn } from "../table/column";
+import { withColumn } from "../table/construct";
 import { type Data, toTable } from "../table/data";
 import { columnOf, Table } from "../table/table";
 import { select, take } from "../table/verbs";
@@ -43,7 +44,7 @@ export async function ensureUnchanged(table: Table, use: (copy: Table) => unknow
 
 function withBlank(table: Table, name: string): Table {
   const rows = Int32Array.from({ length: table.rowCount }, (_, row) => row || -1);
-  return new Table(new Map(table.columns).set(name, takeColumn(columnOf(table, name), rows)));
+  return withColumn(table, name, takeColumn(columnOf(table, name), rows));
 }
 
 /**

@@ -10,6 +10,7 @@ import {
 import {
   codesIn,
   finiteNumber,
+  idColumn,
   labelsOf,
   plural,
   Printable,
@@ -136,7 +137,7 @@ export class InferredRules extends Printable implements Model {
       known: readonly string[],
       what: string,
     ): Int32Array => {
-      const found = codesIn({ kind: "text", labels, codes: Int32Array.from(labels.keys()) }, known);
+      const found = codesIn(idColumn(labels), known);
       if (!found.includes(-1)) return found;
       throw new AdmError(
         "invalid-data",

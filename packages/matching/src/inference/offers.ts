@@ -1,7 +1,7 @@
 import { AdmError } from "@adm/core";
 import { groupRows } from "@adm/core/authoring";
 import { mean, standardDeviation } from "@adm/core/numeric";
-import { describeChoice, gather } from "../allocation/market/market-tables";
+import { describeChoice, valuesAt } from "../allocation/market/market-tables";
 import { type Contest, Contests } from "./contests";
 import type { Records } from "./records";
 
@@ -64,7 +64,7 @@ export function scaledContests(
   terms: readonly Float64Array[],
 ): { all: Contests; units: number[] } {
   const list = contests.filter((contest) => contest !== undefined);
-  const columns = terms.map((term) => gather(term, compared));
+  const columns = terms.map((term) => valuesAt(term, compared));
   const [first] = columns;
   const lead = list.reduce(
     (sum, { from, split, to }) =>

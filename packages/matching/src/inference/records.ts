@@ -9,7 +9,12 @@ import {
   quote,
 } from "@adm/core/authoring";
 import { createMarket, type MarketData } from "../allocation/market/create-market";
-import { choiceTable, describeChoice, gather, openTable } from "../allocation/market/market-tables";
+import {
+  choiceTable,
+  describeChoice,
+  openTable,
+  valuesAt,
+} from "../allocation/market/market-tables";
 import { OPEN } from "../allocation/market/pools";
 
 const MOST_QUOTAS = 50;
@@ -45,7 +50,7 @@ export function flagsOf(market: Market, name: string, blanks: boolean): Uint8Arr
   }
   faults.throwIfAny();
   const flags = new Uint8Array(values);
-  return stored.rows ? gather(flags, stored.rows) : flags;
+  return stored.rows ? valuesAt(flags, stored.rows) : flags;
 }
 
 /** The error for a qualified application that lacks one of the `inputs`. */

@@ -1,5 +1,5 @@
 import { AdmError } from "@adm/core";
-import { numbersOf, quote, suggest } from "@adm/core/authoring";
+import { numbersOf, quote, suggest, unknownName } from "@adm/core/authoring";
 import { type Design, POOLED } from "@adm/core/formula";
 import { mean } from "@adm/core/numeric";
 import * as v from "valibot";
@@ -64,10 +64,7 @@ export function inputNamed(inputs: readonly Input[], name: string, caller: strin
   const input = inputs.find((each) => each.name === name);
   if (input) return input;
   const known = inputs.map((each) => each.name);
-  throw new AdmError(
-    "invalid-option",
-    `${caller}: the model does not read ${quote(name)}. ${suggest(name, known)}`,
-  );
+  throw unknownName(`${caller}: the model does not read`, name, known);
 }
 
 /** A value for an input, in the input's own type. A misspelt level must not pass for a new one. */

@@ -7,10 +7,10 @@
 // 1. f is averaged over q ± c, a window that holds a share of the rows set by Hall and Sheather's rule.
 // 2. B uses each row's score under the fit without that row, as HC3 does for least squares. D is
 //    the mean slope between two fits, so it is taken half way there.
-import { cholesky, invertCholesky, sandwich } from "@adm/core/numeric";
+import { cholesky, clamp, dotAt, invertCholesky, sandwich } from "@adm/core/numeric";
 import { hallSheather } from "../solver/bandwidth";
 import { clusterMeat, type Problem } from "../solver/problem";
-import { addOuterProducts, dotAt, multiply } from "../solver/rows";
+import { addOuterProducts, multiply } from "../solver/rows";
 import { chanceBelow } from "./noise-free";
 
 /** The half-width c within which a given share of the jittered counts lie around their q. */
@@ -73,7 +73,7 @@ export function noiseFreeCovariance(
       i * p,
       p,
     );
-    return Math.max(-1, Math.min(1, (leverage * score) / Math.max(0.1, 1 - leverage * d[i])));
+    return clamp((leverage * score) / Math.max(0.1, 1 - leverage * d[i]), -1, 1);
   });
   const shifted = (part: number): Float64Array =>
     scales.map((scale, i) => scale * Math.exp(part * shifts[i]));

@@ -2,14 +2,14 @@
 // jittered count y + U lies under q is F = clamp(q − y, 0, 1). The estimate solves Σ w x (F − τ) = 0,
 // the gradient of a convex loss with Hessian Σ w x xᵀ exp(η) 1{y ≤ q < y + 1}.
 import { AdmError } from "@adm/core";
-import { addScaled, cholesky, dot, solveCholesky } from "@adm/core/numeric";
+import { addScaled, cholesky, clamp, dot, solveCholesky } from "@adm/core/numeric";
 import type { Problem } from "../solver/problem";
 import { QuantileSolver } from "../solver/quantile-solver";
 import { addOuterProducts, addRows, multiply, norm } from "../solver/rows";
 
 /** F: the chance that `y` plus uniform noise is below `q`. */
 export function chanceBelow(q: number, y: number): number {
-  return Math.min(1, Math.max(0, q - y));
+  return clamp(q - y, 0, 1);
 }
 
 /** Newton's method on the noise-free loss, with buffers that serve any number of levels. */

@@ -2,6 +2,7 @@ import { AdmError, type Data, type Table, toTable } from "@adm/core";
 import { plural } from "@adm/core/authoring";
 import { visitRows } from "@adm/core/formula";
 import { FittedModel, type ModelKind, type SaveOptions } from "@adm/core/model";
+import { sum } from "@adm/core/numeric";
 import { multiply, type Rows } from "../solver/rows";
 import { type Layout, savedLayout } from "./layout";
 import { type Level, savedLevel } from "./level";
@@ -42,7 +43,7 @@ export function countCrossed(levels: number, fittedAt: (level: number) => Float6
     for (let i = 0; i < upper.length; i++) crossed[i] |= +crosses(lower[i], upper[i]);
     lower = upper;
   }
-  return crossed.reduce((total, each) => total + each, 0);
+  return sum(crossed);
 }
 
 /** A fit at one or more levels τ. */

@@ -1,5 +1,5 @@
 import { AdmError, type Data, type Table, toTable } from "@adm/core";
-import { checked, oneOrMany, optionsSchema, quote, suggest } from "@adm/core/authoring";
+import { checked, oneOrMany, optionsSchema, unknownName } from "@adm/core/authoring";
 import { INTERCEPT, visitRows } from "@adm/core/formula";
 import { LinearPredictor, type ModelKind, type WaldTest } from "@adm/core/model";
 import * as v from "valibot";
@@ -91,8 +91,7 @@ export class LinearQuantiles extends QuantileFit {
     const refuse = (message: string): AdmError =>
       new AdmError("invalid-option", `equalSlopes: ${message}`);
     const unknown = terms.find((term) => !this.terms.includes(term));
-    if (unknown !== undefined)
-      throw refuse(`there is no term ${quote(unknown)}. ${suggest(unknown, slopes)}`);
+    if (unknown !== undefined) throw unknownName("equalSlopes: there is no term", unknown, slopes);
     if (tau.length < 2 || terms.length === 0)
       throw refuse("it takes two or more levels, and a slope.");
     if (!this.#influence)

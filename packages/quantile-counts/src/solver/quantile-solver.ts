@@ -3,8 +3,9 @@
 // rest enter as one constant gradient. Their signs are checked afterwards, so the result is exact.
 import { AdmError } from "@adm/core";
 import { scramble } from "@adm/core/authoring";
+import { dotAt } from "@adm/core/numeric";
 import { gradientStart, type Start } from "./gradient-start";
-import { addRows, dotAt, multiply, norm, type Rows } from "./rows";
+import { addRows, multiply, norm, type Rows } from "./rows";
 import { Simplex } from "./simplex";
 
 const SAMPLED_ROWS = 256;

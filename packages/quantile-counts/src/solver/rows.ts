@@ -1,5 +1,7 @@
 // The solvers pick rows out of the design over and over, so they keep it row by row.
 
+import { dotAt } from "@adm/core/numeric";
+
 /** A matrix stored row after row: entry (i, j) is `x[i * p + j]`. */
 export interface Rows {
   readonly x: Float64Array;
@@ -43,19 +45,6 @@ export function addRows({ x, n, p }: Rows, v: Float64Array, sum: Float64Array): 
       sum[j] += a * x[at] + b * x[at + p] + c * x[at + 2 * p] + d * x[at + 3 * p];
   }
   for (; i < n; i++) addAt(sum, 0, v[i], x, i * p, p);
-  return sum;
-}
-
-/** The inner product of `length` entries of `a` and `b`, from `aAt` and `bAt` on. */
-export function dotAt(
-  a: Float64Array,
-  aAt: number,
-  b: Float64Array,
-  bAt: number,
-  length: number,
-): number {
-  let sum = 0;
-  for (let j = 0; j < length; j++) sum += a[aAt + j] * b[bAt + j];
   return sum;
 }
 

@@ -8,8 +8,9 @@
 // held by p weightless stand-ins that real rows push out.
 import { AdmError } from "@adm/core";
 import { scramble } from "@adm/core/authoring";
+import { dotAt } from "@adm/core/numeric";
 import { Breakpoints } from "./breakpoints";
-import { addAt, dotAt, multiply, norm, type Rows } from "./rows";
+import { addAt, multiply, norm, type Rows } from "./rows";
 
 const STAND_IN = -1;
 const SMALLEST_PIVOT = 1e-9;

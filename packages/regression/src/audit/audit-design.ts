@@ -1,6 +1,6 @@
 // Who is in which group, and what a replicate draws.
 import { AdmError, type Data, type Model, select, type Table, take, toTable } from "@adm/core";
-import { codesIn, gather, labelsOf, quote, suggest } from "@adm/core/authoring";
+import { codesIn, gather, labelsOf, quote, requireKnown } from "@adm/core/authoring";
 import { parseFormula, poolSmallGroups } from "@adm/core/formula";
 import { eachRow } from "../evaluation/folds";
 import { ranksWithin } from "../evaluation/group-ranks";
@@ -76,19 +76,13 @@ export function groupVariables(
   if (divisions.size === 0)
     throw new AdmError("invalid-option", `${CALLER}: give "groups" or "background".`);
   const baselines = new Map(Object.entries(options.baseline));
-  const refuse = (what: string, name: string, known: readonly string[]): never => {
-    throw new AdmError(
-      "invalid-option",
-      `${CALLER}, "baseline": there is no ${what} ${quote(name)}. ${suggest(name, known)}`,
-    );
-  };
-  for (const name of baselines.keys())
-    if (!divisions.has(name)) refuse("variable", name, [...divisions.keys()]);
+  const lacks = `${CALLER}, "baseline": there is no`;
+  requireKnown(`${lacks} variable`, baselines.keys(), [...divisions.keys()]);
   return [...divisions].map(([name, { codes, labels }]) => {
     if (labels.length === 0)
       throw new AdmError("invalid-data", `${CALLER}: ${quote(name)} is blank in every scored row.`);
     const label = String(baselines.get(name) ?? labels[0]);
-    if (!labels.includes(label)) refuse(`group of ${name}`, label, labels);
+    requireKnown(`${lacks} group of ${name}`, [label], labels);
     return { name, codes, labels, baseline: labels.indexOf(label) };
   });
 }

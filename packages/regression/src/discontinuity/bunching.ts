@@ -1,5 +1,5 @@
 import { AdmError, type Bunching } from "@adm/core";
-import { countBelow, dot, normalCdf, quantiles } from "@adm/core/numeric";
+import { clamp, countBelow, dot, normalCdf, quantiles } from "@adm/core/numeric";
 import { chooseBandwidths, type LocalDesign, spreadOf } from "./bandwidths";
 import { gridOf } from "./bins";
 import { type Limit, limitsOf } from "./jump";
@@ -14,7 +14,7 @@ const MEDIAN_SQUARE = 0.455;
 /** A side whose rows are the whole bins of a fine histogram, and whose outcome is their counts. */
 function histogram({ sign, distances }: Side, start: number, width: number): Side {
   const range = distances[distances.length - 1];
-  const length = Math.max(1, Math.min(MOST_BINS, Math.floor((range - start) / width)));
+  const length = clamp(Math.floor((range - start) / width), 1, MOST_BINS);
   const upTo = (bin: number): number => (bin ? countBelow(distances, start + bin * width) : 0);
   const middles = Float64Array.from({ length }, (_, bin) => start + (bin + 0.5) * width);
   const counts = middles.map((_, bin) => upTo(bin + 1) - upTo(bin));

@@ -1,6 +1,6 @@
 import { AdmError, createRandom, type Seed } from "@adm/core";
 import { groupRows, plural, wholeNumber } from "@adm/core/authoring";
-import type { Grouping } from "@adm/core/numeric";
+import { type Grouping, sequence } from "@adm/core/numeric";
 import * as v from "valibot";
 
 const DEFAULT_FOLDS = 10;
@@ -58,5 +58,5 @@ export function splitFolds(
 
 /** Each row as a unit of its own. */
 export function eachRow(rowCount: number): Grouping {
-  return { codes: new Int32Array(rowCount).map((_, row) => row), count: rowCount };
+  return { codes: sequence(rowCount), count: rowCount };
 }

@@ -1,5 +1,5 @@
 import { type Column, createRandom, type Random, type Task } from "@adm/core";
-import { drawCounts } from "@adm/core/authoring";
+import { drawCounts, labelColumn, numberColumn } from "@adm/core/authoring";
 import { FEWEST_PEOPLE, type Variable } from "@adm/core/formula";
 import { TreeGrower } from "../trees/grower";
 import { descend, inputMatrix, type Tree } from "../trees/tree";
@@ -27,12 +27,11 @@ export interface BaggedTree {
 export function treeInputs(variables: readonly Variable[]): Column[] {
   return variables.map((variable) =>
     variable.kind === "number"
-      ? { kind: "number", values: variable.values }
-      : {
-          kind: "text",
-          codes: variable.codes.map((code) => Math.max(code, -1)),
-          labels: variable.levels,
-        },
+      ? numberColumn(variable.values)
+      : labelColumn(
+          variable.codes.map((code) => Math.max(code, -1)),
+          variable.levels,
+        ),
   );
 }
 
@@ -79,19 +78,15 @@ export const baggedTree: Task<ForestInput, BaggedTree> = (input) => {
   const { inputs, y, weights, settings } = input;
   const n = y.length;
   const matrix = inputMatrix(inputs, n);
-  const grower = new TreeGrower(
-    inputs,
-    { kind: "number", values: y },
-    {
-      minNodeSize: settings.minNodeSize,
-      minLeafSize: 0,
-      minLeafRows: settings.minLeafSize,
-      compact: settings.minLeafSize >= FEWEST_PEOPLE,
-      maxDepth: settings.maxDepth ?? n,
-      minGain: 0,
-      inputsPerSplit: settings.inputsPerSplit ?? Math.floor(Math.sqrt(inputs.length)),
-    },
-  );
+  const grower = new TreeGrower(inputs, numberColumn(y), {
+    minNodeSize: settings.minNodeSize,
+    minLeafSize: 0,
+    minLeafRows: settings.minLeafSize,
+    compact: settings.minLeafSize >= FEWEST_PEOPLE,
+    maxDepth: settings.maxDepth ?? n,
+    minGain: 0,
+    inputsPerSplit: settings.inputsPerSplit ?? Math.floor(Math.sqrt(inputs.length)),
+  });
   const unused = new Int32Array(n);
   return (replicate) => {
     const random = createRandom(settings.seed, "forest", replicate);

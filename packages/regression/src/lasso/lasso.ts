@@ -1,5 +1,5 @@
-import { AdmError, type ColumnName, type Data, type RunOptions } from "@adm/core";
-import { checked, quote, runEntries, splitRunOptions, suggest } from "@adm/core/authoring";
+import type { ColumnName, Data, RunOptions } from "@adm/core";
+import { checked, requireKnown, runEntries, splitRunOptions } from "@adm/core/authoring";
 import { buildDesign, type Design, INTERCEPT } from "@adm/core/formula";
 import { defineKind, type ModelKind, partsOf, type Specification } from "@adm/core/model";
 import { sum } from "@adm/core/numeric";
@@ -22,11 +22,8 @@ function loadingsOf(
   const known = [...blocks.map((block) => block.name), ...terms].filter(
     (name) => name !== INTERCEPT,
   );
-  for (const name of named.keys()) {
-    if (isRefit || known.includes(name)) continue;
-    const message = `lasso, "loadings": there is no term ${quote(name)}. ${suggest(name, [...new Set(known)])}`;
-    throw new AdmError("invalid-option", message);
-  }
+  if (!isRefit)
+    requireKnown('lasso, "loadings": there is no term', named.keys(), [...new Set(known)]);
   const loadings = new Float64Array(size);
   for (const { name, first, width } of blocks) {
     for (let j = first; j < first + width && name !== INTERCEPT; j++)

@@ -1,6 +1,7 @@
 // The penalty follows glmnet, so that a λ means the same here and there:
 //   λ Σ ω_j (α s_j |β_j| + (1 − α) s_j² β_j² / 2 s_y),
 // with ω the loadings, s_j a column's standard deviation (or 1), and s_y the outcome's.
+import { clamp } from "@adm/core/numeric";
 import { Descent } from "./descent";
 import { diagonalAt, FIRST_TERM, type Gram, ONES, OUTCOME, quadraticForm } from "./gram";
 
@@ -101,7 +102,7 @@ export class Path {
   /** The share of the outcome's variance that some coefficients explain. */
   r2(beta: Float64Array): number {
     const mse = quadraticForm(this.gram, beta) / this.gram.block[ONES];
-    return this.spread > 0 ? Math.min(1, Math.max(0, 1 - mse / this.spread ** 2)) : 0;
+    return this.spread > 0 ? clamp(1 - mse / this.spread ** 2, 0, 1) : 0;
   }
 
   /** A lasso's path is straight until a term enters or leaves. */

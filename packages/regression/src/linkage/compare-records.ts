@@ -1,5 +1,5 @@
 import type { Table, TextColumn } from "@adm/core";
-import { codesIn, labelsOf } from "@adm/core/authoring";
+import { codesIn, labelColumn, labelsOf } from "@adm/core/authoring";
 import leven from "leven";
 
 /** One column of both tables under one coding: the left rows, then the right ones. */
@@ -9,7 +9,7 @@ export function stackLabels(left: Table, right: Table, name: string): TextColumn
   const codes = new Int32Array(left.rowCount + right.rowCount);
   codes.set(first.codes);
   codes.set(codesIn(second, labels), left.rowCount);
-  return { kind: "text", codes, labels };
+  return labelColumn(codes, labels);
 }
 
 /** Text without case, accents, punctuation or spaces. */

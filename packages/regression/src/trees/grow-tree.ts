@@ -4,6 +4,7 @@ import {
   faultAt,
   Faults,
   finiteNumber,
+  numberColumn,
   optionsSchema,
   seedOption,
   wholeNumber,
@@ -50,7 +51,7 @@ export function growTree(
   });
   const { weights: given, seed, ...limits } = checked(schema, options, "growTree");
   const columns = inputs.map((column, j): [string, Column] => [`input ${j + 1}`, column]);
-  if (given) columns.push(["weights", { kind: "number", values: given }]);
+  if (given) columns.push(["weights", numberColumn(given)]);
   const table = new Table([["outcome", outcome], ...columns]);
   const weights = given ?? new Float64Array(table.rowCount).fill(1);
   const faults = new Faults();

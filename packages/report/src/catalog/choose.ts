@@ -1,5 +1,5 @@
 import { AdmError, type CatalogEntry } from "@adm/core";
-import { quote, suggest } from "@adm/core/authoring";
+import { quote, unknownName } from "@adm/core/authoring";
 import * as v from "valibot";
 import { type Catalog, englishCatalog } from "./english";
 import { spanishCatalog } from "./spanish";
@@ -52,10 +52,7 @@ function checkEntry(
   english: Readonly<Record<string, CatalogEntry>>,
 ): void {
   if (!Object.hasOwn(english, key))
-    throw new AdmError(
-      "invalid-option",
-      `The catalog has no key ${quote(key)}. ${suggest(key, Object.keys(english))}`,
-    );
+    throw unknownName("The catalog has no key", key, Object.keys(english));
   const known = blanksOf(english[key]);
   const unknown = blanksOf(entry).find((name) => !known.includes(name) && name !== "count");
   if (unknown === undefined) return;

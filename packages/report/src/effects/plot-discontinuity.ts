@@ -1,5 +1,5 @@
 import { AdmError, type DiscontinuityResult } from "@adm/core";
-import { checked, formatNumber } from "@adm/core/authoring";
+import { checked, formatNumber, formatPercent } from "@adm/core/authoring";
 import * as Plot from "@observablehq/plot";
 import * as v from "valibot";
 import { figure, type Figure, PALETTE } from "../figure";
@@ -28,7 +28,7 @@ function meansView(fit: DiscontinuityResult, bins: Row[], column: "outcome" | "t
     formatNumber(each, 3),
   );
   const subject = fit.treatment ? `The effect of ${fit.treatment}` : "The jump";
-  const effect = `${subject} is ${estimate} (${formatNumber(100 * fit.level)}% robust interval ${low} to ${high}).`;
+  const effect = `${subject} is ${estimate} (${formatPercent(fit.level)} robust interval ${low} to ${high}).`;
   const legend = "Dots are means in bins, and lines are the local fits within the bandwidth.";
   const position = { x: "score", y: column };
   return {

@@ -1,5 +1,5 @@
 import { AdmError, type ValueAddedResult } from "@adm/core";
-import { checked, formatNumber, plural } from "@adm/core/authoring";
+import { checked, formatPercent, plural } from "@adm/core/authoring";
 import { FEWEST_PEOPLE } from "@adm/core/formula";
 import * as Plot from "@observablehq/plot";
 import { figure, type Figure, PALETTE } from "../figure";
@@ -82,7 +82,7 @@ export function plotValueAdded(fit: ValueAddedResult, options: PlotTitles = {}):
     ranked.filter((row) => verdictOf(row) === verdict).length.toLocaleString("en-US"),
   );
   const summary = [
-    `Shrunken effects with ${formatNumber(100 * fit.level)}% intervals.`,
+    `Shrunken effects with ${formatPercent(fit.level)} intervals.`,
     `${plural(ranked.length, "group")} with ${FEWEST_PEOPLE} rows or more: ${above} clearly above average, ${below} clearly below.`,
     ranked.length > MOST_DRAWN
       ? `The plot draws ${MOST_DRAWN} of them, at even steps of rank.`

@@ -1,7 +1,7 @@
 // A plot with a row for each label. The labels are HTML, so they wrap, and each row's marks are an SVG
 // placed in percentages of its width. It therefore fits any name, any number of rows and any screen.
 import type { Amount } from "@adm/core/authoring";
-import { roundStep, roundToStep } from "@adm/core/numeric";
+import { clamp, roundStep, roundToStep } from "@adm/core/numeric";
 import { type Content, html, type Markup } from "./html";
 
 /** A margin narrower than this part of the axis is not drawn. */
@@ -66,9 +66,7 @@ export function rowPlot({
 }: RowPlot): Markup {
   const extentOf = ({ least, most, margin }: Amount, s: number): number[] => {
     const [floor, ceiling] = limits?.[s] ?? [-Infinity, Infinity];
-    return [least - margin, least, most, most + margin].map((end) =>
-      Math.min(ceiling, Math.max(floor, end)),
-    );
+    return [least - margin, least, most, most + margin].map((end) => clamp(end, floor, ceiling));
   };
   const extents = rows.map(({ amounts }) =>
     amounts.map((amount, s) => amount && extentOf(amount, s)),

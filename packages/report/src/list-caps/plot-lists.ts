@@ -1,5 +1,5 @@
 import { AdmError, type ListComparison, type ListDescription, type Table } from "@adm/core";
-import { checked, oneOrMany, quote, suggest } from "@adm/core/authoring";
+import { checked, oneOrMany, requireKnown } from "@adm/core/authoring";
 import { FEWEST_PEOPLE } from "@adm/core/formula";
 import * as Plot from "@observablehq/plot";
 import * as v from "valibot";
@@ -51,13 +51,8 @@ function only(
   wanted: readonly string[],
   caller: string,
 ): Row[] {
-  const known = distinct(rows, column);
-  const unknown = wanted.find((name) => !known.includes(name));
-  if (unknown === undefined) return rows.filter((row) => wanted.includes(String(row[column])));
-  throw new AdmError(
-    "invalid-option",
-    `${caller}: there is no ${column} ${quote(unknown)}. ${suggest(unknown, known)}`,
-  );
+  requireKnown(`${caller}: there is no ${column}`, wanted, distinct(rows, column));
+  return rows.filter((row) => wanted.includes(String(row[column])));
 }
 
 /** How many programs applicants list: in one year, predicted against actual, or for several years by name. */

@@ -1,5 +1,5 @@
 import { AdmError, type Cell, Table } from "@adm/core";
-import { optionsSchema, quote, suggest } from "@adm/core/authoring";
+import { optionsSchema, unknownName } from "@adm/core/authoring";
 import type * as Plot from "@observablehq/plot";
 import * as v from "valibot";
 
@@ -49,10 +49,7 @@ export function choose(
 ): string {
   const chosen = wanted ?? known[0];
   if (known.includes(chosen)) return chosen;
-  throw new AdmError(
-    "invalid-option",
-    `${caller}: there is no ${quote(chosen)}. ${suggest(String(chosen), known)}`,
-  );
+  throw unknownName(`${caller}: there is no`, chosen, known);
 }
 
 /** The groups to draw: those asked for, or else all, if they are few enough to tell apart. */

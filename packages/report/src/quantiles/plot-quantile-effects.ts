@@ -1,9 +1,10 @@
 import { AdmError, type QuantileResult } from "@adm/core";
-import { checked, optionsSchema, quote, suggest } from "@adm/core/authoring";
+import { checked, optionsSchema, quote, unknownName } from "@adm/core/authoring";
 import { levelOption } from "@adm/core/numeric";
 import * as Plot from "@observablehq/plot";
 import * as v from "valibot";
 import { figure, type Figure, PALETTE } from "../figure";
+import { distinct } from "../prediction/frame";
 
 /** Options of {@link plotQuantileEffects}. */
 export interface QuantileEffectsOptions {
@@ -37,13 +38,8 @@ export function plotQuantileEffects(fit: QuantileResult, options: QuantileEffect
     throw new AdmError("privacy", message);
   }
   const rows = all.filter((row) => row.term === term);
-  if (rows.length === 0) {
-    const known = [...new Set(all.map((row) => String(row.term)))];
-    throw new AdmError(
-      "invalid-option",
-      `${caller}: there is no term ${quote(term)}. ${suggest(term, known)}`,
-    );
-  }
+  if (rows.length === 0)
+    throw unknownName(`${caller}: there is no term`, term, distinct(all, "term"));
   const band = { x: "tau", y1: "lower", y2: "upper" };
   const gaps = rows.some((row) => row.lower === null)
     ? " A level without a band has no standard error."

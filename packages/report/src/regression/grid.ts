@@ -1,5 +1,4 @@
-import { AdmError } from "@adm/core";
-import { quote, suggest } from "@adm/core/authoring";
+import { unknownName } from "@adm/core/authoring";
 import { termsNamed } from "@adm/core/model";
 import type { EstimateColumn, EstimateRow } from "./columns";
 
@@ -102,8 +101,7 @@ function chosenTerms(known: readonly string[], wanted?: readonly string[]): read
       [term, term.replace(/\[.*?\](?=:|$)/g, "")].map(keyOf).includes(keyOf(name)),
     );
     if (reordered.length > 0) return reordered;
-    const message = `no model has the term ${quote(name)}. ${suggest(name, known)}`;
-    throw new AdmError("invalid-option", `regressionTable, "terms": ${message}`);
+    throw unknownName('regressionTable, "terms": no model has the term', name, known);
   });
   return chosen ?? known;
 }

@@ -6,7 +6,7 @@ import {
   optionsSchema,
   Printable,
   quote,
-  suggest,
+  requireKnown,
   wholeNumber,
 } from "@adm/core/authoring";
 import { levelOption } from "@adm/core/numeric";
@@ -120,8 +120,8 @@ export function regressionTable(
   const variables = sources.flatMap(([, each]) =>
     isAudit(each) ? Array.from(each.means.column("variable"), String) : [],
   );
-  if (variable !== undefined && !variables.includes(variable))
-    refuse("variable", `no audit has ${quote(variable)}. ${suggest(variable, variables)}`);
+  if (variable !== undefined)
+    requireKnown('regressionTable, "variable": no audit has', [variable], variables);
   const columns = columnsOf(sources, settings);
   if (level !== undefined && columns.some((column) => column.hasOwnLevel))
     refuse("level", "audits and tables of effects keep the level that they were computed at.");

@@ -1,4 +1,5 @@
 import { type Count, countRange, type PolicySummary, type StudyEffect } from "@adm/core";
+import { clamp } from "@adm/core/numeric";
 import { type Content, html } from "../figure/html";
 import { definitions, table } from "../figure/table";
 import { column } from "./blocks";
@@ -23,11 +24,10 @@ function signedCell({ voice }: View, { population, effect }: Row, value: Count):
   const { least, most } = countRange(value);
   const isMean = effect.measure === "meanRank" || effect.measure === "outcome";
   const size = Math.max(Math.abs(effect.cohort.lower), Math.abs(effect.cohort.upper));
-  const decimals =
-    isMean && size > 0 ? Math.min(10, Math.max(0, 2 - Math.floor(Math.log10(size)))) : 0;
+  const decimals = isMean && size > 0 ? clamp(2 - Math.floor(Math.log10(size)), 0, 10) : 0;
   const limit = isMean ? Infinity : countRange(population.applicants).most;
   const text = (end: number, round: (value: number) => number): string => {
-    const scaled = Math.min(limit, Math.max(-limit, end)) * 10 ** decimals;
+    const scaled = clamp(end, -limit, limit) * 10 ** decimals;
     const rounded = round(Number(scaled.toFixed(6))) / 10 ** decimals;
     // An end that stops just short of zero must not read as zero.
     if (rounded === 0 && least < most && least * most > 0)

@@ -1,5 +1,5 @@
-import { AdmError, type Cell, type SweepResult, type Table } from "@adm/core";
-import { checked, columnOf, optionsSchema, quote, suggest } from "@adm/core/authoring";
+import type { Cell, SweepResult, Table } from "@adm/core";
+import { checked, columnOf, optionsSchema, requireKnown } from "@adm/core/authoring";
 import * as Plot from "@observablehq/plot";
 import * as v from "valibot";
 import { figure, type Figure } from "../figure";
@@ -20,14 +20,6 @@ export interface PlotSweepOptions {
   readonly parameter?: string;
   /** The plot's heading. */
   readonly title?: string;
-}
-
-function requireKnown(kind: string, name: string, known: readonly string[]): void {
-  if (known.includes(name)) return;
-  throw new AdmError(
-    "invalid-option",
-    `plotSweep: the sweep has no ${kind} ${quote(name)}. ${suggest(name, known)}`,
-  );
 }
 
 function rowsOf(table: Table, grouping: string | undefined): Row[] {
@@ -55,11 +47,12 @@ export function plotSweep(sweep: SweepResult, options: PlotSweepOptions = {}): F
     title,
   } = checked(schema, options, "plotSweep");
   columnOf(sweep.baseline, measure);
-  requireKnown("parameter", parameter, sweep.parameters);
+  requireKnown("plotSweep: the sweep has no parameter", [parameter], sweep.parameters);
   const groupings = sweep.baseline
     .toRows()
     .flatMap((row) => (row.grouping === null ? [] : [String(row.grouping)]));
-  if (grouping !== undefined) requireKnown("grouping", grouping, [...new Set(groupings)]);
+  if (grouping !== undefined)
+    requireKnown("plotSweep: the sweep has no grouping", [grouping], [...new Set(groupings)]);
 
   const others = sweep.parameters.filter((name) => name !== parameter);
   const panelOf = (row: Row): string => others.map((name) => `${name} = ${row[name]}`).join(", ");

@@ -1,5 +1,13 @@
 import type { Market, Seed } from "@adm/core";
-import { checked, drawsById, once, optionsSchema, plural, Printable } from "@adm/core/authoring";
+import {
+  checked,
+  drawsById,
+  isRecord,
+  once,
+  optionsSchema,
+  plural,
+  Printable,
+} from "@adm/core/authoring";
 import { argsort } from "@adm/core/numeric";
 import type { MarketData } from "@adm/matching";
 import * as v from "valibot";
@@ -10,7 +18,6 @@ import { digestOf } from "./digest";
 import { readGroups } from "./groups";
 import type { Policy } from "../policy/policy";
 import { type PolicyRun, runPolicy } from "../policy/run-policy";
-import { isRecord } from "../inputs/schemas";
 
 const BRAND = /* @__PURE__ */ Symbol.for("adm.PreparedCohort");
 const MOST_KEPT = 8;

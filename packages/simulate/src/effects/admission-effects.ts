@@ -1,6 +1,7 @@
 import { AdmError, type Data, type Market, type RunOptions, type Seed } from "@adm/core";
 import {
   checked,
+  dataSchema,
   finiteNumber,
   matchColumn,
   optionsSchema,
@@ -10,12 +11,11 @@ import {
   seedOption,
   wholeNumber,
 } from "@adm/core/authoring";
-import { levelOption } from "@adm/core/numeric";
+import { levelOption, sequence } from "@adm/core/numeric";
 import { type Programs, programsIn, readAllocation } from "@adm/matching";
 import * as v from "valibot";
 import { type CohortData, prepareCohort } from "../cohort/cohort";
-import { tableOf } from "../inputs/cohort-tables";
-import { dataSchema } from "../inputs/schemas";
+import { cohortTable } from "../inputs/cohort-tables";
 import { checkPolicy, type Policy } from "../policy/policy";
 import { allApplicants, balanceOf, Comparer, type CausalEffect, effectOf } from "./comparisons";
 import { AdmissionEffects, type AtRisk, type EffectsContent } from "./effects-result";
@@ -68,7 +68,7 @@ function treatedPrograms(market: Market, treatment: Programs): Uint8Array {
   const isId =
     typeof treatment === "string" &&
     market.programIds.includes(treatment) &&
-    matchColumn(tableOf(market, "programs"), treatment) === undefined;
+    matchColumn(cohortTable(market, "programs"), treatment) === undefined;
   const treated = programsIn(market, isId ? [treatment] : treatment, 'the "treatment"');
   if (treated.includes(1)) return treated;
   throw new AdmError("invalid-option", 'admissionEffects, "treatment": it fits no program.');
@@ -178,7 +178,7 @@ export async function admissionEffects(
     const message = `among those at risk who can be compared, chance does not change ${what}.`;
     throw new AdmError("not-identified", `admissionEffects: ${message}`);
   };
-  const risky = Int32Array.from(offer.keys()).filter((a) => experiments.risk[a] > 0);
+  const risky = sequence(offer.length).filter((a) => experiments.risk[a] > 0);
   const missing = outcome.map((value) => Number(Number.isNaN(value)));
   const naive = raw.effect(outcome, offer);
   const content: EffectsContent = {

@@ -1,7 +1,7 @@
 import type { Matching } from "@adm/core";
 import { gather } from "@adm/core/authoring";
 import { FEWEST_PEOPLE } from "@adm/core/formula";
-import { type Grouping, tCdf, tQuantile } from "@adm/core/numeric";
+import { type Grouping, sequence, tCdf, tQuantile } from "@adm/core/numeric";
 import { Contrast, type Estimate, restrict, type Stack } from "./contrast";
 import type { Trait } from "./records";
 
@@ -55,7 +55,7 @@ export function allApplicants(
     for (let c = listStart[a]; c < listStart[a + 1]; c++) if (treated[program[c]]) return true;
     return false;
   };
-  const applicant = Int32Array.from(offer.keys()).filter(lists);
+  const applicant = sequence(offer.length).filter(lists);
   const cells = { codes: new Int32Array(applicant.length), count: 1 };
   return { applicant, cells, instrument: gather(offer, applicant), controls: [] };
 }

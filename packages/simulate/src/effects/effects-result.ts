@@ -14,7 +14,7 @@ import {
   finiteNumber,
   formatNumber,
   formatTable,
-  labelColumn,
+  idColumn,
   labelsOf,
   loaderOf,
   numberColumn,
@@ -226,7 +226,7 @@ export class AdmissionEffects extends Printable implements Model {
       throw new AdmError("invalid-saved", "Loaded effects hold no applicant's chance.");
     const { applicantIds, offer, chance, risk } = this.#people;
     return tableOf<ChanceRow>({
-      applicant: labelColumn([...applicantIds.keys()], applicantIds),
+      applicant: idColumn(applicantIds),
       offer: numberColumn(offer),
       lotteryChance: numberColumn(chance),
       nearCutoff: numberColumn(Float64Array.from(risk, (kinds) => (kinds & BY_CUTOFF ? 1 : 0))),

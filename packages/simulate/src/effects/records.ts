@@ -12,8 +12,8 @@ import {
   numbersOf,
   quote,
 } from "@adm/core/authoring";
-import type { Grouping } from "@adm/core/numeric";
-import { tableOf } from "../inputs/cohort-tables";
+import { type Grouping, sequence } from "@adm/core/numeric";
+import { cohortTable } from "../inputs/cohort-tables";
 
 /** A category with more levels than this is an id or a place, and is tested for balance only if asked for. */
 const MOST_LEVELS = 10;
@@ -34,7 +34,7 @@ export class ApplicantRecords {
     private readonly market: Market,
     outcomes: Data | undefined,
   ) {
-    this.applicants = tableOf(market, "applicants");
+    this.applicants = cohortTable(market, "applicants");
     if (!outcomes) return;
     const table = toTable(outcomes, { name: "outcomes" });
     const id = matchColumn(table, "applicant") ?? "applicant";
@@ -80,7 +80,7 @@ export class ApplicantRecords {
 
   /** The clusters in a column. Without one, and where it is blank, each applicant is their own. */
   clusters(name: string | undefined): Grouping {
-    const own = Int32Array.from(this.market.applicantIds.keys());
+    const own = sequence(this.market.applicantIds.length);
     if (name === undefined) return { codes: own, count: own.length };
     const { codes, labels } = labelsOf(this.applicants, matchColumn(this.applicants, name) ?? name);
     const grouped = own.map((a) => (codes[a] < 0 ? a : own.length + codes[a]));

@@ -1,5 +1,5 @@
 import { AdmError, type Table, type TextColumn } from "@adm/core";
-import { crossLevels, levelsOf, plural, quote } from "@adm/core/authoring";
+import { crossLevels, labelColumn, levelsOf, plural, quote } from "@adm/core/authoring";
 
 export const BLANK = "(blank)";
 const MOST_GROUPS = 2_000;
@@ -31,10 +31,13 @@ export type Population = readonly number[];
 
 function levelsWithBlank(applicants: Table, name: string): TextColumn {
   const { codes, labels } = levelsOf(applicants, name);
-  if (!codes.includes(-1)) return { kind: "text", codes, labels };
+  if (!codes.includes(-1)) return labelColumn(codes, labels);
   const all = labels.includes(BLANK) ? labels : [...labels, BLANK];
   const blank = all.indexOf(BLANK);
-  return { kind: "text", codes: codes.map((code) => (code < 0 ? blank : code)), labels: all };
+  return labelColumn(
+    codes.map((code) => (code < 0 ? blank : code)),
+    all,
+  );
 }
 
 /** Reads the group columns. Each entry of `groups` is the columns of one grouping. */

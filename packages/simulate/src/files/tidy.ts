@@ -12,6 +12,7 @@ import {
   quote,
   relabel,
 } from "@adm/core/authoring";
+import { sum } from "@adm/core/numeric";
 
 /** A column with more labels than this holds names or codes, in which letter case may matter. */
 const MOST_CATEGORIES = 100;
@@ -41,16 +42,16 @@ export function withOneSpelling(table: Table, isId: (header: string) => boolean)
 /** The rows whose seats are the sum of all the others, or of those since the last such row. */
 function rowsThatSum(programs: Table, isUnnamed: (row: number) => boolean): number[] {
   const seats = numbersOf(programs, matchColumn(programs, "seats") as string, new Faults());
-  const all = seats.reduce((sum, count) => sum + count, 0);
+  const all = sum(seats);
   const rows: number[] = [];
-  let sum = 0;
+  let running = 0;
   for (const [row, count] of seats.entries()) {
-    const sumsRun = count === sum && row - (rows.at(-1) ?? -1) > 2;
+    const sumsRun = count === running && row - (rows.at(-1) ?? -1) > 2;
     const sumsAll = row === 0 && seats.length > 2 && 2 * count === all;
-    sum += count;
+    running += count;
     if (count === 0 || !(sumsRun || sumsAll) || !isUnnamed(row)) continue;
     rows.push(row);
-    sum = 0;
+    running = 0;
   }
   return rows;
 }

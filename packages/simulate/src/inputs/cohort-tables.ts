@@ -1,7 +1,6 @@
 import { type Market, Table, toTable } from "@adm/core";
-import { matchColumn } from "@adm/core/authoring";
+import { idColumn, isRecord, matchColumn } from "@adm/core/authoring";
 import { createMarket, type MarketData } from "@adm/matching";
-import { isRecord } from "./schemas";
 
 /** A cohort's three tables. */
 export interface CohortTables {
@@ -20,19 +19,17 @@ export function marketOf(data: MarketData, listsTrimmed?: boolean): Market {
 }
 
 /** One table of a market from `marketOf`. Applicant `a` is row `a` of the applicants. */
-export function tableOf(market: Market, name: keyof CohortTables): Table {
+export function cohortTable(market: Market, name: keyof CohortTables): Table {
   const table = market.tables?.[name];
   if (table) return new Table(table.columns, table.source);
-  const codes = new Int32Array(market.applicantIds.length);
-  for (let a = 0; a < codes.length; a++) codes[a] = a;
-  return new Table([["applicant", { kind: "text", codes, labels: market.applicantIds }]], { name });
+  return new Table([["applicant", idColumn(market.applicantIds)]], { name });
 }
 
 /** All three tables of a market from `marketOf`. */
 export function tablesOf(market: Market): CohortTables {
   return {
-    applicants: tableOf(market, "applicants"),
-    programs: tableOf(market, "programs"),
-    applications: tableOf(market, "applications"),
+    applicants: cohortTable(market, "applicants"),
+    programs: cohortTable(market, "programs"),
+    applications: cohortTable(market, "applications"),
   };
 }

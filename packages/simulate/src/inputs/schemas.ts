@@ -1,10 +1,5 @@
-import type { Data } from "@adm/core";
+import { isRecord } from "@adm/core/authoring";
 import * as v from "valibot";
-
-/** Whether a value is an object with keys, and no array. */
-export function isRecord(value: unknown): value is Readonly<Record<string, unknown>> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
 
 /** An object of things by name, read as a map. Unlike `v.record`, it drops no name. */
 export function byName<Item extends v.GenericSchema>(
@@ -20,12 +15,6 @@ export function byName<Item extends v.GenericSchema>(
 /** Anything that has this method. */
 export function withMethod<Value>(method: string, message: string): v.GenericSchema<Value> {
   return v.custom((value) => isRecord(value) && typeof value[method] === "function", message);
-}
-
-/** A table in any of its forms. */
-export function dataSchema(): v.GenericSchema<Data> {
-  const message = "expected a Table, an array of row objects or an object of columns.";
-  return v.custom((value) => typeof value === "object" && value !== null, message);
 }
 
 /** A function. */

@@ -1,7 +1,7 @@
 import type { CapRow, ListCapResult } from "@adm/core";
 import { gather, groupRows, tableOfRows } from "@adm/core/authoring";
 import { FEWEST_PEOPLE, poolSmallGroups } from "@adm/core/formula";
-import { mean, quantileBands, standardDeviation, tQuantile } from "@adm/core/numeric";
+import { mean, quantileBands, sequence, standardDeviation, tQuantile } from "@adm/core/numeric";
 import type { Profiles } from "../figures/populations";
 import type { CapOutcome } from "./cap-outcome";
 
@@ -55,7 +55,7 @@ export function subsetsOf(ranks: Float64Array, bands: number, profiles: Profiles
     }));
   });
   return [
-    { members: Int32Array.from(ranks.keys()) },
+    { members: sequence(ranks.length) },
     ...[...byRank, ...byGroup].filter(({ members }) => members.length >= FEWEST_PEOPLE),
   ];
 }

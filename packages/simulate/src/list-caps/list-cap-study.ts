@@ -11,6 +11,8 @@ import {
 import {
   checked,
   formatNumber,
+  formatPercent,
+  labelColumn,
   optionsSchema,
   plural,
   runEntries,
@@ -143,10 +145,16 @@ function describeBeliefs(
 function placementTable(outcomes: readonly CapOutcome[]): Table {
   const [{ applicantIds, programIds, program }] = outcomes;
   return new Table([
-    ["applicant", { kind: "text", codes: program.map((_, a) => a), labels: applicantIds }],
+    [
+      "applicant",
+      labelColumn(
+        program.map((_, a) => a),
+        applicantIds,
+      ),
+    ],
     ...outcomes.map(({ cap, program: codes }): [string, Column] => [
       `cap${cap}`,
-      { kind: "text", codes, labels: programIds },
+      labelColumn(codes, programIds),
     ]),
   ]);
 }
@@ -248,7 +256,7 @@ export async function listCapStudy<D extends MarketData>(
   const assumptions = [
     ...describeStrategy(strategy),
     ...describeBeliefs(lists.beliefs, byCap.flat(), equilibrium),
-    `The ${formatNumber(100 * level)}% intervals come from ${source}. They take the utilities, beliefs and programs as known.`,
+    `The ${formatPercent(level)} intervals come from ${source}. They take the utilities, beliefs and programs as known.`,
     ...(subsets.some(({ group }) => group === POOLED)
       ? [`Groups of fewer than 5 applicants are pooled in ${POOLED}.`]
       : []),

@@ -1,6 +1,7 @@
 import { AdmError, type Data, type RunOptions, type Seed } from "@adm/core";
 import {
   checked,
+  dataSchema,
   finiteNumber,
   oneOrMany,
   optionsSchema,
@@ -11,7 +12,7 @@ import {
 import { levelOption } from "@adm/core/numeric";
 import * as v from "valibot";
 import { checkPolicy, type Policy } from "../policy/policy";
-import { byName, dataSchema } from "../inputs/schemas";
+import { byName } from "../inputs/schemas";
 
 export const CALLER = "perturbScores";
 

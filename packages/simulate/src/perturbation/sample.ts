@@ -5,6 +5,7 @@ import {
   Faults,
   gather,
   groupRows,
+  labelColumn,
   levelsOf,
   numbersOf,
   quote,
@@ -57,11 +58,10 @@ function finiteOrMissing(table: Table, name: string): Float64Array {
 
 function groupsOf(table: Table, name: string, rows: Int32Array): TextColumn {
   const { codes, labels } = levelsOf(table, name);
-  return {
-    kind: "text",
-    codes: rows.map((row) => (codes[row] < 0 ? labels.length : codes[row])),
-    labels: [...labels, BLANK],
-  };
+  return labelColumn(
+    rows.map((row) => (codes[row] < 0 ? labels.length : codes[row])),
+    [...labels, BLANK],
+  );
 }
 
 function byLevel(
@@ -107,11 +107,10 @@ export function readSample(
       `${CALLER}: ${quote(score)} has fewer than two different values${among}, so there is no ranking to perturb.`,
     );
   }
-  const quartiles: TextColumn = {
-    kind: "text",
-    codes: Int32Array.from(percentileRanks(scores), (rank) => Math.floor(4 * rank)),
-    labels: ["1", "2", "3", "4"],
-  };
+  const quartiles = labelColumn(
+    Int32Array.from(percentileRanks(scores), (rank) => Math.floor(4 * rank)),
+    ["1", "2", "3", "4"],
+  );
   const columns = groups.map((name) => groupsOf(table, name, rows));
   const { codes: cells, firstRows } = crossLevels([quartiles, ...columns], rows.length);
   const { codes: levels, labels } = columns[0] ?? {

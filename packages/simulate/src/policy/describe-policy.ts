@@ -15,7 +15,7 @@ import type {
   TieBreak,
   Tier,
 } from "@adm/matching";
-import { tableOf } from "../inputs/cohort-tables";
+import { cohortTable } from "../inputs/cohort-tables";
 import type { Policy } from "./policy";
 import type { PolicyRun } from "./run-policy";
 
@@ -168,7 +168,7 @@ function describeMinimumShare({ name, share, eligibility }: MinimumShareRule): C
 /** The lines on how applicants are ranked, in the order in which they apply. */
 function describeRanking({ policy, source, predicted }: PolicyRun): Clause[][] {
   const { tiers = [], score, first, bonuses = [], tieBreaks = [] } = policy;
-  const hasScores = matchColumn(tableOf(source, "applications"), "score") !== undefined;
+  const hasScores = matchColumn(cohortTable(source, "applications"), "score") !== undefined;
   return [
     [say("ruleTiers"), tiers.length > 0 && verbatim(describeTiers(tiers))],
     [

@@ -3,7 +3,7 @@ import { codesIn, faultError, labelsOf, matchColumn, quote } from "@adm/core/aut
 import { allocate, applyRules, blockingPairs, lotteryWinners } from "@adm/matching";
 import { admittedBy } from "../figures/movement";
 import { type PredictedColumn, predictColumn } from "../predictions/predicted-scores";
-import { marketOf, tableOf, tablesOf } from "../inputs/cohort-tables";
+import { cohortTable, marketOf, tablesOf } from "../inputs/cohort-tables";
 import { naming } from "../inputs/naming";
 import { allocationOf, openAllocation, type Policy, rulesOf } from "./policy";
 
@@ -92,7 +92,7 @@ async function predictAll(market: Market, policy: Policy): Promise<PredictedColu
   const rules = JSON.stringify(rulesOf(policy)).toLowerCase();
   const columns = Object.entries(policy.predicted ?? {}).map(async ([column, predicted]) => {
     if (rules.includes(JSON.stringify(column).slice(1, -1).toLowerCase()))
-      return predictColumn(tableOf(market, "applicants"), column, predicted);
+      return predictColumn(cohortTable(market, "applicants"), column, predicted);
     const message = `no rule reads the predicted ${quote(column)}, so it would change nothing. Give the policy a \`score\` that uses it.`;
     throw new AdmError("invalid-rule", message);
   });
@@ -101,7 +101,7 @@ async function predictAll(market: Market, policy: Policy): Promise<PredictedColu
 
 function withColumns(market: Market, predicted: readonly PredictedColumn[]): Market {
   if (predicted.length === 0) return market;
-  const applicants = tableOf(market, "applicants");
+  const applicants = cohortTable(market, "applicants");
   const added = predicted.map(({ column, values }) => [
     matchColumn(applicants, column) ?? column,
     values,
@@ -117,7 +117,7 @@ function withColumns(market: Market, predicted: readonly PredictedColumn[]): Mar
 function requireScores(market: Market, policy: Policy, owner: string): void {
   const ranked = policy.score ?? policy.tiers?.[0] ?? policy.tieBreaks?.[0];
   if (ranked !== undefined || market.program.length === 0) return;
-  const applications = tableOf(market, "applications");
+  const applications = cohortTable(market, "applications");
   if (matchColumn(applications, "score") !== undefined) return;
   const message = `there is no such column, and ${owner} has no \`score\` rule. For a pure lottery, use the rule "0".`;
   throw faultError("unknown-column", [

@@ -6,10 +6,9 @@ import {
   type Saved,
   type Table,
 } from "@adm/core";
-import { isReference, resolveReference } from "@adm/core/authoring";
+import { isRecord, isReference, resolveReference } from "@adm/core/authoring";
 import { loadModel } from "@adm/regression";
 import * as v from "valibot";
-import { isRecord } from "../inputs/schemas";
 
 /** A model, the JSON of a saved one from @adm/regression, or where a module exports one. */
 export type ModelSource = Model | Saved | Reference;

@@ -1,7 +1,13 @@
 import { AdmError, type Data, type Model, type Table, toTable } from "@adm/core";
-import { finiteNumber, matchColumn, numbersOf, optionsSchema, quote } from "@adm/core/authoring";
+import {
+  dataSchema,
+  finiteNumber,
+  matchColumn,
+  numbersOf,
+  optionsSchema,
+  quote,
+} from "@adm/core/authoring";
 import * as v from "valibot";
-import { dataSchema } from "../inputs/schemas";
 import { modelSchema, type ModelSource, openModel, predictRows } from "./model-source";
 import { matchDistribution, matchSpread, type Scale } from "./scales";
 

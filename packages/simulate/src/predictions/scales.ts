@@ -1,4 +1,4 @@
-import { countBelow, mean, sortedQuantile, standardDeviation } from "@adm/core/numeric";
+import { clamp, countBelow, mean, sortedQuantile, standardDeviation } from "@adm/core/numeric";
 
 /** Takes a prediction to the scale of the real score. */
 export type Scale = (prediction: number) => number;
@@ -29,6 +29,6 @@ export function matchDistribution(predicted: Float64Array, real: Float64Array): 
       const [lower, upper] = [predicted[below - 1], predicted[below]];
       position = below - 1 + (prediction - lower) / (upper - lower);
     }
-    return sortedQuantile(real, Math.min(1, Math.max(0, position / last)));
+    return sortedQuantile(real, clamp(position / last, 0, 1));
   };
 }

@@ -8,6 +8,7 @@ import {
   type StudyEstimate,
 } from "@adm/core";
 import { type Amount, amountLess, amountOf, amountShare, sureSize } from "@adm/core/authoring";
+import { clamp, sum } from "@adm/core/numeric";
 import { type Cells, FewCells, keyWith } from "../disclosure/cells";
 import type { Veil } from "../disclosure/veil";
 import { widestGap } from "../figures/gaps";
@@ -52,7 +53,7 @@ export function parityOf(
 
 /** N I, in the terms of the index below, for groups of these sizes. */
 function diversityOf(sizes: readonly number[]): number {
-  const all = sizes.reduce((total, size) => total + size, 0);
+  const all = sum(sizes);
   return all - sizes.reduce((total, size) => total + size * size, 0) / all;
 }
 
@@ -94,7 +95,7 @@ export function segregationOf(
     }
   }
   const { value, margin } = veil.estimate(excess / diversityOf(sizes), 1 / published, key);
-  return { value: Math.min(1, Math.max(0, value)), margin };
+  return { value: clamp(value, 0, 1), margin };
 }
 
 /** Those who lose a seat at one program and do worse, and those who enter it. */

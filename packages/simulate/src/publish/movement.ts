@@ -17,7 +17,7 @@ export interface Movers {
   readonly keys: Int32Array;
 }
 
-function gather(values: Int32Array, rows: Int32Array): Int32Array {
+function codesAt(values: Int32Array, rows: Int32Array): Int32Array {
   return gatherInto(values, rows, new Int32Array(rows.length), -1);
 }
 
@@ -29,9 +29,9 @@ export function moversUnder({ findings: { runs }, veil }: Sources, policy: numbe
   const people = found.slice(0, count);
   return {
     people,
-    from: gather(before, people),
-    to: gather(after, people),
-    keys: gather(veil.keys, people),
+    from: codesAt(before, people),
+    to: codesAt(after, people),
+    keys: codesAt(veil.keys, people),
   };
 }
 
@@ -42,7 +42,7 @@ export function moversAt(
   programs: number,
 ): (program: number) => Int32Array {
   const { start, rows } = groupRows(end, programs);
-  const listed = gather(people, rows);
+  const listed = codesAt(people, rows);
   return (p) => listed.subarray(start[p], start[p + 1]);
 }
 

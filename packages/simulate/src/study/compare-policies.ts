@@ -1,6 +1,8 @@
 import { type Data, type MechanismOptions, select, toTable } from "@adm/core";
 import {
   checked,
+  dataSchema,
+  isRecord,
   matchColumn,
   once,
   optionsSchema,
@@ -24,7 +26,6 @@ import { placementsOf } from "../cohort/findings";
 import { type ApplicantColumn, studyEntries, type StudyOptions } from "../cohort/options";
 import { checkPolicies, type Policy, type PolicyWithOptions } from "../policy/policy";
 import type { PolicyRun } from "../policy/run-policy";
-import { dataSchema, isRecord } from "../inputs/schemas";
 import { Study } from "./study";
 
 const REPLICATES = { least: 10, most: 1_000_000 };

@@ -1,5 +1,5 @@
-import { AdmError, type Matching, type StudySummary, type Table } from "@adm/core";
-import { quote, suggest } from "@adm/core/authoring";
+import type { Matching, StudySummary, Table } from "@adm/core";
+import { unknownName } from "@adm/core/authoring";
 import type { AllocationAudit } from "@adm/matching";
 import type {
   StudyCausalRow,
@@ -159,9 +159,6 @@ export class Study<
   matching(policy: string = this.#findings.names[0]): Matching {
     const { names, runs } = this.#findings;
     if (names.includes(policy)) return runs[names.indexOf(policy)].matching;
-    throw new AdmError(
-      "invalid-option",
-      `The study has no policy ${quote(policy)}. ${suggest(String(policy), names)}`,
-    );
+    throw unknownName("The study has no policy", policy, names);
   }
 }

@@ -1,5 +1,5 @@
 import { type Column, Table } from "@adm/core";
-import { labelColumn, tableOfRows } from "@adm/core/authoring";
+import { idColumn, labelColumn, tableOfRows } from "@adm/core/authoring";
 import { PASSES, REALLY_FAILED, REALLY_PASSED } from "../predictions/predicted-scores";
 import type { Findings } from "../cohort/findings";
 import type {
@@ -14,9 +14,8 @@ const CROSSINGS = new Map([
 ]);
 
 export function placementTable({ market, names, runs }: Findings): Table<StudyPlacementRow> {
-  const codes = new Int32Array(market.applicantIds.length).map((_, a) => a);
   return new Table([
-    ["applicant", labelColumn(codes, market.applicantIds)],
+    ["applicant", idColumn(market.applicantIds)],
     ...runs.map(({ matching }, k): [string, Column] => [
       names[k],
       labelColumn(matching.program, market.programIds),

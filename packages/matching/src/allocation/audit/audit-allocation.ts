@@ -1,7 +1,7 @@
 import type { Data, Market, Matching, Table } from "@adm/core";
 import {
   checked,
-  formatNumber,
+  formatPercent,
   formatTable,
   optionsSchema,
   plural,
@@ -98,7 +98,7 @@ export class AllocationAudit extends Printable {
     const envious = new Set<unknown>(this.blockingPairs.column("applicant")).size;
     return [
       `The official allocation places ${this.placed.toLocaleString("en-US")} of ${plural(this.applicants, "applicant")}.`,
-      `Ours, by ${this.ours.mechanism}, agrees for ${plural(this.agreed, "applicant")} (${formatNumber(100 * this.agreement, 3)}%).`,
+      `Ours, by ${this.ours.mechanism}, agrees for ${plural(this.agreed, "applicant")} (${formatPercent(this.agreement, 3)}).`,
       `The official one has ${plural(this.blockingPairs.rowCount, "blocking pair")} for ${plural(envious, "applicant")}, ${plural(this.overfilled.rowCount, "over-filled limit")} and ${plural(this.irregular.rowCount, "placement")} off the list or ineligible.`,
       ...(this.absent > 0
         ? [`${plural(this.absent, "applicant")} not in the official table count as unplaced.`]

@@ -1,6 +1,6 @@
 import type { Table } from "@adm/core";
 import { labelColumn, tableOf, tableOfRows, textColumn } from "@adm/core/authoring";
-import { positionsTo } from "../market/market-tables";
+import { sequence } from "@adm/core/numeric";
 import { quotaColumn } from "../results/columns";
 import type { Standing } from "../results/standing";
 
@@ -87,7 +87,7 @@ export function overfilled(standing: Standing): Table<LimitRow> {
 export function irregular(standing: Standing): Table<IrregularRow> {
   const { market, seating } = standing;
   const { choice, program, quota } = seating;
-  const placed = positionsTo(choice.length).filter(
+  const placed = sequence(choice.length).filter(
     (a) => program[a] >= 0 && Number.isNaN(standing.scoreOf(a)),
   );
   const reasonOf = (a: number): string => {

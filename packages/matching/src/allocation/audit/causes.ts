@@ -1,6 +1,6 @@
 import { AdmError, type Market, type Table } from "@adm/core";
 import { levelsOf, matchColumn, tableOfRows } from "@adm/core/authoring";
-import { gather, openTable } from "../market/market-tables";
+import { openTable, valuesAt } from "../market/market-tables";
 import type { Cause } from "./differences";
 
 /** How many applicants differ for one cause. */
@@ -73,7 +73,7 @@ export function byGroup(
       );
     const table = openTable(given);
     const { codes, labels } = levelsOf(table, matchColumn(table, grouping) ?? grouping);
-    const level = given.rows ? gather(codes, given.rows) : codes;
+    const level = given.rows ? valuesAt(codes, given.rows) : codes;
     const sizes = new Map<number, number>();
     for (const code of level) sizes.set(code, (sizes.get(code) ?? 0) + 1);
     return countCauses(causes, (i) => level[differing[i]]).map(({ key, cause, applicants }) => ({

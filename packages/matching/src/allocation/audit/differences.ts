@@ -1,6 +1,7 @@
 import type { Market, Matching, Reason, Table } from "@adm/core";
 import { labelColumn, numberColumn, plural, quote, tableOf, textColumn } from "@adm/core/authoring";
-import { positionsTo, rankOf } from "../market/market-tables";
+import { sequence } from "@adm/core/numeric";
+import { rankOf } from "../market/market-tables";
 import type { Seating } from "../results/as-run";
 import { trackColumn } from "../results/columns";
 import { decidingLine } from "../results/explain";
@@ -99,7 +100,7 @@ function find(matching: Matching, given: Seating, official: Standing, a: number)
 /** The applicants whose official program or track is not ours. */
 export function differing(ours: Matching, given: Seating): Int32Array {
   const repeats = ours.market.tracks?.repeats;
-  return positionsTo(ours.choice.length).filter(
+  return sequence(ours.choice.length).filter(
     (a) => ours.program[a] !== given.program[a] || (repeats && ours.choice[a] !== given.choice[a]),
   );
 }

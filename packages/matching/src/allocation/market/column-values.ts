@@ -1,6 +1,6 @@
 import { AdmError, type Market, type MarketTable } from "@adm/core";
 import { faultAt, Faults, matchColumn, numbersOf, quote, suggest } from "@adm/core/authoring";
-import { applicantOfChoices, gather, openTable } from "./market-tables";
+import { applicantOfChoices, openTable, valuesAt } from "./market-tables";
 
 /** Finds a column in the applications, or else in the applicants. `option` names the option that gave it. */
 export function locateColumn(
@@ -23,9 +23,9 @@ export function choiceNumbers(market: Market, name: string, option: string): Flo
   const { from, column, byChoice } = locateColumn(market, name, option);
   const table = openTable(from);
   const positions = byChoice ? undefined : applicantOfChoices(market);
-  const rows = positions && from.rows ? gather(from.rows, positions) : (positions ?? from.rows);
+  const rows = positions && from.rows ? valuesAt(from.rows, positions) : (positions ?? from.rows);
   const numbers = numbersOf(table, column);
-  const values = rows ? gather(numbers, rows) : numbers;
+  const values = rows ? valuesAt(numbers, rows) : numbers;
   const faults = new Faults();
   for (let c = 0, last = -1; c < values.length; c++) {
     const row = rows ? rows[c] : c;

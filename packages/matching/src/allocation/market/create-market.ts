@@ -16,7 +16,7 @@ import {
 } from "@adm/core/authoring";
 import * as v from "valibot";
 import { printable } from "./describe-market";
-import { gather, withHeaders } from "./market-tables";
+import { valuesAt, withHeaders } from "./market-tables";
 import { type RankedLists, rankedLists } from "./ranked-lists";
 import { lookUpIds, occurringIds, uniqueIds, wholeNumbersOf } from "./read-ids";
 
@@ -76,7 +76,7 @@ function readTracks(table: Table, rows?: Int32Array): Omit<Tracks, "repeats"> | 
   const column = matchColumn(table, "track");
   if (column === undefined) return undefined;
   const { codes, labels } = labelsOf(table, column);
-  return { names: labels, track: rows ? gather(codes, rows) : codes };
+  return { names: labels, track: rows ? valuesAt(codes, rows) : codes };
 }
 
 /** Reads the lists, and reports each that repeats a program or a rank. */
@@ -90,7 +90,7 @@ function readLists(
   const programOfRow = lookUpIds(table, header.program, programs, faults);
   const rank = wholeNumbersOf(table, header.rank, 1, faults);
   const { listStart, rows } = rankedLists(applicant, rank, applicants.ids.length);
-  const program = rows ? gather(programOfRow, rows) : programOfRow;
+  const program = rows ? valuesAt(programOfRow, rows) : programOfRow;
   const repeated = (column: string, a: number, what: string, c: number, first: number): void => {
     const message = `applicant ${quote(applicants.ids[a])} has ${what} in row ${rowNumber(table, rows?.[first] ?? first)} too.`;
     faults.add(faultAt(table, column, rows?.[c] ?? c, message));
@@ -217,7 +217,7 @@ export function createMarket(data: MarketData, options: CreateMarketOptions = {}
   faults.throwIfAny();
 
   const scored = scoreOfRow
-    ? withLotteries(rows ? gather(scoreOfRow, rows) : scoreOfRow, lists.program, seats.length)
+    ? withLotteries(rows ? valuesAt(scoreOfRow, rows) : scoreOfRow, lists.program, seats.length)
     : {
         score: new Float64Array(lists.program.length),
         lotteryOnly: new Uint8Array(seats.length).fill(1),

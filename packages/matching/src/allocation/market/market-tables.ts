@@ -2,7 +2,9 @@ import { type Column, type Data, type Market, type MarketTable, Table, toTable }
 import {
   type Faults,
   gatherInto,
+  labelColumn,
   matchColumn,
+  numberColumn,
   quote,
   suggest,
   takeColumn,
@@ -33,7 +35,7 @@ export function withHeaders<Name extends string>(
 }
 
 /** The given entries of an array, in that order. */
-export function gather<Values extends Int32Array | Float64Array | Uint16Array | Uint8Array>(
+export function valuesAt<Values extends Int32Array | Float64Array | Uint16Array | Uint8Array>(
   values: Values,
   positions: Int32Array,
 ): Values {
@@ -79,13 +81,6 @@ export function isUnlisted({ tables }: Market, c: number): boolean {
   return tables?.applications?.rows?.[c] === -1;
 }
 
-/** 0, 1, 2, … up to but not including `count`. */
-export function positionsTo(count: number): Int32Array {
-  const positions = new Int32Array(count);
-  for (let i = 0; i < count; i++) positions[i] = i;
-  return positions;
-}
-
 /** Names a choice for a message. */
 export function describeChoice(market: Market, c: number): string {
   const a = market.listStart.findLastIndex((start) => start <= c);
@@ -117,10 +112,10 @@ export function rowsAt(table: Pick<MarketTable, "rows">, positions: Int32Array):
 export function choiceTable(market: Market, columns?: readonly string[]): Table {
   const applicant = applicantOfChoices(market);
   const joined = new Map<string, Column>([
-    ["applicant", { kind: "text", codes: applicant, labels: market.applicantIds }],
-    ["program", { kind: "text", codes: market.program, labels: market.programIds }],
-    ["rank", { kind: "number", values: applicant.map((a, c) => rankOf(market, a, c)) }],
-    ["score", { kind: "number", values: pointsOf(market) }],
+    ["applicant", labelColumn(applicant, market.applicantIds)],
+    ["program", labelColumn(market.program, market.programIds)],
+    ["rank", numberColumn(applicant.map((a, c) => rankOf(market, a, c)))],
+    ["score", numberColumn(pointsOf(market))],
   ]);
   const { applications, applicants, programs } = market.tables ?? {};
   const sources = [

@@ -4,6 +4,7 @@ import {
   columnOf,
   faultAt,
   type Faults,
+  idColumn,
   labelsOf,
   numbersOf,
   quote,
@@ -54,7 +55,7 @@ function positionsIn(labels: readonly string[], ids: readonly string[]): Int32Ar
     positions[i] = next++;
   }
   if (i === labels.length) return positions;
-  return codesIn({ kind: "text", labels, codes: Int32Array.from(labels.keys()) }, ids);
+  return codesIn(idColumn(labels), ids);
 }
 
 /**

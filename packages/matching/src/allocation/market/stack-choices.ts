@@ -4,8 +4,10 @@ import {
   columnOf,
   faultError,
   Faults,
+  labelColumn,
   labelsOf,
   matchColumn,
+  numberColumn,
   numberInHeader,
   numbersOf,
   optionsSchema,
@@ -73,7 +75,7 @@ function filledCells(
       codes[cell++] = shared[slot][choices[slot].codes[row]];
     }
   }
-  return { rows, slots, program: { kind: "text", codes, labels } };
+  return { rows, slots, program: labelColumn(codes, labels) };
 }
 
 /**
@@ -106,12 +108,12 @@ export function stackChoices(wide: Data, options: StackChoicesOptions = {}): Sta
   const columns = new Map<string, Column>([
     ["applicant", takeColumn(columnOf(table, applicant), rows)],
     ["program", program],
-    ["rank", { kind: "number", values: slots.map((slot) => ranks[slot] - firstRank + 1) }],
+    ["rank", numberColumn(slots.map((slot) => ranks[slot] - firstRank + 1))],
   ]);
   const headers = new Map(table.source.headers);
   const stacked = new Set<string>();
   const stack = (name: string, sources: readonly string[]): void => {
-    headers.set(name, { kind: "text", codes: slots, labels: sources });
+    headers.set(name, labelColumn(slots, sources));
     for (const source of sources) stacked.add(source);
   };
   stack("program", [...choices.values()]);
@@ -124,17 +126,16 @@ export function stackChoices(wide: Data, options: StackChoicesOptions = {}): Sta
     const found = numbered(table, stem);
     const sources = ranks.map((rank) => found.get(rank) ?? `${stem}${rank}`);
     const numbers = sources.map((source) => numbersOf(table, source, faults));
-    columns.set(name, {
-      kind: "number",
-      values: new Float64Array(rows.length).map((_, cell) => numbers[slots[cell]][rows[cell]]),
-    });
+    columns.set(
+      name,
+      numberColumn(
+        new Float64Array(rows.length).map((_, cell) => numbers[slots[cell]][rows[cell]]),
+      ),
+    );
     stack(name, sources);
   }
   if (oneScore && !columns.has("score")) {
-    columns.set(
-      "score",
-      takeColumn({ kind: "number", values: numbersOf(table, oneScore, faults) }, rows),
-    );
+    columns.set("score", takeColumn(numberColumn(numbersOf(table, oneScore, faults)), rows));
     stacked.add(oneScore);
   }
   faults.throwIfAny();

@@ -1,6 +1,7 @@
 import type { GroupLimits, Market, MarketTable, Priority } from "@adm/core";
 import { gatherInto } from "@adm/core/authoring";
-import { gather, positionsTo, rowsAt } from "./market-tables";
+import { sequence } from "@adm/core/numeric";
+import { rowsAt, valuesAt } from "./market-tables";
 
 /** Lists made of a market's choices. */
 export interface Lists {
@@ -36,12 +37,12 @@ function applicantParts(market: Market, applicants: Int32Array): Partial<Market>
   return {
     applicantIds: textsAt(market.applicantIds, applicants),
     drawIds: drawIds && textsAt(drawIds, applicants),
-    guarantee: guarantee && gather(guarantee, applicants),
+    guarantee: guarantee && valuesAt(guarantee, applicants),
     families: families && {
       ...families,
-      family: gather(families.family, applicants),
-      stage: gather(families.stage, applicants),
-      together: families.together && gather(families.together, applicants),
+      family: valuesAt(families.family, applicants),
+      stage: valuesAt(families.stage, applicants),
+      together: families.together && valuesAt(families.together, applicants),
     },
   };
 }
@@ -54,7 +55,7 @@ export function subMarket(market: Market, { applicants, listStart, choices }: Li
     table && at ? { ...table, rows: rowsAt(table, at) } : table;
   const ofChoices = (own: { priority?: Priority; limits?: GroupLimits }): typeof own => ({
     priority: own.priority && { ...own.priority, rows: rowsAt(own.priority, choices) },
-    limits: own.limits && { ...own.limits, member: gather(own.limits.member, choices) },
+    limits: own.limits && { ...own.limits, member: valuesAt(own.limits.member, choices) },
   });
   return {
     ...market,
@@ -63,14 +64,14 @@ export function subMarket(market: Market, { applicants, listStart, choices }: Li
     listStart,
     program: programsAt(market.program, choices),
     score,
-    rank: market.rank && gather(market.rank, choices),
+    rank: market.rank && valuesAt(market.rank, choices),
     tracks: tracks && {
       ...tracks,
       track: gatherInto(tracks.track, choices, new Int32Array(choices.length), -1),
     },
     minimumShares: minimumShares && {
       ...minimumShares,
-      member: gather(minimumShares.member, choices),
+      member: valuesAt(minimumShares.member, choices),
     },
     quotas: market.quotas?.map((quota) => ({
       ...quota,
@@ -113,5 +114,5 @@ export function extendedLists(market: Market, extra: (a: number) => number | und
 
 /** The market in which each of the given applicants has one choice. */
 export function oneChoiceEach(market: Market, applicants: Int32Array, choices: Int32Array): Market {
-  return subMarket(market, { applicants, listStart: positionsTo(applicants.length + 1), choices });
+  return subMarket(market, { applicants, listStart: sequence(applicants.length + 1), choices });
 }

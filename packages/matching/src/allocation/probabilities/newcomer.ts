@@ -1,6 +1,6 @@
 // Someone who is not in the cohort: what they state, and how it compares with an applicant who is.
 import { AdmError, type First, type Market, type Quota } from "@adm/core";
-import { checked, finiteNumber, optionsSchema, quote, suggest } from "@adm/core/authoring";
+import { checked, finiteNumber, optionsSchema, quote, requireKnown } from "@adm/core/authoring";
 import * as v from "valibot";
 import { OPEN, quotasOf } from "../market/pools";
 import { pointsAt } from "../market/priority";
@@ -39,12 +39,6 @@ export function refusal(message: string): AdmError {
   return new AdmError("invalid-option", `chancesOf: ${message}`);
 }
 
-function requireKnown(kind: string, given: readonly string[], known: readonly string[]): void {
-  const unknown = given.find((name) => !known.includes(name));
-  if (unknown !== undefined)
-    throw refusal(`the market has no ${kind} ${quote(unknown)}. ${suggest(unknown, known)}`);
-}
-
 /** Checks a newcomer against the market, and gives each of their choices its credentials. */
 export function choicesOf(market: Market, newcomer: Newcomer): NewChoice[] {
   const id = v.pipe(v.union([v.string(), v.number()]), v.transform(String));
@@ -63,16 +57,16 @@ export function choicesOf(market: Market, newcomer: Newcomer): NewChoice[] {
   const schema = optionsSchema({ ...credentials, list: v.array(entry) });
   const { list, ...everywhere } = checked(schema, newcomer, "chancesOf");
   const programs = list.map(({ program }) => program);
-  requireKnown("program", programs, market.programIds);
+  requireKnown("chancesOf: the market has no program", programs, market.programIds);
   const repeated = programs.find((program, at) => programs.indexOf(program) < at);
   if (repeated !== undefined) throw refusal(`the list has the program ${quote(repeated)} twice.`);
   const quotas = quotasOf(market);
   const tiers = quotas.flatMap(({ priority }) => priority?.tiers ?? []);
   return list.map(({ program, ...here }) => {
     const choice = { ...everywhere, ...here, p: market.programIds.indexOf(program) };
-    requireKnown("tier", choice.tiers ?? [], tiers);
+    requireKnown("chancesOf: the market has no tier", choice.tiers ?? [], tiers);
     requireKnown(
-      "quota",
+      "chancesOf: the market has no quota",
       Object.keys(choice.quotas ?? {}),
       quotas.map(({ name }) => name),
     );

@@ -1,7 +1,8 @@
 import type { Market } from "@adm/core";
 import { groupRows } from "@adm/core/authoring";
+import { sequence } from "@adm/core/numeric";
 import { locateColumn } from "../market/column-values";
-import { gather, positionsTo } from "../market/market-tables";
+import { valuesAt } from "../market/market-tables";
 import type { TieOptions } from "../market/options";
 import type { Placement } from "../market/pools";
 import { SIBLING } from "../market/priority";
@@ -23,8 +24,8 @@ export function runsInPlace(market: Market, { ties, lottery }: TieOptions): bool
 function inStages(market: Market): Int32Array[] {
   const order = visitingOrder(market);
   if (!market.families) return [order];
-  const { start, rows } = groupRows(gather(market.families.stage, order), market.families.stages);
-  const sorted = gather(order, rows);
+  const { start, rows } = groupRows(valuesAt(market.families.stage, order), market.families.stages);
+  const sorted = valuesAt(order, rows);
   return Array.from(start.subarray(1), (end, stage) => sorted.subarray(start[stage], end));
 }
 
@@ -38,7 +39,7 @@ export function placeStagesInPlace(submitted: Market, options: TieOptions): Plac
   const keyed = withLotteryDrawn(submitted, lottery);
   const score = keyed.score.slice();
   const program = submitted.program.slice();
-  const origin = positionsTo(families ? program.length : 0);
+  const origin = sequence(families ? program.length : 0);
   const market = { ...keyed, score, program };
   const guaranteed = new Int32Array(listStart.length - 1);
   const adjust = (a: number): void => {
@@ -61,7 +62,7 @@ export function placeStagesInPlace(submitted: Market, options: TieOptions): Plac
     const { found, moved } = siblingChoices(
       submitted,
       members,
-      gather(listStart, members),
+      valuesAt(listStart, members),
       origin,
       placed,
     );

@@ -1,5 +1,6 @@
 import type { Market } from "@adm/core";
-import { gather, positionsTo, rankOf } from "../market/market-tables";
+import { sequence } from "@adm/core/numeric";
+import { rankOf, valuesAt } from "../market/market-tables";
 import type { TieOptions } from "../market/options";
 import { type FinalPlacement, quotasOf } from "../market/pools";
 import { ANY_SEAT, STAGE } from "../market/priority";
@@ -31,7 +32,7 @@ function ranksOf(submitted: Market, origin: Int32Array): Int32Array {
  */
 export function asRun(submitted: Market, seating: Seating, options: TieOptions): AsRun {
   if (!needsArranging(submitted)) return { market: submitted, seating };
-  const arranged = arrange(submitted, positionsTo(seating.choice.length), seating.program, options);
+  const arranged = arrange(submitted, sequence(seating.choice.length), seating.program, options);
   const { origin, guaranteed } = arranged;
   const position = new Int32Array(origin.length);
   for (let c = 0; c < origin.length; c++) position[origin[c]] = c;
@@ -54,7 +55,7 @@ export function asRun(submitted: Market, seating: Seating, options: TieOptions):
       program,
       quota,
       withTwin,
-      withdrawn: withdrawn && gather(withdrawn, origin),
+      withdrawn: withdrawn && valuesAt(withdrawn, origin),
     },
   };
 }

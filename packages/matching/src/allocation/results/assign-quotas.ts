@@ -1,5 +1,6 @@
 import type { Market } from "@adm/core";
-import { gather, positionsTo } from "../market/market-tables";
+import { sequence } from "@adm/core/numeric";
+import { valuesAt } from "../market/market-tables";
 import type { TieOptions } from "../market/options";
 import { oneChoiceEach } from "../market/sub-market";
 import { placeWithGuarantees } from "../procedure/guarantee";
@@ -19,8 +20,8 @@ export function assignQuotas(
   const { market, seating, guaranteed } = asRun(submitted, { choice: given, program }, options);
   const { choice } = seating;
   const quotas = market.quotas ?? [];
-  const listed = positionsTo(choice.length).filter((a) => choice[a] >= 0);
-  const admitted = oneChoiceEach(market, listed, gather(choice, listed));
+  const listed = sequence(choice.length).filter((a) => choice[a] >= 0);
+  const admitted = oneChoiceEach(market, listed, valuesAt(choice, listed));
   const filled = placeWithGuarantees(
     { ...admitted, sharedCaps: undefined },
     guaranteed && listed.map((a, i) => (guaranteed[a] === choice[a] ? i : -1)),

@@ -1,6 +1,13 @@
 import { AdmError, type ExplanationRow, type Reason, type Table } from "@adm/core";
-import { labelColumn, numberColumn, quote, tableOf, textColumn } from "@adm/core/authoring";
-import { positionsTo, rankOf } from "../market/market-tables";
+import {
+  idColumn,
+  labelColumn,
+  numberColumn,
+  quote,
+  tableOf,
+  textColumn,
+} from "@adm/core/authoring";
+import { rankOf } from "../market/market-tables";
 import { quotaColumn, trackColumn } from "./columns";
 import { shownPoints } from "./criteria";
 import { cutoffPoints } from "./cutoffs";
@@ -95,7 +102,7 @@ export function reasonTable(
     ).reason;
   });
   return tableOf({
-    applicant: labelColumn(positionsTo(applicantIds.length), applicantIds),
+    applicant: idColumn(applicantIds),
     reason: textColumn(reasons),
   });
 }

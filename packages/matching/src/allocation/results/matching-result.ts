@@ -1,6 +1,7 @@
 import type { CutoffRow, ExplanationRow, Market, Matching, PlacementRow, Table } from "@adm/core";
 import {
   formatTable,
+  idColumn,
   labelColumn,
   numberColumn,
   plural,
@@ -8,7 +9,7 @@ import {
   tableOf,
 } from "@adm/core/authoring";
 import { sum } from "@adm/core/numeric";
-import { positionsTo, rankOf } from "../market/market-tables";
+import { rankOf } from "../market/market-tables";
 import type { TieOptions } from "../market/options";
 import { type FinalPlacement, quotasOf } from "../market/pools";
 import { pointsAt } from "../market/priority";
@@ -75,7 +76,7 @@ export class MatchingResult extends Printable implements Matching {
       scores[a] = pointsAt(quotas[quota?.[a] ?? 0], choice[a]);
     }
     return tableOf({
-      applicant: labelColumn(positionsTo(choice.length), market.applicantIds),
+      applicant: idColumn(market.applicantIds),
       program: labelColumn(this.program, market.programIds),
       track: trackColumn(market, choice),
       rank: numberColumn(ranks),

@@ -1,7 +1,7 @@
 import { AdmError, type Market, type Seed } from "@adm/core";
 import { drawsById, faultAt, Faults, labelsOf, quote, suggest } from "@adm/core/authoring";
 import { locateColumn } from "../market/column-values";
-import { describeChoice, gather, openTable } from "../market/market-tables";
+import { describeChoice, openTable, valuesAt } from "../market/market-tables";
 import { valuesOfChoices } from "../market/predictions";
 import { oneChoiceEach } from "../market/sub-market";
 import type { Chance, Round } from "./round";
@@ -66,7 +66,7 @@ export function respond(
       : recorded(market, choice, `responses in round ${round + 1}`, responses);
   const silent = fresh.filter((a) => answers[a] === NONE);
   if (silent.length > 0 && (decline !== 0 || accept !== 0)) {
-    const offers = oneChoiceEach(market, silent, gather(choice, silent));
+    const offers = oneChoiceEach(market, silent, valuesAt(choice, silent));
     const declines = happens(offers, decline, seed, "decline", round);
     const accepts = happens(offers, accept, seed, "accept", round);
     for (const [i, a] of silent.entries())

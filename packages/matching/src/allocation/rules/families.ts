@@ -1,6 +1,7 @@
 import type { Families, Market } from "@adm/core";
 import { labelsOf } from "@adm/core/authoring";
-import { gather, positionsTo } from "../market/market-tables";
+import { sequence } from "@adm/core/numeric";
+import { valuesAt } from "../market/market-tables";
 import { twinSets } from "../procedure/twins";
 import type { RuleContext } from "./rule-context";
 import type { FamilyRule } from "./rule-set";
@@ -29,7 +30,7 @@ function stagesOf(
 
 /** Each program's school, as the number of its first program. A blank is a school of its own. */
 function schoolsOf(context: RuleContext, name: string | undefined): Int32Array {
-  if (name === undefined) return positionsTo(context.market.seats.length);
+  if (name === undefined) return sequence(context.market.seats.length);
   const { table, column } = context.column("programs", name, `the school of ${PART}`);
   const { codes, labels } = labelsOf(table, column);
   const first = new Int32Array(labels.length).fill(-1);
@@ -75,7 +76,7 @@ export function buildFamilies(
     `the family of ${PART}`,
   );
   const { codes } = labelsOf(table, column);
-  const family = rows ? gather(codes, rows) : codes;
+  const family = rows ? valuesAt(codes, rows) : codes;
   if (rule.stage === undefined && rule.together !== undefined)
     throw context.refuse(
       PART,

@@ -1,6 +1,7 @@
 import type { Market } from "@adm/core";
 import { Faults } from "@adm/core/authoring";
-import { choiceOf, gather, positionsTo, rankOf } from "../market/market-tables";
+import { sequence } from "@adm/core/numeric";
+import { choiceOf, rankOf, valuesAt } from "../market/market-tables";
 import { lookUpIds } from "../market/read-ids";
 import { extendedLists, subMarket } from "../market/sub-market";
 import type { RuleContext } from "./rule-context";
@@ -13,10 +14,10 @@ export function withGuarantee(context: RuleContext, name: string): Market {
   const where = market.tables?.programs?.source.name ?? "the programs";
   const found = lookUpIds(table, column, { ids: market.programIds, where, blanks: true }, faults);
   faults.throwIfAny();
-  const guarantee = rows ? gather(found, rows) : found;
+  const guarantee = rows ? valuesAt(found, rows) : found;
   const isMissing = (a: number): boolean =>
     guarantee[a] >= 0 && choiceOf(market, a, guarantee[a]) < 0;
-  const missing = positionsTo(guarantee.length).filter(isMissing);
+  const missing = sequence(guarantee.length).filter(isMissing);
   if (missing.length === 0) return { ...market, guarantee };
   const extended = subMarket(
     market,

@@ -1,5 +1,6 @@
 import type { Market, SharedCap } from "@adm/core";
 import { quote } from "@adm/core/authoring";
+import { sequence } from "@adm/core/numeric";
 import { noCommonRanking, requireCommonRanking } from "../market/common-ranking";
 import { outermostCaps, quotasOf } from "../market/pools";
 import type { RuleContext } from "./rule-context";
@@ -14,7 +15,7 @@ function nestedCaps(context: RuleContext, rules: readonly SharedCapRule[]): Shar
       throw context.refuse(part, "another cap has this name.");
     const chosen = context.programsIn(programs, part);
     if (!chosen.includes(1)) throw context.refuse(part, "it covers no program.");
-    return { name, seats, programs: Int32Array.from(chosen.keys()).filter((p) => chosen[p]) };
+    return { name, seats, programs: sequence(chosen.length).filter((p) => chosen[p]) };
   });
   caps.sort((x, y) => x.programs.length - y.programs.length);
   const innermost = new Array<SharedCap | undefined>(context.market.seats.length);

@@ -1,5 +1,12 @@
 import { type Table, toTable } from "@adm/core";
-import { checked, finiteNumber, formatNumber, plural, Printable } from "@adm/core/authoring";
+import {
+  checked,
+  finiteNumber,
+  formatNumber,
+  formatPercent,
+  plural,
+  Printable,
+} from "@adm/core/authoring";
 import { describeLeftOut, type LeftOut } from "@adm/core/formula";
 import { formatEstimates } from "@adm/core/model";
 import * as v from "valibot";
@@ -102,7 +109,7 @@ export class PreferenceBounds extends Printable {
       unbounded: "The set is unbounded: the lists say too little about some terms.",
       empty: `The set is empty: the least objective, ${formatNumber(this.objective)}, is above the critical ${formatNumber(this.criticalValue)}. The data rejects the model or its assumptions.`,
     }[this.status];
-    const heading = `${formatNumber(100 * this.level)}% confidence set from ${plural(this.momentCount, "moment")}`;
+    const heading = `${formatPercent(this.level)} confidence set from ${plural(this.momentCount, "moment")}`;
     return [
       heading,
       formatEstimates(this.tidy(), this.parts.withheld),

@@ -8,7 +8,7 @@ import {
   wholeNumber,
 } from "@adm/core/authoring";
 import { type FactorValues, INTERCEPT } from "@adm/core/formula";
-import { levelOption, quantileBands } from "@adm/core/numeric";
+import { clamp, levelOption, quantileBands, sequence } from "@adm/core/numeric";
 import * as v from "valibot";
 import type { MarketData } from "../../allocation/market/create-market";
 import { PreferenceBounds, type TermBounds } from "./bounds-result";
@@ -16,7 +16,7 @@ import { type CellPlan, findCells } from "./cells";
 import { type MomentKinds, Moments, NO_VIOLATION } from "./moments";
 import { edgeOfSet, leastObjective } from "./search";
 import type { Choices } from "../design/choices";
-import { isCohort, nationalRanks, sequence } from "../design/cohort";
+import { isCohort, nationalRanks } from "../design/cohort";
 import { cohortChoices } from "../design/cohort-choices";
 import { longChoices } from "../design/long-choices";
 import { availableOption } from "../design/menus";
@@ -146,7 +146,7 @@ export async function preferenceBounds<D extends Data | MarketData>(
     given as BoundsOptions & { pairs: PairColumns },
   );
   const people = choices.weights.length;
-  const bands = ranks ? Math.max(1, Math.min(MOST_BANDS, Math.floor(people / PEOPLE_PER_BAND))) : 1;
+  const bands = ranks ? clamp(Math.floor(people / PEOPLE_PER_BAND), 1, MOST_BANDS) : 1;
   const band = ranks ? quantileBands(ranks, bands) : new Int32Array(people);
   const { cells, terms } = findCells(choices, { ...programs, band, bands }, CALLER);
   const moments = new Moments(cells, terms.length, given.moments, { ...given, people });

@@ -2,7 +2,7 @@
 // That fixes its levels and terms, and gives each side's own variables. Only the variables of a
 // pair, such as distance, are left to compute for each applicant.
 import { AdmError, type Column, type Table } from "@adm/core";
-import { quote } from "@adm/core/authoring";
+import { numberColumn, quote, withColumn } from "@adm/core/authoring";
 import {
   applyPolynomial,
   columnsIn,
@@ -11,7 +11,6 @@ import {
   evaluate,
   type Formula,
 } from "@adm/core/formula";
-import { withColumn } from "./cohort";
 import { centered, type ChoiceDesign, type Link } from "./design";
 import type { Block } from "./features";
 import type { PairSpace, Side } from "./pair-space";
@@ -46,7 +45,7 @@ export function coveringTable(
     applicants,
     applicants.map((_, row) => row % space.programs.rowCount),
   );
-  const blank: Column = { kind: "number", values: new Int32Array(applicants.length) };
+  const blank: Column = numberColumn(new Int32Array(applicants.length));
   for (const name of columnsIn(formula.outcome.expression))
     if (!table.columns.has(name)) table = withColumn(table, name, blank);
   return table;

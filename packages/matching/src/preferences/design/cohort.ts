@@ -7,7 +7,16 @@ import {
   Table,
   toTable,
 } from "@adm/core";
-import { faultAt, Faults, matchColumn, numbersOf, quote } from "@adm/core/authoring";
+import {
+  faultAt,
+  Faults,
+  idColumn,
+  matchColumn,
+  numberColumn,
+  numbersOf,
+  quote,
+  withColumn,
+} from "@adm/core/authoring";
 import { ranks } from "@adm/core/numeric";
 import { createMarket, type MarketData } from "../../allocation/market/create-market";
 import { withHeaders } from "../../allocation/market/market-tables";
@@ -29,21 +38,12 @@ export function isCohort(data: Data | MarketData): data is MarketData {
   return programs !== undefined && applications !== undefined;
 }
 
-/** The numbers 0 to `length − 1`. */
-export function sequence(length: number): Int32Array {
-  const numbers = new Int32Array(length);
-  for (let i = 0; i < length; i++) numbers[i] = i;
-  return numbers;
-}
-
-/** Adds a column to a table, or replaces the one of that name. */
-export function withColumn(table: Omit<MarketTable, "rows">, name: string, column: Column): Table {
-  return new Table(new Map(table.columns).set(name, column), table.source);
-}
-
 function withIds(table: MarketTable | undefined, name: string, labels: readonly string[]): Table {
-  const ids: Column = { kind: "text", codes: sequence(labels.length), labels };
-  return withColumn(table ?? { columns: new Map(), source: { name: `${name}s` } }, name, ids);
+  return withColumn(
+    table ?? { columns: new Map(), source: { name: `${name}s` } },
+    name,
+    idColumn(labels),
+  );
 }
 
 /** Checks a cohort as `createMarket` does, but needs neither seats nor scores. */
@@ -55,7 +55,7 @@ export function readCohort(cohort: MarketData, pairs: PairColumns = {}): CohortL
   const given = toTable(cohort.programs, { name: "programs" });
   const applications = toTable(cohort.applications, { name: "applications" });
   const hasSeats = matchColumn(given, "seats") !== undefined;
-  const none: Column = { kind: "number", values: new Int32Array(given.rowCount) };
+  const none: Column = numberColumn(new Int32Array(given.rowCount));
   const market = createMarket(
     {
       applicants: cohort.applicants,

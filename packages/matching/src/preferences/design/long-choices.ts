@@ -7,11 +7,11 @@ import {
   type FactorValues,
   type Frame,
 } from "@adm/core/formula";
-import { gather } from "../../allocation/market/market-tables";
+import { sequence } from "@adm/core/numeric";
+import { valuesAt } from "../../allocation/market/market-tables";
 import { rankedLists } from "../../allocation/market/ranked-lists";
 import { isWhole } from "../../allocation/market/read-ids";
 import type { Choices, ChoicesOptions } from "./choices";
-import { sequence } from "./cohort";
 import { centered, type ChoiceDesign, refuseTooManyTerms } from "./design";
 import { parseExpression } from "./pair-space";
 
@@ -171,7 +171,7 @@ export function longChoices(
     ranks:
       rank === undefined
         ? undefined
-        : perPerson(design, gather(numbersOf(design.table, rank), design.rows), rank),
+        : perPerson(design, valuesAt(numbersOf(design.table, rank), design.rows), rank),
     longestMenu: levels.reduce(
       (most, _, p) => Math.max(most, menus.start[p + 1] - menus.start[p]),
       0,

@@ -1,7 +1,8 @@
 import type { Data } from "@adm/core";
-import { groupRows } from "@adm/core/authoring";
+import { dataSchema, groupRows } from "@adm/core/authoring";
+import { sequence } from "@adm/core/numeric";
 import * as v from "valibot";
-import { type CohortLists, readPairs, sequence } from "./cohort";
+import { type CohortLists, readPairs } from "./cohort";
 
 /** The programs open to each applicant of a cohort. */
 export interface Menus {
@@ -11,17 +12,9 @@ export interface Menus {
   menu(applicant: number): Int32Array;
 }
 
-/** The schema of an option that takes a table in any form. */
-export function dataOption(): v.GenericSchema<Data> {
-  return v.custom<Data>(
-    (value) => typeof value === "object" && value !== null,
-    "expected a table.",
-  );
-}
-
 /** The schema of an `available` option. */
 export function availableOption(): v.GenericSchema<string | Data | undefined> {
-  return v.optional(v.union([v.string(), dataOption()]));
+  return v.optional(v.union([v.string(), dataSchema()]));
 }
 
 /** Reads which programs are open to whom: all, those that meet a condition, or those in a table. */

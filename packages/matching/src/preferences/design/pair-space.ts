@@ -7,6 +7,7 @@ import {
   faultError,
   Faults,
   labelsOf,
+  numberColumn,
   suggest,
   takeColumn,
 } from "@adm/core/authoring";
@@ -126,7 +127,7 @@ export class PairSpace {
         this.readers.get(name) ??
         pairReader(this.pairs.get(name) as PairColumn, this.applicants, this.programs);
       this.readers.set(name, read);
-      return { kind: "number", values: read(applicants, programs) };
+      return numberColumn(read(applicants, programs));
     };
     return new Table(columns.map((name) => [name, build(name)]));
   }

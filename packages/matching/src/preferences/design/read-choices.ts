@@ -1,9 +1,9 @@
 import { AdmError, type Data, toTable } from "@adm/core";
-import { columnOf } from "@adm/core/authoring";
+import { columnOf, withColumn } from "@adm/core/authoring";
 import { parseFormula } from "@adm/core/formula";
 import type { MarketData } from "../../allocation/market/create-market";
 import type { Choices, ChoicesOptions } from "./choices";
-import { type CohortLists, isCohort, readCohort, withColumn } from "./cohort";
+import { type CohortLists, isCohort, readCohort } from "./cohort";
 import { cohortChoices } from "./cohort-choices";
 import { longChoices } from "./long-choices";
 import type { PairColumns } from "./pair-columns";

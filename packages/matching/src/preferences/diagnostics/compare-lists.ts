@@ -10,10 +10,10 @@ import {
 } from "@adm/core/authoring";
 import { mean } from "@adm/core/numeric";
 import * as v from "valibot";
+import { valuesAt } from "../../allocation/market/market-tables";
 import { type AdmissionBeliefs, beliefsOption } from "../beliefs/beliefs";
 import { chanceReader } from "../beliefs/chances";
 import type { MarketData } from "../../allocation/market/create-market";
-import { gather } from "../../allocation/market/market-tables";
 import { type CohortLists, nationalRanks, readCohort } from "../design/cohort";
 import { type PairColumns, pairsOption } from "../design/pair-columns";
 import type { PersonColumn } from "../models/rank-ordered-logit";
@@ -69,7 +69,7 @@ function chancesOfChoices(
   ranks: Float64Array,
 ): Float64Array {
   const { listStart } = market;
-  const positions = gather(beliefs.positionsOf(market.programIds), market.program);
+  const positions = valuesAt(beliefs.positionsOf(market.programIds), market.program);
   const read = chanceReader(beliefs.curves);
   const chances = new Float64Array(positions.length);
   ranks.forEach((rank, a) =>

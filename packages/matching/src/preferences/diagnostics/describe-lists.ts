@@ -2,7 +2,8 @@ import { AdmError, type Data, type ListDescription, type Nesting, type Table } f
 import {
   checked,
   columnOf,
-  formatNumber,
+  dataSchema,
+  formatPercent,
   formatTable,
   groupRows,
   levelsOf,
@@ -16,11 +17,10 @@ import { mean, quantileBands, standardDeviation } from "@adm/core/numeric";
 import { FEWEST_PEOPLE, poolSmallGroups, roundOutward } from "@adm/core/formula";
 import * as v from "valibot";
 import type { MarketData } from "../../allocation/market/create-market";
-import { gather } from "../../allocation/market/market-tables";
 import { readAllocation } from "../../allocation/audit/official-seating";
+import { valuesAt } from "../../allocation/market/market-tables";
 import { deferredAcceptance } from "../../allocation/mechanisms/deferred-acceptance";
 import { type CohortLists, nationalRanks, readCohort, requireSeats } from "../design/cohort";
-import { dataOption } from "../design/menus";
 import { type PairColumns, pairsOption } from "../design/pair-columns";
 import type { PersonColumn } from "../models/rank-ordered-logit";
 import { type Dimensions, readBundles } from "../models/revealed-pairs";
@@ -84,7 +84,7 @@ export class DescribedLists extends Printable implements ListDescription {
   }
 
   override toString(): string {
-    const percent = (share: number): string => `${formatNumber(100 * share, 3)}%`;
+    const percent = (share: number): string => formatPercent(share, 3);
     const parts = [
       formatTable(this.shownSummary),
       `The cap of ${this.cap} binds for ${percent(this.capBinds)}.`,
@@ -185,7 +185,7 @@ export function describeLists<D extends MarketData>(
     cap: v.optional(wholeNumber(1)),
     examRank: v.optional(v.string()),
     bands: v.optional(wholeNumber(1, 1000), 10),
-    placements: v.optional(dataOption()),
+    placements: v.optional(dataSchema()),
     characteristics: v.optional(names, []),
     variables: v.optional(names),
     pairs: pairsOption(),
@@ -228,7 +228,7 @@ export function describeLists<D extends MarketData>(
   const byRank = Array.from({ length: bandCount }, (_, band) => {
     const members = bands.rows.subarray(bands.start[band], bands.start[band + 1]);
     const [meanLength, capBinds, share] = [lengths, isFull, unplaced].map((values) =>
-      mean(gather(values, members)),
+      mean(valuesAt(values, members)),
     );
     return { band: band + 1, applicants: members.length, meanLength, capBinds, unplaced: share };
   });

@@ -1,7 +1,7 @@
 import type { ProfileRow, Table } from "@adm/core";
 import { numbersOf, tableOfRows } from "@adm/core/authoring";
 import { FEWEST_PEOPLE } from "@adm/core/formula";
-import { applicantOfChoices, gather, openTable } from "../../allocation/market/market-tables";
+import { applicantOfChoices, openTable, valuesAt } from "../../allocation/market/market-tables";
 import type { CohortLists } from "../design/cohort";
 
 /** Some applicants under a name. */
@@ -35,7 +35,7 @@ export function valuesOfChoices({ market, space }: CohortLists, name: string): F
   const applications = market.tables?.applications;
   if (applications?.columns.has(name)) {
     const values = numbersOf(openTable(applications), name);
-    return applications.rows ? gather(values, applications.rows) : values;
+    return applications.rows ? valuesAt(values, applications.rows) : values;
   }
   return numbersOf(space.table([name], applicantOfChoices(market), market.program), name);
 }

@@ -1,5 +1,5 @@
 import { type Market, type Nesting, toTable } from "@adm/core";
-import { mean, quantiles } from "@adm/core/numeric";
+import { mean, quantiles, sum } from "@adm/core/numeric";
 import { tableOfRows } from "@adm/core/authoring";
 import { FEWEST_PEOPLE } from "@adm/core/formula";
 import type { Bundles } from "../models/revealed-pairs";
@@ -91,7 +91,7 @@ export function nestingOf(
     (_, k) => k + 2,
   );
   const [major, school] = counts.map((each) =>
-    n.map((least) => each.slice(least).reduce((a, b) => a + b, 0) / majors.deepest.length),
+    n.map((least) => sum(each.slice(least)) / majors.deepest.length),
   );
   const middle = ({ depths }: Spread): Nesting["schoolsPerMajor"] => ({
     mean: mean(depths),

@@ -8,11 +8,11 @@ import {
   Printable,
   seedOption,
 } from "@adm/core/authoring";
-import { levelOption, logistic, mean, standardDeviation } from "@adm/core/numeric";
+import { levelOption, logistic, mean, sequence, standardDeviation } from "@adm/core/numeric";
 import * as v from "valibot";
 import type { MarketData } from "../../allocation/market/create-market";
 import { applicantOfChoices } from "../../allocation/market/market-tables";
-import { readCohort, readPairs, sequence } from "../design/cohort";
+import { readCohort, readPairs } from "../design/cohort";
 import { forRevealedPairs, readBundles } from "../models/revealed-pairs";
 import { MeanUtility, type UtilityModel, utilityModelSchema } from "../models/utility-model";
 

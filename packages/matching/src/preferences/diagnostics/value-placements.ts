@@ -7,14 +7,22 @@ import {
   quote,
   tableOfRows,
 } from "@adm/core/authoring";
-import { levelOption, mean, normalQuantile, quantiles, standardDeviation } from "@adm/core/numeric";
+import {
+  clamp,
+  levelOption,
+  mean,
+  normalQuantile,
+  quantiles,
+  sequence,
+  standardDeviation,
+} from "@adm/core/numeric";
 import { FEWEST_PEOPLE } from "@adm/core/formula";
 import * as v from "valibot";
 import type { MarketData } from "../../allocation/market/create-market";
-import { gather } from "../../allocation/market/market-tables";
 import { readAllocation } from "../../allocation/audit/official-seating";
+import { valuesAt } from "../../allocation/market/market-tables";
 import { deferredAcceptance } from "../../allocation/mechanisms/deferred-acceptance";
-import { readCohort, requireSeats, sequence } from "../design/cohort";
+import { readCohort, requireSeats } from "../design/cohort";
 import { MeanUtility, type UtilityModel, utilityModelSchema } from "../models/utility-model";
 import { welfareUnit } from "../models/welfare-unit";
 import { frequencies } from "./list-profiles";
@@ -56,7 +64,7 @@ function utilitiesOf(
     : deferredAcceptance(cohort.market).program;
   const placed = sequence(program.length).filter((a) => program[a] >= 0);
   const utility = new MeanUtility(model, cohort.space, CALLER);
-  const values = utility.of(utility.rows(placed, gather(program, placed)));
+  const values = utility.of(utility.rows(placed, valuesAt(program, placed)));
   if (placed.length > 0 && values.every(Number.isFinite))
     return { values, unplaced: program.length - placed.length };
   const cause =
@@ -113,7 +121,7 @@ export function valuePlacements(
   });
   // The outer bins take the tails, and a bin of under 5 is left out, so that no one person's value shows.
   const all = Float64Array.from(valued.flatMap(({ values }) => [...values]));
-  const tail = Math.min(0.5, Math.max(0.005, FEWEST_PEOPLE / all.length));
+  const tail = clamp(FEWEST_PEOPLE / all.length, 0.005, 0.5);
   const [least, most] = quantiles(all, [tail, 1 - tail]);
   const width = (most - least) / BINS || 1;
   const distribution = valued.flatMap(({ year, values }) => {

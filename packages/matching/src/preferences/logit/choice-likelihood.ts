@@ -1,6 +1,6 @@
 import type { Progress } from "@adm/core";
 import { crossLevels } from "@adm/core/authoring";
-import { sum } from "@adm/core/numeric";
+import { sequence, sum } from "@adm/core/numeric";
 import { type ChoiceDesign, coefficientsOf, type Link } from "../design/design";
 import type { SparseVector } from "../design/features";
 import { ListLikelihood } from "./list-likelihood";
@@ -65,7 +65,7 @@ export class ChoiceLikelihood {
     const { codes } = crossLevels(coded, weights.length);
     this.kind = assumption.menuKind && codes;
     const { turn } = assumption;
-    this.order = Int32Array.from(weights.keys())
+    this.order = sequence(weights.length)
       .filter((person) => weights[person] > 0)
       .sort((a, b) => codes[a] - codes[b] || (turn ? turn[a] - turn[b] : 0) || a - b);
     this.likelihood = new ListLikelihood(design, assumption.longestMenu);

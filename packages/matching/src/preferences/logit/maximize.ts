@@ -8,6 +8,7 @@ import {
   sandwich,
   solveCholesky,
   submatrix,
+  sum,
 } from "@adm/core/numeric";
 import type { Choices } from "../design/choices";
 import type { ChoiceLikelihood, Pass } from "./choice-likelihood";
@@ -126,7 +127,7 @@ export function robustCovariance(
     scores[term][cluster.codes[person]] += value;
     used[cluster.codes[person]] = 1;
   });
-  const clusters = used.reduce((count, isUsed) => count + isUsed, 0);
+  const clusters = sum(used);
   if (clusters < 2)
     throw new AdmError("not-identified", "Clustered errors need at least two clusters.");
   const meat = crossProduct(kept.map((j) => scores[j]));

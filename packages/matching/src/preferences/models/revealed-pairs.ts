@@ -113,11 +113,11 @@ export function revealedPairs(
   const position = new Map(labels.map((label, code) => [label, code]));
   const school = bundles.school.map((code) => position.get(bundles.schools[code]) as number);
   const within = higher.map((j, at) => (school[j] === school[lower[at]] ? 0 : 1));
-  const side = (programs: Int32Array, isShared: number): TextColumn => ({
-    kind: "text",
-    codes: programs.map((j, at) => (within[at] === isShared ? bundles.major[j] : school[j])),
-    labels,
-  });
+  const side = (programs: Int32Array, isShared: number): TextColumn =>
+    labelColumn(
+      programs.map((j, at) => (within[at] === isShared ? bundles.major[j] : school[j])),
+      labels,
+    );
   return tableOf({
     applicant: labelColumn(applicant, applicantIds),
     within: labelColumn(within, ["school", "major"]),

@@ -1,21 +1,15 @@
 import { AdmError, type Data } from "@adm/core";
-import { checked, numbersOf } from "@adm/core/authoring";
-import { countBelow } from "@adm/core/numeric";
+import { checked, dataSchema, numbersOf } from "@adm/core/authoring";
+import { countBelow, sequence } from "@adm/core/numeric";
 import * as v from "valibot";
 import type { MarketData } from "../../allocation/market/create-market";
 import { readAllocation } from "../../allocation/audit/official-seating";
 import { deferredAcceptance } from "../../allocation/mechanisms/deferred-acceptance";
 import { ChoiceFit } from "./choice-fit";
 import type { Choices } from "../design/choices";
-import {
-  type CohortLists,
-  nationalRanks,
-  readCohort,
-  requireSeats,
-  sequence,
-} from "../design/cohort";
+import { type CohortLists, nationalRanks, readCohort, requireSeats } from "../design/cohort";
 import { cohortChoices } from "../design/cohort-choices";
-import { availableOption, dataOption } from "../design/menus";
+import { availableOption } from "../design/menus";
 import type { Assumption } from "../logit/choice-likelihood";
 import { type ChoiceModelOptions, choiceModelSchema, fitChoices } from "./fit-choices";
 import { withOutside } from "../logit/list-assumptions";
@@ -225,7 +219,7 @@ export function stabilityLogit<D extends MarketData>(
   const schema = choiceModelSchema({
     examRank: v.optional(v.string()),
     score: v.optional(v.string()),
-    placements: v.optional(dataOption()),
+    placements: v.optional(dataSchema()),
     cutoff: v.optional(v.string()),
     outside: v.optional(v.boolean(), false),
     available: availableOption(),

@@ -1,10 +1,18 @@
 import { AdmError, type WelfareUnit } from "@adm/core";
-import { checked, formatNumber, numbersOf, quote, suggest } from "@adm/core/authoring";
+import {
+  checked,
+  formatNumber,
+  numberColumn,
+  numbersOf,
+  quote,
+  suggest,
+  withColumn,
+} from "@adm/core/authoring";
 import { parseFormula } from "@adm/core/formula";
-import { mean, standardDeviation } from "@adm/core/numeric";
+import { mean, sequence, standardDeviation } from "@adm/core/numeric";
 import * as v from "valibot";
 import type { MarketData } from "../../allocation/market/create-market";
-import { readCohort, sequence, withColumn } from "../design/cohort";
+import { readCohort } from "../design/cohort";
 import { MeanUtility, type UtilityModel, utilityModelSchema } from "./utility-model";
 
 /**
@@ -40,7 +48,7 @@ export function welfareUnit(cohort: MarketData, model: UtilityModel, unit?: stri
   const values = numbersOf(rows, column);
   const step = 1e-6 * (standardDeviation(values) || 1);
   const utilityAt = (moved: Float64Array): number =>
-    mean(utility.of(withColumn(rows, column, { kind: "number", values: moved })));
+    mean(utility.of(withColumn(rows, column, numberColumn(moved))));
   const costAt = (from: Float64Array): number =>
     (utilityAt(from) - utilityAt(from.map((value) => value + step))) / step;
   const cost = costAt(values);

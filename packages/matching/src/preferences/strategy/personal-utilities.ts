@@ -1,7 +1,7 @@
 import { AdmError, type Cell, createRandom, type Seed } from "@adm/core";
 import { levelsOf, quote } from "@adm/core/authoring";
-import { mean } from "@adm/core/numeric";
-import { type CohortLists, sequence } from "../design/cohort";
+import { mean, sequence } from "@adm/core/numeric";
+import type { CohortLists } from "../design/cohort";
 import { coefficientsOf } from "../design/design";
 import { writeUtilities } from "../design/features";
 import { readBundles } from "../models/revealed-pairs";

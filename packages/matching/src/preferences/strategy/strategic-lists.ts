@@ -2,6 +2,7 @@ import { AdmError, type Data, type RunOptions, type Seed, Table, toTable } from 
 import {
   checked,
   finiteNumber,
+  labelColumn,
   oneOrMany,
   optionsSchema,
   plural,
@@ -164,8 +165,8 @@ export class StrategicLists extends Printable {
     }
     const applications = new Table<ListRow>(
       [
-        ["applicant", { kind: "text", codes: applicant, labels: market.applicantIds }],
-        ["program", { kind: "text", codes: program, labels: market.programIds }],
+        ["applicant", labelColumn(applicant, market.applicantIds)],
+        ["program", labelColumn(program, market.programIds)],
         ...toTable({ rank, score, utility, chance }).columns,
       ],
       { name: "applications" },
