@@ -50,7 +50,8 @@ export {
   type ModelComparison,
   type ModelScores,
 } from "./evaluation/compare-models";
-export { conformal, type ConformalModel, type ConformalOptions } from "./evaluation/conformal";
+export { conformal, type ConformalOptions } from "./evaluation/conformal";
+export type { ConformalModel } from "./evaluation/conformal-model";
 export {
   crossValidate,
   type CrossValidateOptions,

@@ -2,7 +2,7 @@ import type { Loader } from "@adm/core";
 import { loaderOf } from "@adm/core/authoring";
 import { discontinuityKind } from "./discontinuity/discontinuity";
 import type { DiscontinuityFit } from "./discontinuity/discontinuity-fit";
-import { conformalKind, type ConformalModel } from "./evaluation/conformal";
+import { conformalKind, type ConformalModel } from "./evaluation/conformal-model";
 import type { ForestFit } from "./forest/forest-fit";
 import { forestKind } from "./forest/random-forest";
 import { lassoKind } from "./lasso/lasso";

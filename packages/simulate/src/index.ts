@@ -65,6 +65,6 @@ export {
   type AtRisk,
   type Attrition,
   type ChanceRow,
-  loadAdmissionEffects,
 } from "./effects/effects-result";
+export { loadAdmissionEffects } from "./effects/saved-effects";
 export type { ExperimentKinds } from "./effects/experiments";

@@ -8,7 +8,7 @@ export interface PolicyFault {
 }
 
 /** Why the cohort cannot be studied with these options, if it cannot. */
-export function refusalOf(
+function refusalOf(
   cohort: PreparedCohort,
   options: ComparePoliciesOptions,
 ): Promise<AdmError | undefined> {

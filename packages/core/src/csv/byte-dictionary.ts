@@ -123,6 +123,7 @@ export class ByteDictionary {
     this.shift = 32 - bits;
     for (let entry = 1; entry < used; entry += entrySize(pool[entry + Field.Length])) {
       let slot = 2 * (pool[entry + Field.Hash] >>> this.shift);
+      // The length is a power of 2, so the mask wraps around to the first slot.
       while (slots[slot + 1] !== 0) slot = (slot + 2) & (slots.length - 1);
       slots[slot] = pool[entry + Field.Hash];
       slots[slot + 1] = entry;

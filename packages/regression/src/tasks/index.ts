@@ -5,7 +5,7 @@
  */
 export { auditReplicate } from "../audit/audit-replicate";
 export { refitCoefficients } from "../bootstrap/refit-coefficients";
-export { calibratedModel } from "../evaluation/conformal";
+export { calibratedModel } from "../evaluation/conformal-model";
 export { heldOutFold } from "../evaluation/cross-validate";
 export { baggedTree } from "../forest/bagged-tree";
 export { forestKind } from "../forest/random-forest";

@@ -28,6 +28,7 @@ export class RankSorter {
     let filled = 0;
     for (let block = 0, lastBlock = bound >> 10; block <= lastBlock; block++) {
       for (let marks = summary[block]; marks !== 0; marks = withoutLowestBit(marks)) {
+        // A block has 32 words and a word 32 ranks, so each shift by 5 goes one level down.
         const word = (block << 5) | lowestBit(marks);
         let bits = words[word];
         words[word] = 0;

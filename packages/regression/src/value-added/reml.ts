@@ -71,10 +71,7 @@ export interface Profile {
  * Σ log(1 + nθ) + log det Aₓₓ + (N − p) log Q. Since dk/dθ = −k², A falls at the rate B = Σ k² m m′,
  * and the slope is Σ k − tr(Aₓₓ⁻¹ Bₓₓ) − (N − p) c′Bc / Q, where c = (−β, 1).
  */
-export function profile(
-  { rowCount, sizes, means, within }: GroupedMoments,
-  theta: number,
-): Profile {
+function profile({ rowCount, sizes, means, within }: GroupedMoments, theta: number): Profile {
   const size = means.length;
   const terms = [...means.keys()].slice(0, -1);
   const k = new Float64Array(sizes.length);

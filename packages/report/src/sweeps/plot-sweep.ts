@@ -1,5 +1,6 @@
 import type { Cell, SweepResult, Table } from "@adm/core";
 import { checked, columnOf, optionsSchema, requireKnown } from "@adm/core/authoring";
+import { FEWEST_PEOPLE } from "@adm/core/formula";
 import * as Plot from "@observablehq/plot";
 import * as v from "valibot";
 import { figure, type Figure } from "../figure";
@@ -7,7 +8,6 @@ import { measureAxis } from "./measures";
 
 type Row = Record<string, Cell>;
 
-const SMALLEST_GROUP = 5;
 const EVERYONE = "everyone";
 
 /** Options of {@link plotSweep}. */
@@ -26,7 +26,7 @@ function rowsOf(table: Table, grouping: string | undefined): Row[] {
   return table
     .toRows()
     .filter(
-      (row) => row.grouping === (grouping ?? null) && Number(row.applicants) >= SMALLEST_GROUP,
+      (row) => row.grouping === (grouping ?? null) && Number(row.applicants) >= FEWEST_PEOPLE,
     );
 }
 

@@ -17,6 +17,7 @@ function mixNumbers(
 ): void {
   for (let i = 0; i < hashes.length; i++) {
     if (Number.isNaN(numbers[i])) continue;
+    // Folds the two halves of the double into one word, and spreads its high bits over the low ones.
     const bits = Math.imul(words[2 * i] ^ key, 0x9e3779b1) ^ words[2 * i + 1];
     hashes[i] += Math.imul(bits ^ (bits >>> 16), key | 1);
   }
@@ -42,6 +43,7 @@ function addRows(sums: Int32Array, hashes: Int32Array): void {
   let [high, low] = [0, 0];
   for (let i = 0; i < hashes.length; i++) {
     const bits = scramble(hashes[i]);
+    // Two sums of different mixes, wrapped to 32 bits, which no order of the rows changes.
     high = (high + bits) | 0;
     low = (low + Math.imul(bits, bits >>> 9)) | 0;
   }

@@ -5,8 +5,8 @@ import { ols } from "@adm/regression";
 import { describe, expect, it } from "vitest";
 import { describeShared, readShared } from "../../../../scripts/testing/needs.fixture";
 import { admissionEffects } from "./admission-effects";
-import { loadAdmissionEffects } from "./effects-result";
 import { NURSING, PLANTED, plantedCohort, POLICIES } from "./planted.fixture";
+import { loadAdmissionEffects } from "./saved-effects";
 
 /** One program with 100 seats, which all of 300 applicants list. */
 function oneProgram() {

@@ -2,7 +2,6 @@ import {
   AdmError,
   type Data,
   type EstimateRow,
-  type Loader,
   type Model,
   type ProgramEffect,
   type Saved,
@@ -11,29 +10,24 @@ import {
 } from "@adm/core";
 import {
   codesIn,
-  finiteNumber,
   formatNumber,
   formatTable,
   idColumn,
   labelsOf,
-  loaderOf,
   numberColumn,
   plural,
   Printable,
-  restore,
   save,
   tableOf,
   tableOfRows,
-  wholeNumber,
 } from "@adm/core/authoring";
 import { FEWEST_PEOPLE } from "@adm/core/formula";
 import { ParametricEstimates } from "@adm/core/model";
-import { levelOption, roundToStep } from "@adm/core/numeric";
-import * as v from "valibot";
+import { roundToStep } from "@adm/core/numeric";
 import type { BalanceRow, CausalEffect } from "./comparisons";
 import { BY_CUTOFF, type Experiments } from "./experiments";
 
-const KIND = "admission-effects";
+export const KIND = "admission-effects";
 /** A first stage whose squared t statistic is below this is weak. */
 const WEAK = 10;
 
@@ -284,50 +278,3 @@ export class AdmissionEffects extends Printable implements Model {
       .trimEnd();
   }
 }
-
-function savedSchema(): v.GenericSchema<unknown, EffectsContent> {
-  const [text, number, count] = [v.string(), finiteNumber(), wholeNumber()];
-  const effect = v.object({
-    estimate: number,
-    standardError: number,
-    degreesOfFreedom: number,
-    interval: v.strictTuple([number, number]),
-    pValue: number,
-  });
-  return v.object({
-    outcome: text,
-    programs: v.pipe(v.array(text), v.nonEmpty()),
-    level: levelOption(),
-    bandwidth: v.optional(number),
-    cluster: v.optional(text),
-    applicants: count,
-    atRisk: v.object({ total: count, offered: count, byLottery: count, byCutoff: count }),
-    offer: effect,
-    enrollment: v.optional(effect),
-    takeUp: v.optional(effect),
-    naive: v.optional(effect),
-    attrition: v.object({ missing: count, difference: effect }),
-    balance: v.array(
-      v.object({
-        trait: text,
-        raw: v.nullable(number),
-        rawPValue: v.nullable(number),
-        difference: number,
-        standardError: number,
-        pValue: number,
-      }),
-    ),
-    seeded: v.boolean(),
-    unused: v.array(text),
-  });
-}
-
-/**
- * Opens what the `toJSON()` of {@link admissionEffects} gave, or its JSON text.
- *
- * @example
- * const effects = loadAdmissionEffects(JSON.stringify(estimated));
- */
-export const loadAdmissionEffects: Loader<AdmissionEffects> = /* @__PURE__ */ loaderOf([
-  { kind: KIND, open: (saved) => new AdmissionEffects(restore(saved, KIND, 1, savedSchema())) },
-]);

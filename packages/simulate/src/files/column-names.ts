@@ -11,7 +11,7 @@ const NEEDED: Readonly<Record<TableRole, readonly string[]>> = {
 };
 
 /** The office's names for one of our columns. */
-export function theirNames(columns: ColumnMapping, ours: string): readonly string[] {
+function theirNames(columns: ColumnMapping, ours: string): readonly string[] {
   return Object.hasOwn(columns, ours) ? [columns[ours]].flat() : [];
 }
 

@@ -12,6 +12,7 @@ import {
   checked,
   formatNumber,
   formatPercent,
+  idColumn,
   labelColumn,
   optionsSchema,
   plural,
@@ -143,15 +144,9 @@ function describeBeliefs(
 }
 
 function placementTable(outcomes: readonly CapOutcome[]): Table {
-  const [{ applicantIds, programIds, program }] = outcomes;
+  const [{ applicantIds, programIds }] = outcomes;
   return new Table([
-    [
-      "applicant",
-      labelColumn(
-        program.map((_, a) => a),
-        applicantIds,
-      ),
-    ],
+    ["applicant", idColumn(applicantIds)],
     ...outcomes.map(({ cap, program: codes }): [string, Column] => [
       `cap${cap}`,
       labelColumn(codes, programIds),

@@ -106,6 +106,7 @@ export class Ranker {
       earlier[i] = word;
       const members = word & mask;
       if (members === mask) return -1;
+      // A bucket's word holds its latest member in the high bits, and its count in the low ones.
       below[b] = (i << bits) | (members + 1);
       // Every score is written down, and only the crowded are kept: a branch here would be a coin toss.
       crowded[count] = i;

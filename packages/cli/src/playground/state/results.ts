@@ -10,7 +10,7 @@ import { loadsWaiting, round } from "./round";
 import { messageOf, session } from "./session";
 
 /** How many replicates run where the user has not said. */
-export const USUAL_REPLICATES = 100;
+const USUAL_REPLICATES = 100;
 
 export const outcome = signal<Outcome>({ faults: [] });
 const comparing = signal(false);

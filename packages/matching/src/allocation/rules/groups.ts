@@ -39,6 +39,7 @@ function markGroup(
     name: context.nameOf(`the eligibility of ${label}`),
   });
   const holds = context.holds(test, open);
+  // Both flags are 0 or 1, so this sets the group's bit where both hold.
   for (let c = 0; c < member.length; c++) member[c] |= (holds[c] & open[c]) << bit;
 }
 

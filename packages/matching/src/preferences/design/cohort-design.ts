@@ -1,7 +1,7 @@
 // The formula is laid out on a small table that has every applicant and every program at least once.
 // That fixes its levels and terms, and gives each side's own variables. Only the variables of a
 // pair, such as distance, are left to compute for each applicant.
-import { AdmError, type Column, type Table } from "@adm/core";
+import { AdmError, type Table } from "@adm/core";
 import { numberColumn, quote, withColumn } from "@adm/core/authoring";
 import {
   applyPolynomial,
@@ -45,7 +45,7 @@ export function coveringTable(
     applicants,
     applicants.map((_, row) => row % space.programs.rowCount),
   );
-  const blank: Column = numberColumn(new Int32Array(applicants.length));
+  const blank = numberColumn(new Int32Array(applicants.length));
   for (const name of columnsIn(formula.outcome.expression))
     if (!table.columns.has(name)) table = withColumn(table, name, blank);
   return table;

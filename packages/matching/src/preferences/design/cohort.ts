@@ -1,12 +1,4 @@
-import {
-  AdmError,
-  type Column,
-  type Data,
-  type Market,
-  type MarketTable,
-  Table,
-  toTable,
-} from "@adm/core";
+import { AdmError, type Data, type Market, type MarketTable, Table, toTable } from "@adm/core";
 import {
   faultAt,
   Faults,
@@ -55,7 +47,7 @@ export function readCohort(cohort: MarketData, pairs: PairColumns = {}): CohortL
   const given = toTable(cohort.programs, { name: "programs" });
   const applications = toTable(cohort.applications, { name: "applications" });
   const hasSeats = matchColumn(given, "seats") !== undefined;
-  const none: Column = numberColumn(new Int32Array(given.rowCount));
+  const none = numberColumn(new Int32Array(given.rowCount));
   const market = createMarket(
     {
       applicants: cohort.applicants,
