@@ -58,7 +58,8 @@ export interface Frame {
   readonly omissions: Omissions;
 }
 
-function readWeights(
+/** The rows' weights, if there are any. A row with a zero or missing one is left out, and a negative one is a fault. */
+export function readWeights(
   table: Table,
   { caller, weights, rowWeights }: FrameOptions,
   omissions: Omissions,

@@ -20,7 +20,7 @@ export {
   type NewRows,
   type UnseenLevels,
 } from "./encoding";
-export type { Frame, FrameOptions } from "./frame";
+export { type Frame, type FrameOptions, readWeights } from "./frame";
 export { describeLeftOut, type LeftOut, leftOutCounts, leftOutSchema, Omissions } from "./left-out";
 export { evaluateOutcome } from "./outcome";
 export {

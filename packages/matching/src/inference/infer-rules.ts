@@ -21,6 +21,7 @@ import {
   optionsSchema,
   quote,
   repeatByCounts,
+  withColumn,
 } from "@adm/core/authoring";
 import {
   buildDesign,
@@ -71,10 +72,7 @@ function readTerms(
   pool: Pooling | undefined,
 ): { encoding: Encoding; names: string[]; columns: Float64Array[] } {
   const known = new Float64Array(offered).map((flag, c) => (records.quota[c] < 0 ? NaN : flag));
-  const table = new Table(
-    new Map(records.choices.columns).set(outcome, numberColumn(known)),
-    records.choices.source,
-  );
+  const table = withColumn(records.choices, outcome, numberColumn(known));
   const { listStart } = records.market;
   const person = repeatByCounts(listStart.subarray(1).map((end, a) => end - listStart[a]));
   const design = buildDesign(table, formula, { caller: "inferRules", person, pool });

@@ -7,6 +7,7 @@ import {
   numberColumn,
   numbersOf,
   quote,
+  withColumn,
 } from "@adm/core/authoring";
 import { createMarket, type MarketData } from "../allocation/market/create-market";
 import {
@@ -74,10 +75,7 @@ export function lacking(
 function withoutSeats(programs: Data): Table {
   const table = toTable(programs, { name: "programs" });
   const none = numberColumn(new Float64Array(table.rowCount));
-  return new Table(
-    new Map(table.columns).set(matchColumn(table, "seats") ?? "seats", none),
-    table.source,
-  );
+  return withColumn(table, matchColumn(table, "seats") ?? "seats", none);
 }
 
 /** Reads the tables of a market that need have no `seats` and no `score`. `inputs` are the columns to join. */

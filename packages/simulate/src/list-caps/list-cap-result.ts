@@ -30,7 +30,7 @@ export class ListCapStudy extends Printable implements ListCapResult {
   constructor(
     private readonly result: ListCapResult,
     /** `applicant`, then the program under each cap in the first draw, as `cap10`. A saved study does not keep it. */
-    readonly placements?: Table,
+    readonly placements?: Table<{ applicant: string } & Record<`cap${number}`, string | null>>,
   ) {
     super();
     this.applicants = result.applicants;

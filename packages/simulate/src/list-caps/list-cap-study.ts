@@ -143,7 +143,7 @@ function describeBeliefs(
   ];
 }
 
-function placementTable(outcomes: readonly CapOutcome[]): Table {
+function placementTable(outcomes: readonly CapOutcome[]): ListCapStudy["placements"] {
   const [{ applicantIds, programIds }] = outcomes;
   return new Table([
     ["applicant", idColumn(applicantIds)],

@@ -1,5 +1,5 @@
 import { AdmError, type Market, type MarketTable, Table, toTable } from "@adm/core";
-import { Faults, matchColumn, numberColumn, quote, suggest } from "@adm/core/authoring";
+import { Faults, matchColumn, numberColumn, quote, suggest, withColumn } from "@adm/core/authoring";
 import {
   type ColumnReference,
   compileRule,
@@ -31,8 +31,7 @@ export class RuleContext {
     const programs = market.tables?.programs;
     const given = programs ? openTable(programs) : toTable({ program: market.programIds });
     const seats = matchColumn(given, "seats") ?? "seats";
-    const columns = new Map(given.columns).set(seats, numberColumn(market.seats));
-    this.programs = new Table(columns, given.source);
+    this.programs = withColumn(given, seats, numberColumn(market.seats));
   }
 
   /** What errors call one part of the rules. */

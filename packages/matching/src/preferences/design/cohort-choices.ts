@@ -1,5 +1,5 @@
 import { AdmError, type Data } from "@adm/core";
-import { faultAt, Faults, levelsOf, numbersOf, quote } from "@adm/core/authoring";
+import { Faults, levelsOf, quote } from "@adm/core/authoring";
 import {
   buildDesign,
   columnsIn,
@@ -8,6 +8,7 @@ import {
   Omissions,
   parseFormula,
   type Pooling,
+  readWeights,
 } from "@adm/core/formula";
 import type { Choices, ChoicesOptions } from "./choices";
 import type { CohortLists } from "./cohort";
@@ -44,23 +45,6 @@ export function layOutOnCohort(
   throw new AdmError("invalid-data", `${caller}: some applicants or programs are ${fault.cause}.`);
 }
 
-function readWeights(
-  { applicants }: PairSpace,
-  column: string | undefined,
-  omissions: Omissions,
-): Float64Array {
-  if (column === undefined) return new Float64Array(applicants.rowCount).fill(1);
-  const weights = numbersOf(applicants, column);
-  const faults = new Faults();
-  weights.forEach((weight, row) => {
-    if (weight < 0 || weight === Infinity)
-      faults.add(faultAt(applicants, column, row, "a weight must be finite and not negative."));
-    else if (!(weight > 0)) omissions.add(row, weight === 0 ? "zero weight" : "missing weight");
-  });
-  faults.throwIfAny();
-  return weights;
-}
-
 function refuseUnavailable({ market }: CohortLists, { menu }: Menus): void {
   const faults = new Faults();
   const openTo = new Int32Array(market.programIds.length).fill(-1);
@@ -87,7 +71,9 @@ export function cohortChoices(
   const { market, space } = cohort;
   const { caller, cluster, available, cap = Infinity } = options;
   const omissions = new Omissions(space.applicants.rowCount);
-  const given = readWeights(space, options.weights, omissions);
+  const given =
+    readWeights(space.applicants, { caller, weights: options.weights }, omissions) ??
+    new Float64Array(space.applicants.rowCount).fill(1);
   space.forBlanks(parseFormula(formula).inputs, "applicant", (_, column, row) =>
     omissions.add(row, `missing ${column}`),
   );
