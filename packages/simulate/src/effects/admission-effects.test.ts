@@ -262,6 +262,7 @@ it("prints and saves nobody's own value, and opens format 1", async () => {
   }));
   const effects = await admissionEffects({ ...cohort, applicants }, options);
   expect(String(effects)).toContain("origin[north]");
+  expect(String(effects)).toContain("applicants who listed a treated program");
   expect(String(effects) + JSON.stringify(effects)).not.toMatch(/Atlantis|fortune|\ba\d/);
   const loaded = loadAdmissionEffects(JSON.stringify(effects));
   expect(String(loaded)).toBe(String(effects));

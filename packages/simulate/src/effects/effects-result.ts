@@ -261,7 +261,7 @@ export class AdmissionEffects extends Printable implements Model {
     const ways = `${about(atRisk.byLottery)} by lottery, ${about(atRisk.byCutoff)} near a cutoff`;
     return [
       `Effects on ${this.outcome} of admission to ${plural(this.programs.length, "program")}; standard errors ${this.errors}`,
-      `Of ${about(applicants)} applicants, ${about(atRisk.total)} were at risk (${ways}), and ${about(atRisk.offered)} of those had an offer.`,
+      `Of ${about(applicants)} applicants who listed a treated program, ${about(atRisk.total)} were at risk (${ways}), and ${about(atRisk.offered)} of those had an offer.`,
       `\n${formatTable(this.tidy())}\n`,
       takeUp && `An offer raises the share who enroll by ${inWords(takeUp)}.`,
       naive &&
