@@ -72,7 +72,7 @@ describe("estimate", () => {
     logs: values.map(() => 0),
     center: values.map(() => 0),
   });
-  const settings = { total: 1000, lambda: 1e-5, iterations: 2000, rest: async () => {} };
+  const settings = { total: 1000, lambda: 1e-5, iterations: 2000, pause: async () => {} };
 
   it("recovers a model from its exact marginals", async () => {
     const { sizes, scopes, marginal } = randomModel(3);

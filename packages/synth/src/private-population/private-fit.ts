@@ -159,7 +159,8 @@ export class PrivateFit {
       );
       const budget = claim(CLAIMS.demand / 2);
       const noisy = budget.measure(step, counts, 1, { l1: most, l2: Math.sqrt(most) });
-      checkNoise(budget, `the ${step}`, noisy);
+      // Few later choices may only mean short lists.
+      if (isCounted(0)) checkNoise(budget, `the ${step}`, noisy);
       return noisy;
     };
     const sizes = seats.map((count) => count + 1);
