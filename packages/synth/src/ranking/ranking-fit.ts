@@ -17,6 +17,7 @@ import {
   labelsOf,
   loaderOf,
   numberColumn,
+  once,
   optionsSchema,
   plural,
   Printable,
@@ -62,6 +63,8 @@ function vectorTable(
 
 /** A fitted ranking machine. Its predictions are utilities on the scale of log odds. */
 export class RankingMachine extends Printable implements Model {
+  private readonly positions = once(() => new Map(this.parts.persons.map((id, i) => [id, i])));
+
   /** @internal */
   constructor(private readonly parts: Parts) {
     super();
@@ -94,7 +97,12 @@ export class RankingMachine extends Printable implements Model {
   private vectorsOf(table: Table): Float64Array {
     const { person, persons, vectors, features, ranker } = this.parts;
     const { factors } = ranker;
-    const known = codesIn(labelsOf(table, person), persons);
+    const ids = labelsOf(table, person);
+    // Indexing all persons again would be most of the work of a prediction for one.
+    const exact = ids.labels.map((id) => this.positions().get(id));
+    const known = exact.includes(undefined)
+      ? codesIn(ids, persons)
+      : ids.codes.map((code) => exact[code] ?? -1);
     const out = featureVectors(
       ranker,
       known.includes(-1) ? encodeFeatures(features, table) : [],
