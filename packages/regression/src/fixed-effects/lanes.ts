@@ -51,13 +51,17 @@ export interface Sparse extends Pick<Links, "start" | "target"> {
   readonly weights: Float64Array;
 }
 
-/** Adds the matrix times `x` to `out`, from the last row up. With `out = x` it is a back substitution. */
+/**
+ * Adds the matrix times `x` to `out`. With `out = x` it is a back substitution, from the last row up.
+ * Otherwise it goes down the rows, which reads memory faster.
+ */
 export function addProduct(
   { start, target, weights }: Sparse,
   x: Float64Array,
   out: Float64Array,
 ): void {
-  for (let row = start.length - 2; row >= 0; row--) {
+  for (let step = 0, last = start.length - 2; step <= last; step++) {
+    const row = out === x ? last - step : step;
     // prettier-ignore
     let a = 0, b = 0, c = 0, d = 0;
     for (let k = start[row], end = start[row + 1]; k < end; k++) {

@@ -115,11 +115,10 @@ export function readRows(
     cOut[i] = factor * r;
     dOut[i] = factor * s;
   }
-  for (const further of effects.slice(2)) {
-    [aOut, bOut, cOut, dOut].forEach((out, lane) =>
-      subtractLane(further, lane, from, factors, out),
-    );
-  }
+  // A callback here would move `from` and `factors` to the heap, and slow the loop above.
+  for (const further of effects.slice(2))
+    for (const [lane, out] of [aOut, bOut, cOut, dOut].entries())
+      subtractLane(further, lane, from, factors, out);
 }
 
 function subtractLane(
