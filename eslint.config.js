@@ -57,9 +57,9 @@ export default defineConfig(
     ignores: tests,
     plugins: { adm: { rules: { "no-import-cycles": noImportCycles } } },
     rules: {
-      "adm/no-import-cycles": "warn",
+      "adm/no-import-cycles": "error",
       "no-restricted-syntax": [
-        "warn",
+        "error",
         {
           selector:
             "AssignmentExpression:not(ExpressionStatement > *, ForStatement > *, ForStatement > SequenceExpression > *)",
