@@ -1,6 +1,6 @@
 // The model behind detection and train-on-generated accuracy: Friedman's "Stochastic Gradient Boosting".
 import type { Column, Random } from "@adm/core";
-import { gather, takeColumn } from "@adm/core/authoring";
+import { gather, numberColumn, takeColumn } from "@adm/core/authoring";
 import { addScaled, logistic, mean, ranks, sum, tally } from "@adm/core/numeric";
 import { growTree, leavesOf } from "@adm/regression";
 
@@ -39,7 +39,7 @@ export async function boost(
     const values = outcome.map((value, row) => value - expected[row]);
     const rows = random.permutation(train.count).subarray(0, Math.max(train.count / 3, 1000));
     const some = (column: Column): Column => takeColumn(column, rows);
-    const tree = growTree(train.columns.map(some), some({ kind: "number", values }), TREE);
+    const tree = growTree(train.columns.map(some), some(numberColumn(values)), TREE);
     const leaves = leavesOf(tree, train.columns, train.count);
     const curvature = tally(
       leaves,

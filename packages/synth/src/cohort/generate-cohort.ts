@@ -2,6 +2,7 @@ import { AdmError, type Column, createRandom, type Random, type Seed, Table } fr
 import {
   checked,
   finiteNumber,
+  idColumn,
   labelColumn,
   numberColumn,
   numbered,
@@ -70,13 +71,6 @@ function listStarts(preset: Preset, place: Int32Array, cap: number, random: Rand
     }
   }
   return start;
-}
-
-function idColumn(labels: readonly string[]): Column {
-  return labelColumn(
-    new Int32Array(labels.length).map((_, i) => i),
-    labels,
-  );
 }
 
 function applicantTable(

@@ -1,6 +1,6 @@
 import { createRandom, type Random, type Seed, type Table, toTable } from "@adm/core";
 import { checked, finiteNumber, optionsSchema, seedOption, wholeNumber } from "@adm/core/authoring";
-import { argsort, logistic } from "@adm/core/numeric";
+import { argsort, clamp, logistic } from "@adm/core/numeric";
 import * as v from "valibot";
 
 /** Options of {@link generateCreditCohort}. */
@@ -51,7 +51,7 @@ function drawFreshman(random: Random): { freshman: Freshman; start: number; cred
     farAway: +(random.uniform() < 0.11),
     school: SCHOOLS[school],
     irregular: +(random.uniform() < 0.13),
-    grade: Math.min(100, Math.max(60, Math.round(80 + 11 * score()))),
+    grade: clamp(Math.round(80 + 11 * score()), 60, 100),
     logic: testScore(),
     reading: testScore(),
     math: testScore(),

@@ -1,5 +1,5 @@
 import type { Random } from "@adm/core";
-import { finiteArray, gather } from "@adm/core/authoring";
+import { finiteArray, gather, wholeNumber } from "@adm/core/authoring";
 import { dot, runningTotals, sum } from "@adm/core/numeric";
 import * as v from "valibot";
 import type { Field } from "../layout/layout";
@@ -107,7 +107,7 @@ export async function ctganGenerator(
 
 /** The schema of a saved CTGAN over these fields. */
 export function ctganSchema(fields: readonly Field[]): v.GenericSchema<CtganModel> {
-  const size = v.pipe(v.number(), v.integer(), v.minValue(1));
+  const size = wholeNumber(1);
   const matrix: v.GenericSchema<Matrix> = v.pipe(
     v.object({ data: v.instance(Float32Array), rows: size, width: size }),
     v.check(

@@ -1,7 +1,7 @@
 // Mode-specific normalization. A field becomes a one-hot span of its modes, and a number also gets
 // its offset within the mode, from −1 to 1. A category, a missing value and a spike are modes too.
 import type { LongCallOptions, Random } from "@adm/core";
-import { runningTotals, tally } from "@adm/core/numeric";
+import { clamp, runningTotals, sequence, tally } from "@adm/core/numeric";
 import { drawValues } from "../layout/decode";
 import { type Field, MISSING } from "../layout/layout";
 import { assignComponents } from "../mixture/em";
@@ -74,7 +74,7 @@ export async function normalize(
 ): Promise<Normalized> {
   const { lows, highs, ordered } = field;
   const counts = tally(column, lows.length);
-  const used = Int32Array.from(counts.keys()).filter((cell) => counts[cell] > 0);
+  const used = sequence(counts.length).filter((cell) => counts[cell] > 0);
   const isSpike = (cell: number): boolean =>
     cell === MISSING || (lows[cell] === highs[cell] && counts[cell] >= SPIKE * column.length);
   const cells = ordered && used.length > FEW_VALUES ? used.filter(isSpike) : used;
@@ -83,7 +83,7 @@ export async function normalize(
   const mode = column.map((cell) => modeOfCell[cell]);
   const offset = new Float32Array(column.length);
 
-  const rows = Int32Array.from(column.keys()).filter((row) => mode[row] < 0);
+  const rows = sequence(column.length).filter((row) => mode[row] < 0);
   const values = drawValues(
     field,
     rows.map((row) => column[row]),
@@ -101,10 +101,7 @@ export async function normalize(
   if (rows.length > 0) {
     assignComponents([values], components, random).forEach((k, i) => {
       mode[rows[i]] = cells.length + k;
-      offset[rows[i]] = Math.max(
-        -0.99,
-        Math.min(0.99, (values[i] - means[k]) / (REACH * deviations[k])),
-      );
+      offset[rows[i]] = clamp((values[i] - means[k]) / (REACH * deviations[k]), -0.99, 0.99);
     });
   }
   return {

@@ -1,4 +1,4 @@
-import { type Cell, createRandom, type Random, type Seed, type Table, toTable } from "@adm/core";
+import { createRandom, type Random, type Seed, type Table, toTable } from "@adm/core";
 import { checked, numbersOf, optionsSchema, seedOption, wholeNumber } from "@adm/core/authoring";
 import { logistic, rounded } from "@adm/core/numeric";
 import { bestSubjects, standardize } from "@adm/regression";
@@ -27,14 +27,14 @@ export interface ExamCohort {
    */
   readonly students: Table;
   /** `school`, `year`, `graduates` and `candidates`, those of them who sat the exam. */
-  readonly schools: Table;
+  readonly schools: Table<{ school: string; year: number; graduates: number; candidates: number }>;
   /** `program`, `subject`, `weight`: what each elective counts for in each program. */
-  readonly subjectWeights: Table;
+  readonly subjectWeights: Table<{ program: string; subject: string; weight: number }>;
   /** The students as their schools recorded them, for `linkRecords`: shuffled, and 3% at another address. */
   readonly register: Table;
 }
 
-function subjectWeightsTable(): Table {
+function subjectWeightsTable(): ExamCohort["subjectWeights"] {
   return toTable(
     PROGRAMS.flatMap(({ name, track, favored }) =>
       TRACKS[track].electives.map((subject) => {
@@ -108,7 +108,7 @@ export function generateExamCohort(options: ExamCohortOptions = {}): ExamCohort 
   const enrollment = drawEnrollment(scale, random);
   const schools = Array.from(enrollment[0], (_, index) => drawSchool(index, random));
   const students: Student[] = [];
-  const schoolYears: Record<string, Cell>[] = [];
+  const schoolYears: ReturnType<ExamCohort["schools"]["toRows"]> = [];
   const seats = enrollment.map((counts, period) =>
     schools.flatMap((school, index) => {
       const candidates = counts[index];

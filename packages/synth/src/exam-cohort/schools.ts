@@ -1,5 +1,5 @@
 import type { Random } from "@adm/core";
-import { runningTotals } from "@adm/core/numeric";
+import { clamp, runningTotals } from "@adm/core/numeric";
 import { SCHOOL_EFFECTS, SCHOOLS, YEARS } from "./calibration";
 
 /** What a school's students share. */
@@ -26,7 +26,7 @@ export function drawSchool(index: number, random: Random): School {
     intake,
     grading: YEARS.map(() => grading + 0.09 * random.normal()),
     coaching: YEARS.map(() => lasting + SCHOOL_EFFECTS.yearly * random.normal()),
-    takeUp: Math.min(0.98, Math.max(0.3, takeUp)),
+    takeUp: clamp(takeUp, 0.3, 0.98),
   };
 }
 

@@ -1,5 +1,5 @@
 import type { Cell, Random } from "@adm/core";
-import { logistic, rounded } from "@adm/core/numeric";
+import { clamp, logistic, rounded } from "@adm/core/numeric";
 import { FEMALE, LUCK, PARENTS, PROGRAMS, SUBJECTS, TRACKS, YEARS } from "./calibration";
 import type { School } from "./schools";
 
@@ -21,7 +21,7 @@ export interface Student {
 
 /** A whole grade from 5 to 10, from a standard score. */
 function gradeOf(score: number): number {
-  return Math.min(10, Math.max(5, Math.round(6.75 + 1.45 * score)));
+  return clamp(Math.round(6.75 + 1.45 * score), 5, 10);
 }
 
 function drawParents(

@@ -9,6 +9,7 @@ import {
   numbersOf,
 } from "@adm/core/authoring";
 import {
+  clamp,
   countBelow,
   mean,
   rounded,
@@ -98,7 +99,7 @@ export function encodeFeatures(features: readonly Feature[], table: Table): Term
     for (let row = 0; row < numbers.length; row++) {
       const z = (numbers[row] - center) / scale;
       if (edges) codes[row] = Number.isFinite(z) ? countBelow(edges, z) : width - 1;
-      else if (Number.isFinite(z)) values[row] = Math.max(-FURTHEST, Math.min(FURTHEST, z));
+      else if (Number.isFinite(z)) values[row] = clamp(z, -FURTHEST, FURTHEST);
     }
     return edges ? { width, codes } : { width: 1, values };
   });

@@ -19,6 +19,7 @@ import {
   type ModelParts,
   type SaveOptions,
 } from "@adm/core/model";
+import { clamp } from "@adm/core/numeric";
 import * as v from "valibot";
 import type { Term } from "./features";
 import { fitsWidths, type Machine, machineSchema, MOST_FACTORS, sideOf } from "./machine";
@@ -99,7 +100,7 @@ export function predictTerms(
   rowCount: number,
 ): Float64Array {
   return sideOf(machine, terms, rowCount).effect.map((effect) =>
-    Math.min(Math.max(machine.intercept + effect, range[0]), range[1]),
+    clamp(machine.intercept + effect, range[0], range[1]),
   );
 }
 

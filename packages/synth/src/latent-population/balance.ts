@@ -1,7 +1,7 @@
 // Who gets in turns on how many ask for each program, how high, and who they are. Real counts already
 // hold one year's chance. Drawing lists independently would add that chance a second time, and so crowd
 // the market. Instead each list leans toward whatever has fallen behind its real share so far.
-import { sum } from "@adm/core/numeric";
+import { clamp, sum } from "@adm/core/numeric";
 import { chanceAt, resultAt, RESULTS, UNPLACED } from "./clearing";
 import { CAPS, type Demand, groupOf, listingsOf, type People, traitsOf } from "./demand";
 
@@ -70,7 +70,7 @@ export class Balance {
   ) {
     this.biases = plainBiases.slice();
     // A small cohort has little time to make up for chance, and can afford more.
-    this.candidates = Math.max(3, Math.min(30, Math.round(CANDIDATES / people.priorities.length)));
+    this.candidates = clamp(Math.round(CANDIDATES / people.priorities.length), 3, 30);
     this.levels = traitsOf(people).map(({ codes }) => codes);
     this.listed = new Tally(listingsOf(demand), scale, GAINS.listed);
     this.places = demand.places.map((counts) => new Tally(counts, scale, GAINS.place));

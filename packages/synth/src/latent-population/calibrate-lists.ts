@@ -1,6 +1,6 @@
 // Simulated moments: draw lists, compare them with the real ones, and move the model toward those.
 import type { Random } from "@adm/core";
-import { mean, sum } from "@adm/core/numeric";
+import { clamp, mean, sum } from "@adm/core/numeric";
 import { lengthsOf, type Lists } from "../lists/lists";
 import { type Demand, listingsOf } from "./demand";
 import {
@@ -58,7 +58,7 @@ function matchMoments(
   }
   const V = drawn.variance(TERM.standing);
   const squared = (1 + pulls.lean) ** 2 - (goal.variance(TERM.standing) - V) / (L * V * V);
-  if (Number.isFinite(squared)) pulls.lean = Math.sqrt(Math.max(0, Math.min(1, squared))) - 1;
+  if (Number.isFinite(squared)) pulls.lean = Math.sqrt(clamp(squared, 0, 1)) - 1;
 }
 
 /**
@@ -85,7 +85,7 @@ export function* calibrate(
     .filter((i) => lengths[i] > 0)
     .subarray(0, Math.ceil(PAIRS / P));
   const choices = people.reduce((total, i) => total + lengths[i], 0);
-  const repeats = Math.ceil(Math.min(Math.max(DRAWS_PER_PROGRAM * P, 100_000), 300_000) / choices);
+  const repeats = Math.ceil(clamp(DRAWS_PER_PROGRAM * P, 100_000, 300_000) / choices);
   const leanVariance = mean(Float64Array.from(people, (i) => leanOf(reach, tastes.own, i) ** 2));
 
   const terms = new Float64Array(P * ORDER_SLOPES);

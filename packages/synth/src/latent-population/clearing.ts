@@ -1,6 +1,7 @@
 // A smooth stand-in for the matching. Someone with priority s who comes to program j is admitted with
 // odds exp(s) × oⱼ, and they come if all their higher choices turned them down. Each oⱼ falls until the
 // program is no longer overfull.
+import { clamp } from "@adm/core/numeric";
 import type { Lists } from "../lists/lists";
 
 /** The search stops after this many rounds, or once the programs are over or under by this share of the applicants. */
@@ -51,10 +52,7 @@ export function clear(
     for (let j = 0; j < odds.length; j++) {
       const excess = admitted[j] - seats[j];
       if (odds[j] < OPEN)
-        odds[j] = Math.min(
-          OPEN,
-          odds[j] * Math.exp(-Math.max(-1, Math.min(1, excess / (slopes[j] + 1e-9)))),
-        );
+        odds[j] = Math.min(OPEN, odds[j] * Math.exp(-clamp(excess / (slopes[j] + 1e-9), -1, 1)));
       else if (excess > 0) odds[j] = Math.min(OPEN / 2, (seats[j] + 1e-3) / excess);
     }
   }

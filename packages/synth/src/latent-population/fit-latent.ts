@@ -1,6 +1,6 @@
 import { createRandom, type LongCallOptions, type Random, type Seed, Table } from "@adm/core";
 import { labelColumn, numberColumn, pacer } from "@adm/core/authoring";
-import { tally } from "@adm/core/numeric";
+import { clamp, tally } from "@adm/core/numeric";
 import { encodeFeatures, learnFeatures, type Term } from "../factorization/features";
 import { lengthsOf } from "../lists/lists";
 import { type RankingOptions, rankingSettings } from "../ranking/options";
@@ -168,7 +168,7 @@ export async function fitLatent(
     minCount,
   );
   const mayList = mayListIn(restrictions, applicants);
-  const epochs = Math.max(8, Math.min(30, Math.round(VISITED_CHOICES / lists.program.length)));
+  const epochs = clamp(Math.round(VISITED_CHOICES / lists.program.length), 8, 30);
   const trained = await trainRanker({
     lists,
     items: P,

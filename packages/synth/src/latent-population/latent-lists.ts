@@ -3,10 +3,11 @@
 // a small logit of the order among the listed then sorts them.
 import type { Random } from "@adm/core";
 import { once } from "@adm/core/authoring";
+import { dotAt } from "@adm/core/numeric";
 import { type Lists, sortByUtility } from "../lists/lists";
 import { Urn } from "../lists/urn";
 import type { Ranker } from "../ranking/trainer";
-import { affinity, itemUtilities } from "../ranking/utilities";
+import { itemUtilities } from "../ranking/utilities";
 import type { Balance } from "./balance";
 import { leanOf, type Reach } from "./reach";
 
@@ -57,14 +58,14 @@ export function orderTerms(
   at: number,
 ): void {
   out[at] = biases[j];
-  out[at + 1] = affinity(tastes.explained, i * factors, vectors, j * factors, factors);
-  out[at + 2] = affinity(tastes.own, i * factors, vectors, j * factors, factors);
+  out[at + 1] = dotAt(tastes.explained, i * factors, vectors, j * factors, factors);
+  out[at + 2] = dotAt(tastes.own, i * factors, vectors, j * factors, factors);
   out[at + 3] = tastes.strength[i] * reach.standing[j];
 }
 
 /** The utility by which program `j` is ordered, given its terms from `terms[at]` on. */
 export function orderUtility(order: Order, j: number, terms: Float64Array, at: number): number {
-  return order[j] + affinity(order, order.length - ORDER_SLOPES, terms, at, ORDER_SLOPES);
+  return order[j] + dotAt(order, order.length - ORDER_SLOPES, terms, at, ORDER_SLOPES);
 }
 
 /** What shapes lists beside tastes. */

@@ -1,10 +1,10 @@
 // Who gets in turns on how closely strong applicants and selective programs go together. A ranking
 // machine spends its factors on all tastes alike and gets that only roughly, so it has its own term.
 import { gather, matchColumn, numbersOf } from "@adm/core/authoring";
-import { dot, mean, standardDeviation, sum, tally } from "@adm/core/numeric";
+import { dot, dotAt, mean, standardDeviation, sum, tally } from "@adm/core/numeric";
 import { ols } from "@adm/regression";
 import type { Ranker } from "../ranking/trainer";
-import { affinity, factorColumns } from "../ranking/utilities";
+import { factorColumns } from "../ranking/utilities";
 import type { PairedRows } from "../lists/read-cohort";
 
 const PEOPLE_PER_FACTOR = 20;
@@ -22,13 +22,13 @@ export interface Reach {
 export function strengthsOf(direction: Float64Array, explained: Float64Array): Float64Array {
   const factors = direction.length - 1;
   return new Float64Array(explained.length / factors).map(
-    (_, i) => direction[factors] + affinity(explained, i * factors, direction, 0, factors),
+    (_, i) => direction[factors] + dotAt(explained, i * factors, direction, 0, factors),
   );
 }
 
 /** How much person `i`'s own taste rises with a program's standing. */
 export function leanOf({ slopes }: Reach, own: Float64Array, i: number): number {
-  return affinity(own, i * slopes.length, slopes, 0, slopes.length);
+  return dotAt(own, i * slopes.length, slopes, 0, slopes.length);
 }
 
 /** The mean of the known values in each group; NaN where there are none. */

@@ -2,7 +2,7 @@
 // a table of an applicant's column by a program's column in which much of the expected demand is absent.
 import type { Table } from "@adm/core";
 import { codesIn, labelsOf, levelsOf } from "@adm/core/authoring";
-import { sum, tally } from "@adm/core/numeric";
+import { sequence, sum, tally } from "@adm/core/numeric";
 import * as v from "valibot";
 import type { Pairs } from "../lists/lists";
 
@@ -59,7 +59,7 @@ function restrictionOf(
     lastPerson[cell] = person;
   }
   const isOpen = (cell: number): boolean => people[cell] >= minCount;
-  const cells = Int32Array.from(counts.keys());
+  const cells = sequence(counts.length);
   const [rowOf, columnOf] = [
     cells.map((cell) => Math.floor(cell / width)),
     cells.map((cell) => cell % width),

@@ -4,6 +4,7 @@
 import type { Random } from "@adm/core";
 import { finiteArray, finiteNumber, groupRows, wholeNumber } from "@adm/core/authoring";
 import {
+  clamp,
   countBelow,
   mean,
   normalCdf,
@@ -69,10 +70,7 @@ export function scaleOf(y: Float64Array, person: Int32Array, minCount: number): 
   const [low, high] = [bound(-1), bound(1)].sort((a, b) => a - b);
   const places = Math.min(
     decimals,
-    1 -
-      Math.floor(
-        Math.log10(standardDeviation(y.map((value) => Math.min(Math.max(value, low), high))) || 1),
-      ),
+    1 - Math.floor(Math.log10(standardDeviation(y.map((value) => clamp(value, low, high))) || 1)),
   );
   const [min, max] = [
     Math.ceil(low * 10 ** places - 1e-9),
@@ -133,7 +131,7 @@ export function fitSpread(
     for (const [m, rank] of ranks(residuals).entries())
       luck[members[m]] = normalQuantile((rank - 0.5) / members.length);
     residuals.sort();
-    const count = Math.max(2, Math.min(QUANTILES, Math.floor(members.length / minCount)));
+    const count = clamp(Math.floor(members.length / minCount), 2, QUANTILES);
     // Means of slices stand for the quantiles, each of which would be one person's residual.
     const cut = (k: number): number => Math.round((k * members.length) / count);
     return new Float64Array(count).map((_, k) => mean(residuals.subarray(cut(k), cut(k + 1))));
@@ -148,14 +146,14 @@ export function valueAt({ values, edges, bands }: Spread, predicted: number, luc
   if (values) return values[Math.min(countBelow(band, share), values.length - 1)];
   const residual = sortedQuantile(
     band,
-    Math.min(Math.max((share * band.length - 0.5) / (band.length - 1), 0), 1),
+    clamp((share * band.length - 0.5) / (band.length - 1), 0, 1),
   );
   return predicted + residual;
 }
 
 /** The nearest value that the scale allows. */
 export function onScale({ values, min, max, decimals }: Scale, value: number): number {
-  return values ? value : rounded(Math.min(Math.max(value, min), max), decimals);
+  return values ? value : rounded(clamp(value, min, max), decimals);
 }
 
 export function spreadSchema(): v.GenericSchema<Spread> {

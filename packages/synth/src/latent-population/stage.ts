@@ -2,14 +2,13 @@
 // applicant, the program and the place in the list, plus luck.
 import type { LongCallOptions, Random } from "@adm/core";
 import { finiteArray, finiteNumber, gather } from "@adm/core/authoring";
-import { mean, standardDeviation, tally } from "@adm/core/numeric";
+import { clamp, dotAt, mean, sequence, standardDeviation, tally } from "@adm/core/numeric";
 import * as v from "valibot";
 import { takeTerm, type Term } from "../factorization/features";
 import { fitMachine } from "../factorization/fit-machine";
 import { fitsWidths, type Machine, machineSchema, sideOf } from "../factorization/machine";
 import { normals } from "../lists/generated";
 import type { Pairs } from "../lists/lists";
-import { affinity } from "../ranking/utilities";
 import { inUnits, programUnits, type Units } from "./program-units";
 import { fitSpread, onScale, scaleOf, type Spread, spreadSchema, valueAt } from "./spread";
 
@@ -70,15 +69,14 @@ function predictPairs(machine: Machine, sides: Sides, pairs: Pairs): Float64Arra
   const { factors, intercept } = machine;
   const { applicant, program } = pairs;
   const place = placesOf(pairs, sides);
-  const identity = (length: number): Int32Array => new Int32Array(length).map((_, k) => k);
   const places = place.reduce((most, at) => Math.max(most, at + 1), 0);
-  const own: Term = { width: sides.programCount, codes: identity(sides.programCount) };
+  const own: Term = { width: sides.programCount, codes: sequence(sides.programCount) };
   const a = sideOf(machine, sides.applicants, sides.applicantCount);
   const p = sideOf(machine, [...sides.programs, own], sides.programCount, sides.applicants.length);
   const first = sides.applicants.length + sides.programs.length + 1;
   const r = sideOf(
     machine,
-    placeTerms(identity(places)).slice(0, machine.terms.length - first),
+    placeTerms(sequence(places)).slice(0, machine.terms.length - first),
     places,
     first,
   );
@@ -86,9 +84,9 @@ function predictPairs(machine: Machine, sides: Sides, pairs: Pairs): Float64Arra
   for (let c = 0; c < out.length; c++) {
     const [i, j, k] = [applicant[c] * factors, program[c] * factors, place[c] * factors];
     const products =
-      affinity(a.vector, i, p.vector, j, factors) +
-      affinity(a.vector, i, r.vector, k, factors) +
-      affinity(p.vector, j, r.vector, k, factors);
+      dotAt(a.vector, i, p.vector, j, factors) +
+      dotAt(a.vector, i, r.vector, k, factors) +
+      dotAt(p.vector, j, r.vector, k, factors);
     out[c] =
       intercept + a.effect[applicant[c]] + p.effect[program[c]] + r.effect[place[c]] + products;
   }
@@ -118,7 +116,7 @@ function sharedLuck(
     }
     personal[i] = luck[row];
   });
-  return { shared: squares > 0 ? Math.min(Math.max(products / squares, 0), 1) : 1, personal };
+  return { shared: squares > 0 ? clamp(products / squares, 0, 1) : 1, personal };
 }
 
 /** A machine fitted to the values `z`, which are in `units` if there are any. */
@@ -141,7 +139,7 @@ export async function fitStage(
   const pairs = takePairs(all, at);
   const raw = gather(values, at);
   const scale = scaleOf(raw, pairs.applicant, minCount);
-  const y = raw.map((value) => Math.min(Math.max(value, scale.min), scale.max));
+  const y = raw.map((value) => clamp(value, scale.min, scale.max));
   const chosen = new Uint8Array(sides.applicantCount).map(() =>
     Number(random.uniform() * y.length < MOST_ROWS),
   );

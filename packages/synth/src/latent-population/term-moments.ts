@@ -1,3 +1,5 @@
+import { clamp } from "@adm/core/numeric";
+
 const LONGEST_STEP = 0.5;
 
 /** The means of some terms of utility over many lists: among all their choices, and at the first. */
@@ -38,7 +40,7 @@ export class TermMoments {
   stepsTo(goal: TermMoments, t: number): { listed: number; first: number } {
     const variance = this.variance(t);
     const step = (gap: number): number =>
-      variance > 1e-12 ? Math.max(-LONGEST_STEP, Math.min(LONGEST_STEP, gap / variance)) : 0;
+      variance > 1e-12 ? clamp(gap / variance, -LONGEST_STEP, LONGEST_STEP) : 0;
     return {
       listed: step(goal.listed[t] / goal.choices - this.listed[t] / this.choices),
       first: step(goal.first[t] / goal.lists - this.first[t] / this.lists),

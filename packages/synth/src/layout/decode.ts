@@ -1,5 +1,6 @@
 import { type Column, type Random, Table } from "@adm/core";
 import { labelColumn, numberColumn } from "@adm/core/authoring";
+import { sequence } from "@adm/core/numeric";
 import {
   calendarFor,
   type Field,
@@ -70,15 +71,13 @@ export function fieldColumn(
   return calendarFor(format)?.writeColumn(values) ?? numberColumn(values);
 }
 
-function idColumn({ prefix, first }: IdColumn, length: number): Column {
-  const codes = new Int32Array(length).map((_, row) => row);
-  if (prefix === null)
-    return { kind: "number", values: Float64Array.from(codes).map((row) => first + row) };
-  return {
-    kind: "text",
+function newIdColumn({ prefix, first }: IdColumn, length: number): Column {
+  const codes = sequence(length);
+  if (prefix === null) return numberColumn(Float64Array.from(codes).map((row) => first + row));
+  return labelColumn(
     codes,
-    labels: Array.from({ length }, (_, row) => prefix + (first + row)),
-  };
+    Array.from({ length }, (_, row) => prefix + (first + row)),
+  );
 }
 
 /** The fields' values as a table with the original columns and new ids. */
@@ -88,7 +87,7 @@ export function decodedTable(
 ): Table {
   const columns = new Map<string, Column>([
     ...fields.map((field, j): [string, Column] => [field.name, fieldColumn(field, values[j])]),
-    ...ids.map((id): [string, Column] => [id.name, idColumn(id, values[0].length)]),
+    ...ids.map((id): [string, Column] => [id.name, newIdColumn(id, values[0].length)]),
   ]);
   return new Table(columnNames.map((name) => [name, columns.get(name)!]));
 }

@@ -1,7 +1,7 @@
 // Cuts a column into cells from its public domain, for a private fit.
 import type { Table } from "@adm/core";
 import { levelsAlone } from "@adm/core/authoring";
-import { tally } from "@adm/core/numeric";
+import { clamp, tally } from "@adm/core/numeric";
 import type { Bounds, Levels } from "../privacy/domain";
 import { binOf } from "../privacy/histogram";
 import type { NoiseBudget } from "../privacy/noise-budget";
@@ -17,7 +17,7 @@ const MOST_DECIMALS = 6;
 
 /** The most decimal places at which every step within the bounds is an exact whole number. */
 function finestDecimals({ min, max }: Bounds): number {
-  return Math.min(300, Math.max(0, 15 - Math.ceil(Math.log10(Math.max(-min, max)))));
+  return clamp(15 - Math.ceil(Math.log10(Math.max(-min, max))), 0, 300);
 }
 
 /** The decimal places that a clear number of rows need, from a noisy count of rows by places. */

@@ -1,5 +1,5 @@
 // Finds columns that are weighted sums of others, such as a total of points.
-import { cholesky, crossProduct, mean, solveCholesky } from "@adm/core/numeric";
+import { cholesky, crossProduct, mean, sequence, solveCholesky } from "@adm/core/numeric";
 import { fromSteps, type LinearRule, type Lookup } from "./layout";
 import type { Encoded } from "./lookups";
 
@@ -50,7 +50,7 @@ export function findLinearRules(
   const used = [...columns.keys()].filter(
     (j) => values[j].filter(Number.isNaN).length < 0.2 * values[j].length,
   );
-  const rows = Int32Array.from(columns[0].cells.keys()).filter((row) =>
+  const rows = sequence(columns[0].cells.length).filter((row) =>
     used.every((j) => !Number.isNaN(values[j][row])),
   );
   const size = used.length;

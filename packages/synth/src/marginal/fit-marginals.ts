@@ -3,7 +3,7 @@
 // with noise, refit, and repeat. The data is read only inside `budget.measure` and `budget.choose`.
 import type { LongCallOptions, Random } from "@adm/core";
 import { pacer } from "@adm/core/authoring";
-import { mean, sum, tally } from "@adm/core/numeric";
+import { clamp, mean, sum, tally } from "@adm/core/numeric";
 import type { Field } from "../layout/layout";
 import type { Bounds, Levels } from "../privacy/domain";
 import type { NoiseBudget } from "../privacy/noise-budget";
@@ -138,16 +138,14 @@ export async function fitMarginals(
   // More rounds pay where the rows stand well clear of the noise.
   const clearance =
     fields.length > 1 ? total / budget.deviationAt(budget.left / fields.length, maxRows) : 0;
-  const rounds = Math.round(
-    (fields.length - 1) * Math.max(1, Math.min(3, Math.sqrt(clearance) / 12)),
-  );
+  const rounds = Math.round((fields.length - 1) * clamp(Math.sqrt(clearance) / 12, 1, 3));
   const share = budget.left / rounds;
   const deviation =
     rounds > 0 ? Math.max(0.5, budget.deviationAt((1 - CHOICE_SHARE) * share, maxRows)) : 1;
   const step = pacer(options, "marginal", rounds);
   const pause = pacer({ signal: options.signal }, "estimate", 1);
   const fitting = { total, lambda: SHRINKAGE / deviation, iterations: 25, pause: () => pause(0) };
-  const drawCount = Math.round(Math.max(4000, Math.min(30_000, total)));
+  const drawCount = Math.round(clamp(total, 4000, 30_000));
   for (let round = 1; round <= rounds; round++) {
     const drawn = (await estimate(marginals, sizes, fitting)).draw(drawCount, random);
     const measured = marginals.map(({ scope }) => scope);

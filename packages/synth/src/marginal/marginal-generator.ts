@@ -1,5 +1,5 @@
 import type { Random } from "@adm/core";
-import { finiteArray, groupRows } from "@adm/core/authoring";
+import { finiteArray, groupRows, wholeNumber } from "@adm/core/authoring";
 import { runningTotals, tally } from "@adm/core/numeric";
 import * as v from "valibot";
 import type { Field } from "../layout/layout";
@@ -54,7 +54,7 @@ export function marginalSchema(
   fields: readonly Field[],
   chosen: number,
 ): v.GenericSchema<MarginalModel> {
-  const whole = v.pipe(v.number(), v.integer(), v.minValue(0));
+  const whole = wholeNumber();
   const shape: v.GenericSchema<MarginalModel> = v.object({
     states: v.array(
       v.object({ count: whole, stateOfCell: v.instance(Int32Array), shares: finiteArray() }),

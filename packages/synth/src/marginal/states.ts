@@ -1,5 +1,5 @@
 // Groups a field's cells into the few states that the model tells apart, from noisy counts alone.
-import { sortedOrder, sum, tally } from "@adm/core/numeric";
+import { clamp, sortedOrder, sum, tally } from "@adm/core/numeric";
 import { type Field, MISSING } from "../layout/layout";
 import type { Noisy } from "../privacy/noise-budget";
 
@@ -63,7 +63,7 @@ export function statesOf(
     values.map((value, cell) => (cell === MISSING && !setAside ? -total : value)),
     total,
   ).map((count) => count + floor);
-  const ranges = Math.max(4, Math.min(32, Math.sqrt(total / deviation) * 0.7));
+  const ranges = clamp(Math.sqrt(total / deviation) * 0.7, 4, 32);
   const grouped = field.ordered
     ? rangeStates(counts, total / ranges)
     : levelStates(counts, 2 * deviation);

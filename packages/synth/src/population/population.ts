@@ -11,6 +11,7 @@ import {
 } from "@adm/core";
 import {
   checked,
+  idColumn,
   labelColumn,
   numberColumn,
   numbered,
@@ -21,6 +22,7 @@ import {
   seedOption,
   tableOfRows,
   wholeNumber,
+  withColumn,
 } from "@adm/core/authoring";
 import { runningTotals } from "@adm/core/numeric";
 import * as v from "valibot";
@@ -140,10 +142,7 @@ export class Population extends Printable {
       ([name]) => ![LIST_LENGTH, CLUSTER, ENROLLED].includes(name),
     );
     return {
-      applicants: new Table(
-        [["applicant", labelColumn(Int32Array.from(ids.keys()), ids)], ...attributes],
-        { name: "applicants" },
-      ),
+      applicants: new Table([["applicant", idColumn(ids)], ...attributes], { name: "applicants" }),
       programs: seats === "same" ? programs : withScaledSeats(programs, n / this.size),
       applications: new Table(
         [...keys, ["rank", numberColumn(position.map((at) => at + 1))], ...generated.applications],
@@ -192,11 +191,9 @@ export class Population extends Printable {
 function withScaledSeats(programs: Table, scale: number): Table {
   const { seats, seatsColumn } = readPrograms(programs);
   const upTo = runningTotals(seats).map((total) => Math.round(total * scale));
-  return new Table(
-    new Map(programs.columns).set(
-      seatsColumn,
-      numberColumn(upTo.map((total, j) => total - (upTo[j - 1] ?? 0))),
-    ),
-    programs.source,
+  return withColumn(
+    programs,
+    seatsColumn,
+    numberColumn(upTo.map((total, j) => total - (upTo[j - 1] ?? 0))),
   );
 }

@@ -3,6 +3,7 @@ import {
   checked,
   finiteNumber,
   formatNumber,
+  formatPercent,
   longCallEntries,
   optionsSchema,
   pacer,
@@ -36,7 +37,7 @@ export class PrivacyAudit extends Printable {
   }
 
   override toString(): string {
-    const basis = `${formatNumber(100 * this.level)}% confidence, ${plural(this.replicates, "run")} on each data set`;
+    const basis = `${formatPercent(this.level)} confidence, ${plural(this.replicates, "run")} on each data set`;
     return `ε is at least ${formatNumber(this.lower, 3)} (${basis})`;
   }
 }

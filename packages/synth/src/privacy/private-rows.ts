@@ -9,6 +9,7 @@ import {
   numbersAlone,
   wholeNumber,
 } from "@adm/core/authoring";
+import { clamp } from "@adm/core/numeric";
 import * as v from "valibot";
 import type { Bounds } from "./domain";
 import { SecureRandom } from "./secure-random";
@@ -104,6 +105,6 @@ export function boundRows(table: Table, { person, maxRows = 1 }: PersonOptions):
 /** A column clamped to its bounds, with NaN for whatever is no finite number. */
 export function clampedNumbers(table: Table, name: string, { min, max }: Bounds): Float64Array {
   return numbersAlone(table, name, { min, max }).map((value) =>
-    Number.isFinite(value) ? Math.min(max, Math.max(min, value)) : NaN,
+    Number.isFinite(value) ? clamp(value, min, max) : NaN,
   );
 }

@@ -1,5 +1,6 @@
 import type { ColumnName, Data } from "@adm/core";
 import { formatNumber, quote } from "@adm/core/authoring";
+import { clamp } from "@adm/core/numeric";
 import { boundsOf } from "./domain";
 import type { Guarantee } from "./noise-budget";
 import { clampedNumbers } from "./private-rows";
@@ -39,7 +40,7 @@ function stepSum(values: Float64Array, center: number, reach: number): [number, 
   let count = 0;
   for (const value of values) {
     if (Number.isNaN(value)) continue;
-    sum += Math.max(-STEPS, Math.min(STEPS, Math.round(((value - center) / reach) * STEPS)));
+    sum += clamp(Math.round(((value - center) / reach) * STEPS), -STEPS, STEPS);
     count++;
   }
   return [sum, count];
@@ -99,8 +100,8 @@ export function privateMean<D extends Data>(
   const count = budget.measure("count", [rowCount], 0.5, settings.maxRows);
   checkNoise(budget, `those with a number in ${quote(column)}`, count);
   const size = Math.max(1, count.values[0]);
-  const offset = Math.max(-1, Math.min(1, sum.values[0] / STEPS / size));
+  const offset = clamp(sum.values[0] / STEPS / size, -1, 1);
   const spread = Math.hypot(sum.deviation / STEPS, offset * count.deviation) / size;
-  const mean = Math.min(bounds.max, Math.max(bounds.min, center + offset * reach));
+  const mean = clamp(center + offset * reach, bounds.min, bounds.max);
   return new PrivateEstimate(mean, reach * Math.min(1, spread), budget.guarantee);
 }

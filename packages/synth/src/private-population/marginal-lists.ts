@@ -4,7 +4,7 @@
 // with noise, and refits. The data is read only inside `budget.choose` and `budget.measure`.
 import type { Random } from "@adm/core";
 import { finiteArray, wholeNumber } from "@adm/core/authoring";
-import { sum, tally } from "@adm/core/numeric";
+import { clamp, sum, tally } from "@adm/core/numeric";
 import * as v from "valibot";
 import { Urn } from "../lists/urn";
 import type { NoiseBudget, Noisy } from "../privacy/noise-budget";
@@ -165,7 +165,7 @@ function refit(
     const ratios = withRowTotals(target, got, width).map((count, at) =>
       Math.min((count + 1) / (got[at] + 1), MOST_GROWTH),
     );
-    factors.set(ratios.map((ratio, at) => Math.min(Math.max(factors[at] * ratio, 1e-9), 1e9)));
+    factors.set(ratios.map((ratio, at) => clamp(factors[at] * ratio, 1e-9, 1e9)));
     for (let c = 0; c < weights.length; c++) if (cells[c] >= 0) weights[c] *= ratios[cells[c]];
   };
   const cells = model.tables.map((table) => crossCodes(simulated, programs, table));

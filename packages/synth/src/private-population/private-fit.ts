@@ -1,6 +1,6 @@
 import { type Random, Table, take } from "@adm/core";
 import { columnOf, numbersOf, takeColumn } from "@adm/core/authoring";
-import { tally } from "@adm/core/numeric";
+import { sequence, tally } from "@adm/core/numeric";
 import type { Lists, Pairs } from "../lists/lists";
 import { type Domain, domainOf } from "../privacy/domain";
 import { NoiseBudget, type Noisy } from "../privacy/noise-budget";
@@ -87,13 +87,7 @@ export class PrivateFit {
       GENERATED,
       Math.max(GENERATED / 4, Math.ceil(LISTED_PAIRS / context.seats.length)),
     );
-    this.drawn = emptyLists(
-      take(
-        people.table,
-        new Int32Array(listed).map((_, i) => i),
-      ),
-      context.seats.length,
-    );
+    this.drawn = emptyLists(take(people.table, sequence(listed)), context.seats.length);
   }
 
   /** Fits the score at each person's first choice, whose band then joins their terms, and how far their other scores agree. */

@@ -13,6 +13,7 @@ import {
   codesIn,
   finiteArray,
   gather,
+  idColumn,
   labelColumn,
   labelsOf,
   loaderOf,
@@ -25,14 +26,14 @@ import {
   save,
   wholeNumber,
 } from "@adm/core/authoring";
-import { Sorter } from "@adm/core/numeric";
+import { dotAt, Sorter } from "@adm/core/numeric";
 import * as v from "valibot";
 import { encodeFeatures, type Feature, featuresSchema } from "../factorization/features";
 import { keepsPersons, type SaveMachineOptions } from "../factorization/machine-fit";
 import { fitsRanker, rankerSchema } from "./options";
 import { featureVectors } from "./train-ranker";
 import type { Ranker } from "./trainer";
-import { affinity, factorColumns, itemUtilities } from "./utilities";
+import { factorColumns, itemUtilities } from "./utilities";
 
 const KIND = "ranking-machine";
 
@@ -58,7 +59,7 @@ function vectorTable(
     `factor${f + 1}`,
     numberColumn(values),
   ]);
-  return [[name, labelColumn(Int32Array.from(ids.keys()), ids)], ...factors];
+  return [[name, idColumn(ids)], ...factors];
 }
 
 /** A fitted ranking machine. Its predictions are utilities on the scale of log odds. */
@@ -122,7 +123,7 @@ export class RankingMachine extends Printable implements Model {
     const persons = this.vectorsOf(table);
     const item = codesIn(labelsOf(table, this.parts.item), this.parts.items);
     return new Float64Array(item).map((j, row) =>
-      j < 0 ? NaN : biases[j] + affinity(persons, row * factors, vectors, j * factors, factors),
+      j < 0 ? NaN : biases[j] + dotAt(persons, row * factors, vectors, j * factors, factors),
     );
   }
 

@@ -1,3 +1,4 @@
+import { dotAt } from "@adm/core/numeric";
 import type { Ranker } from "./trainer";
 
 /** Writes the utility of every item, for the person whose vector starts at `persons[from]`, to `out`. */
@@ -24,20 +25,7 @@ export function itemUtilities(
     out[j + 3] = d;
   }
   for (; j < out.length; j++)
-    out[j] = biases[j] + affinity(persons, from, vectors, j * factors, factors);
-}
-
-/** The product of the vectors of `size` numbers at `a[i]` and `b[j]`. */
-export function affinity(
-  a: Float64Array,
-  i: number,
-  b: Float64Array,
-  j: number,
-  size: number,
-): number {
-  let total = 0;
-  for (let f = 0; f < size; f++) total += a[i + f] * b[j + f];
-  return total;
+    out[j] = biases[j] + dotAt(persons, from, vectors, j * factors, factors);
 }
 
 /** Vectors that lie one after another, as a column for each of their `size` factors. */

@@ -1,6 +1,7 @@
 // Turns the `where` of a sample into what each cell is allowed to give.
 import { AdmError, type Random, type SampleOptions } from "@adm/core";
 import { optionsSchema, quote, suggest } from "@adm/core/authoring";
+import { sum } from "@adm/core/numeric";
 import * as v from "valibot";
 import { isNumeric } from "../layout/dates";
 import { drawBetween } from "../layout/decode";
@@ -69,7 +70,7 @@ export class Condition {
       );
       return { intervals, shares };
     });
-    this.shares = Float64Array.from(this.parts, ({ shares }) => shares.reduce((a, b) => a + b, 0));
+    this.shares = Float64Array.from(this.parts, ({ shares }) => sum(shares));
     if (this.shares.some((share) => share > 0)) return;
     const hint = typeof wanted === "string" ? suggest(wanted, field.labels) : "";
     const message = `"where": no generated row can have ${JSON.stringify(wanted)} in column ${quote(field.name)}. ${hint}`;

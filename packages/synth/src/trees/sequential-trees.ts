@@ -2,7 +2,7 @@
 // row (Reiter, "Using CART to Generate Partially Synthetic Public Use Microdata"; Nowok, Raab and
 // Dibben, "synthpop: Bespoke Creation of Synthetic Data in R"). Leaves keep counts of cells, not rows.
 import type { Column, LongCallOptions, Random } from "@adm/core";
-import { gather, groupRows, pacer } from "@adm/core/authoring";
+import { gather, groupRows, labelColumn, numberColumn, pacer } from "@adm/core/authoring";
 import { runningTotals, tally } from "@adm/core/numeric";
 import { growTree, leavesOf, type Tree } from "@adm/regression";
 import { type Field, MISSING } from "../layout/layout";
@@ -32,8 +32,8 @@ export function defaultLeafSize(people: number): number {
 
 /** Cells as a tree's input. */
 export function inputColumn({ ordered, lows }: Field, cells: Int32Array): Column {
-  if (ordered) return { kind: "number", values: cells };
-  return { kind: "text", codes: cells, labels: Array.from(lows.keys(), String) };
+  if (ordered) return numberColumn(cells);
+  return labelColumn(cells, Array.from(lows.keys(), String));
 }
 
 /** Cells as a tree's outcome. Numbers go by rank, so that a long tail does not take every split. */
@@ -42,7 +42,7 @@ function outcomeColumn(field: Field, cells: Int32Array): Column {
   const counts = tally(cells, field.lows.length);
   const ranks = runningTotals(counts).map((upTo, cell) => (upTo - counts[cell] / 2) / cells.length);
   ranks[MISSING] -= 0.5;
-  return { kind: "number", values: gather(ranks, cells) };
+  return numberColumn(gather(ranks, cells));
 }
 
 function countLeaves(

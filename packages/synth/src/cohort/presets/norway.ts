@@ -1,6 +1,6 @@
 import type { Random } from "@adm/core";
 import { labelColumn, numberColumn } from "@adm/core/authoring";
-import { rounded } from "@adm/core/numeric";
+import { clamp, rounded } from "@adm/core/numeric";
 import { mark } from "./mark";
 import type { People } from "../people";
 import { type Field, fieldsOf, regionsOf } from "../country";
@@ -11,7 +11,7 @@ const POINTS_FOR = ["male", "female", "none"];
 
 /** Two points for each year from the age of 20, to at most eight. */
 function agePoints(age: number): number {
-  return 2 * Math.min(Math.max(age - 19, 0), 4);
+  return 2 * clamp(age - 19, 0, 4);
 }
 
 function rules(fields: readonly Field[], people: People, supply: Supply, random: Random): Rules {
@@ -26,7 +26,7 @@ function rules(fields: readonly Field[], people: People, supply: Supply, random:
     military[i] = age[i] > 19 && random.uniform() < (people.female[i] ? 0.08 : 0.24) ? 1 : 0;
     scienceTrack[i] = random.uniform() < (fields[people.field[i]].science ? 0.95 : 0.25) ? 1 : 0;
     const subjects = Math.round((scienceTrack[i] ? 4.5 : 0) + people.ability[i] + random.normal());
-    sciencePoints[i] = Math.min(Math.max(subjects, 0), 8) / 2;
+    sciencePoints[i] = clamp(subjects, 0, 8) / 2;
     points[i] = rounded(10 * gpa[i] + sciencePoints[i] + agePoints(age[i]) + 2 * military[i], 1);
   }
   const requiresScience = supply.field.map((field) => (fields[field].science ? 1 : 0));
