@@ -81,8 +81,9 @@ const calls = {
 
 function digest(result) {
   const whole = { customInspect: false, depth: null, maxArrayLength: null, maxStringLength: null };
+  const saved = result.save?.({ confidential: true }) ?? result.toJSON?.();
   return createHash("sha256")
-    .update(inspect([result, String(result), result.toJSON?.()], whole))
+    .update(inspect([result, String(result), saved], whole))
     .digest("hex");
 }
 

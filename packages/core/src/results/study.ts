@@ -72,7 +72,9 @@ export interface StudyGrouping {
 
 /** One rule of a policy, in English and as phrases for other languages. */
 export interface StudyRule {
+  /** The kind of rule, such as "Score". */
   readonly label: string;
+  /** What the policy says. */
   readonly text: string;
   /** The label, and then each clause of the text. Absent in a study saved in format 1. */
   readonly phrases?: readonly Phrase[];

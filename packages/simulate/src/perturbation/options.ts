@@ -50,9 +50,11 @@ export interface PerturbScoresOptions<Name extends string = string> extends Disr
   readonly biasScales?: readonly number[];
   /** What to compare with: a column of predicted scores, or a prediction's rank deviation from 0 to 1. */
   readonly predicted?: Name | number;
+  /** A round to match again with the noisy scores, which shows whose seat changes. */
   readonly market?: PerturbedMarket;
   /** The share of replicates that the bands hold; 0.95 by default. */
   readonly level?: number;
+  /** The same seed gives the same noise. */
   readonly seed?: Seed;
 }
 

@@ -28,10 +28,13 @@ export interface Target extends Aim {
 export interface FindSmallestOptions<Column extends string = string> extends StudyOptions<Column> {
   /** The policy at one value, such as the points of a bonus or the share of a quota. */
   readonly policy: (value: number) => Policy;
+  /** The measure, and the bound that it must reach. */
   readonly target: Target;
-  /** The values to try are `from` (0 by default), and each `step` from there up to `to`. */
+  /** The first value to try; 0 by default. */
   readonly from?: number;
+  /** The last value to try. */
   readonly to: number;
+  /** The distance between the values tried. */
   readonly step: number;
   /**
    * Says that a target once reached stays reached, so that halving the range finds the answer in a

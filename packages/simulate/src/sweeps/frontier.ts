@@ -12,7 +12,9 @@ export interface DirectedAim extends Aim {
 
 /** Options of {@link findFrontier}: the two aims. */
 export interface FrontierOptions {
+  /** The first aim, drawn along the horizontal axis. */
   readonly x: DirectedAim;
+  /** The second aim, drawn along the vertical axis. */
   readonly y: DirectedAim;
 }
 
