@@ -35,8 +35,11 @@ const app = await Application.bootstrap({
 app.converter.on(Converter.EVENT_RESOLVE_BEGIN, ({ project }: Context) => {
   for (const module of project.getChildrenByKind(ReflectionKind.Module))
     module.name = `@adm/${module.name.replace("/src", "")}`;
-  for (const page of project.documents ?? [])
+  for (const page of project.documents ?? []) {
     page.name = /^# (.*)/.exec(page.content[0].text)?.[1] ?? page.name;
+    // A search lists the guides before the many properties that have the word as their name.
+    page.relevanceBoost = 30;
+  }
 });
 
 const project = await app.convert();
