@@ -4,6 +4,7 @@ import ts from "typescript";
 import { expect, it } from "vitest";
 
 const file = resolve("scripts/testing/column-names.test-d.ts");
+const verbs = resolve("scripts/testing/row-types.test-d.ts");
 const { options } = ts.convertCompilerOptionsFromJson(
   JSON.parse(readFileSync("tsconfig.base.json", "utf8")).compilerOptions,
   ".",
@@ -13,15 +14,18 @@ const editor = ts.createLanguageService({
   useCaseSensitiveFileNames: () => true,
   getCompilationSettings: () => options,
   getDefaultLibFileName: ts.getDefaultLibFilePath,
-  getScriptFileNames: () => [file],
+  getScriptFileNames: () => [file, verbs],
   getScriptVersion: () => "1",
   getScriptSnapshot: (name) => ts.ScriptSnapshot.fromString(ts.sys.readFile(name) ?? ""),
 });
 
-it("a misspelt column fails to compile against the built types, and a right one does not", () => {
+it.each([
+  ["a misspelt column fails to compile against the built types, and a right one does not", file],
+  ["the table verbs carry the columns' types through", verbs],
+])("%s", (_, path) => {
   expect(
     editor
-      .getSemanticDiagnostics(file)
+      .getSemanticDiagnostics(path)
       .map(
         ({ messageText, start }) =>
           `${start}: ${ts.flattenDiagnosticMessageText(messageText, " ")}`,
