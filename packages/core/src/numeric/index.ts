@@ -54,4 +54,5 @@ export { RankedLogit } from "./ranked-logit";
 export { percentileRanks, rankDeviation, type RankOptions, sortedOrder } from "./ranks";
 export { clamp, rounded } from "./rounded";
 export { sequence } from "./sequence";
+export { SparseVector } from "./sparse-vector";
 export { roundStep, roundToStep } from "./steps";

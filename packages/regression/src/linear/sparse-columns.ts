@@ -2,46 +2,17 @@
 // the square of its terms, and not of its columns, and no column need be stored.
 import { groupRows, type RowGroups } from "@adm/core/authoring";
 import { type Block, linearPredictor, type EncodedRows } from "@adm/core/formula";
-import { type Grouping, groupSums, submatrix } from "@adm/core/numeric";
+import { type Grouping, groupSums, SparseVector, submatrix } from "@adm/core/numeric";
 import type { EffectLayout } from "../fixed-effects/effect-layout";
 import { groupWeights } from "../fixed-effects/links";
 import { type Columns, subtractEffect } from "./within";
 
-/** A vector that is 0 but for the first `count` positions in `filled`. */
-class SparseVector {
-  readonly values: Float64Array;
-  readonly filled: Int32Array;
-  count = 0;
-  private readonly isFilled: Uint8Array;
-
-  constructor(size: number) {
-    this.values = new Float64Array(size);
-    this.filled = new Int32Array(size);
-    this.isFilled = new Uint8Array(size);
-  }
-
-  add(position: number, value: number): void {
-    if (!this.isFilled[position]) this.filled[this.count++] = position;
-    this.isFilled[position] = 1;
-    this.values[position] += value;
-  }
-
-  /** Adds each product of two entries to one of its two places in a square matrix. */
-  addSquareTo(matrix: Float64Array): void {
-    const { values, filled, count } = this;
-    for (let a = 0; a < count; a++) {
-      const row = filled[a] * values.length;
-      const value = values[filled[a]];
-      for (let b = 0; b <= a; b++) matrix[row + filled[b]] += value * values[filled[b]];
-    }
-  }
-
-  clear(): void {
-    for (let at = 0; at < this.count; at++) {
-      this.values[this.filled[at]] = 0;
-      this.isFilled[this.filled[at]] = 0;
-    }
-    this.count = 0;
+/** Adds each product of two of a vector's entries to one of its two places in a square matrix. */
+function addSquare({ values, used, count }: SparseVector, matrix: Float64Array): void {
+  for (let a = 0; a < count; a++) {
+    const row = used[a] * values.length;
+    const value = values[used[a]];
+    for (let b = 0; b <= a; b++) matrix[row + used[b]] += value * values[used[b]];
   }
 }
 
@@ -148,7 +119,7 @@ export class SparseColumns implements Columns {
     totals.forEach((total, level) => {
       for (const row of members.rows.subarray(members.start[level], members.start[level + 1]))
         this.addRow(row, weights ? weights[row] : 1);
-      for (const column of sum.filled.subarray(0, sum.count)) {
+      for (const column of sum.used.subarray(0, sum.count)) {
         columns.push(column);
         values.push(sum.values[column] / total);
       }
@@ -171,7 +142,7 @@ export class SparseColumns implements Columns {
         this.addRow(row, factor);
         if (means && effect) this.subtractMeans(means, effect.codes[row], factor);
       }
-      sum.addSquareTo(out);
+      addSquare(sum, out);
       sum.clear();
     }
     for (let j = 0; j < size; j++) {

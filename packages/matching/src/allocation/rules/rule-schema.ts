@@ -1,4 +1,4 @@
-import { finiteNumber, optionsSchema, wholeNumber } from "@adm/core/authoring";
+import { finiteNumber, isRecord, optionsSchema, wholeNumber } from "@adm/core/authoring";
 import * as v from "valibot";
 import type { Entries } from "../market/options";
 import { MOST_GROUPS } from "../proposals/group-limits";
@@ -32,13 +32,10 @@ const programsSchema = (): v.GenericSchema<string | readonly (string | number)[]
 
 function seatsSchema(): v.GenericSchema<Seats> {
   // A record schema would drop ids such as "constructor", so the object is checked as it stands.
-  const isRecord = (value: unknown): boolean =>
-    typeof value === "object" &&
-    value !== null &&
-    !Array.isArray(value) &&
-    Object.values(value).every((seats) => typeof seats === "number");
+  const isSeatsById = (value: unknown): boolean =>
+    isRecord(value) && Object.values(value).every((seats) => typeof seats === "number");
   return v.union(
-    [v.number(), v.string(), v.custom<Record<string, number>>(isRecord)],
+    [v.number(), v.string(), v.custom<Record<string, number>>(isSeatsById)],
     "expected a number, a rule, or a number for each program.",
   );
 }

@@ -6,7 +6,7 @@ import { groupRows, plural } from "@adm/core/authoring";
 import { argsort } from "@adm/core/numeric";
 import type { Choices } from "../design/choices";
 import { termGaps } from "../design/design";
-import { SparseVector } from "../design/features";
+import { FeatureSum } from "../design/features";
 
 /** Pairs are looked for among this many of a band's most listed programs. */
 const POPULAR = 200;
@@ -78,7 +78,7 @@ function membersOf(
   const members = pairs.map((): Member[] => []);
   const wanted = new Uint8Array(plan.programs);
   for (const program of pairs.flat()) wanted[program] = 1;
-  const scratch = new SparseVector(design.terms.length);
+  const scratch = new FeatureSum(design.terms.length);
   for (const person of people) {
     const options = choices.menu(person).filter((option) => wanted[plan.programOf[option]]);
     const optionOf = new Map(Array.from(options, (option) => [plan.programOf[option], option]));

@@ -1,7 +1,7 @@
 import { AdmError } from "@adm/core";
 import { plural, quote } from "@adm/core/authoring";
 import type { EncodedRows } from "@adm/core/formula";
-import { type Block, type Features, SparseVector } from "./features";
+import { type Block, type Features, FeatureSum } from "./features";
 
 const MOST_TERMS = 3000;
 
@@ -48,8 +48,8 @@ export function termGaps(
   links: readonly (readonly Link[])[],
   first: number,
   second: number,
-  out = new SparseVector(terms.length),
-): SparseVector {
+  out = new FeatureSum(terms.length),
+): FeatureSum {
   out.clear();
   blocks.forEach(({ offset, codes, values }, b) => {
     const [one, other] = codes ? [codes[first], codes[second]] : [0, 0];

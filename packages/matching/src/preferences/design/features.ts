@@ -1,6 +1,7 @@
 // A utility is linear in an option's features z, with coefficients γ that depend on the person:
 // `distance + distance:female` has one feature, and women have their own coefficient on it. The
 // features are thus few, and one pass over the options serves everyone who sees the same ones.
+import { SparseVector } from "@adm/core/numeric";
 
 /** A run of features of which each option has at most one that is not 0. */
 export interface Block {
@@ -19,28 +20,9 @@ export interface Features {
   readonly optionCount: number;
 }
 
-/** A vector that knows which of its entries are in use, so that clearing and reading it are quick. */
-export class SparseVector {
-  readonly values: Float64Array;
-  readonly used: Int32Array;
-  count = 0;
-  private readonly isUsed: Uint8Array;
-
-  constructor(size: number) {
-    this.values = new Float64Array(size);
-    this.used = new Int32Array(size);
-    this.isUsed = new Uint8Array(size);
-  }
-
-  add(at: number, value: number): void {
-    if (this.isUsed[at] === 0) {
-      this.isUsed[at] = 1;
-      this.used[this.count++] = at;
-    }
-    this.values[at] += value;
-  }
-
-  addVector({ values, used, count }: SparseVector, scale: number): void {
+/** A weighted sum of options' features. */
+export class FeatureSum extends SparseVector {
+  addVector({ values, used, count }: FeatureSum, scale: number): void {
     for (let k = 0; k < count; k++) this.add(used[k], scale * values[used[k]]);
   }
 
@@ -67,14 +49,6 @@ export class SparseVector {
         this.add(offset, total);
       }
     }
-  }
-
-  clear(): void {
-    for (let k = 0; k < this.count; k++) {
-      this.values[this.used[k]] = 0;
-      this.isUsed[this.used[k]] = 0;
-    }
-    this.count = 0;
   }
 }
 

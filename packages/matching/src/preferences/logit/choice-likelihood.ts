@@ -2,7 +2,7 @@ import type { Progress } from "@adm/core";
 import { crossLevels } from "@adm/core/authoring";
 import { sequence, sum } from "@adm/core/numeric";
 import { type ChoiceDesign, coefficientsOf, type Link } from "../design/design";
-import type { SparseVector } from "../design/features";
+import type { FeatureSum } from "../design/features";
 import { ListLikelihood } from "./list-likelihood";
 
 const PEOPLE_PER_REPORT = 1000;
@@ -119,7 +119,7 @@ export class ChoiceLikelihood {
 
   /** Moves a person's score from features to terms. */
   private spreadScore(
-    score: SparseVector,
+    score: FeatureSum,
     links: readonly (readonly Link[])[],
     gradient: Float64Array,
     person: number,

@@ -1,4 +1,4 @@
-import type { Block, SparseVector } from "../design/features";
+import type { Block, FeatureSum } from "../design/features";
 
 /** A symmetric matrix kept as `M`, where it equals `M + M′`, so that a product is added only once. */
 export class HalfMatrix {
@@ -17,19 +17,19 @@ export class HalfMatrix {
   }
 
   /** Adds `scale × (ab′ + ba′)`, where `a` has the one entry `row`. */
-  addRow(row: number, { values, used, count }: SparseVector, scale: number, length = count): void {
+  addRow(row: number, { values, used, count }: FeatureSum, scale: number, length = count): void {
     const { cells } = this;
     const base = row * this.size;
     for (let k = 0; k < length; k++) cells[base + used[k]] += scale * values[used[k]];
   }
 
   /** Adds `scale × (ab′ + ba′)`. */
-  addProduct(a: SparseVector, b: SparseVector, scale: number): void {
+  addProduct(a: FeatureSum, b: FeatureSum, scale: number): void {
     for (let k = 0; k < a.count; k++) this.addRow(a.used[k], b, scale * a.values[a.used[k]]);
   }
 
   /** Adds `scale × (zb′ + bz′)` for the features `z` of one option. */
-  addOptionProduct(blocks: readonly Block[], option: number, b: SparseVector, scale: number): void {
+  addOptionProduct(blocks: readonly Block[], option: number, b: FeatureSum, scale: number): void {
     for (let at = 0; at < blocks.length; at++) {
       const { offset, codes, values } = blocks[at];
       const code = codes ? codes[option] : 0;
@@ -38,7 +38,7 @@ export class HalfMatrix {
   }
 
   /** Adds `scale × aa′`. */
-  addSquare(a: SparseVector, scale: number): void {
+  addSquare(a: FeatureSum, scale: number): void {
     if (2 * a.count > this.size) return this.addDenseSquare(a.values, scale);
     for (let k = 0; k < a.count; k++) {
       const at = a.used[k];

@@ -3,7 +3,7 @@
 // whose eⱼ add up to Dₜ, and whose eⱼzⱼ add up to Sₜ. The information is Σₜ (Σⱼ eⱼzⱼzⱼ′/Dₜ − SₜSₜ′/Dₜ²).
 // The sets nest, so with aₜ = Σₛ≤ₜ 1/Dₛ and cₜ = Σₛ≤ₜ 1/Dₛ² each option enters once, not once a stage.
 import { RankedLogit } from "@adm/core/numeric";
-import { type Block, type Features, SparseVector, writeUtilities } from "../design/features";
+import { type Block, type Features, FeatureSum, writeUtilities } from "../design/features";
 import { HalfMatrix } from "./half-matrix";
 
 /** A sum of the unlisted options got by subtraction keeps its square to 10 digits while they hold this share. */
@@ -15,7 +15,7 @@ const LEAST_TOTAL = 1e-100;
 export class ListLikelihood {
   value = 0;
   /** The gradient since it was last cleared. */
-  readonly score: SparseVector;
+  readonly score: FeatureSum;
   readonly information: HalfMatrix;
   /** The diagonal of the information before centering, against which a feature's variation is judged. */
   readonly squares: Float64Array;
@@ -25,7 +25,7 @@ export class ListLikelihood {
   /** The blocks of one feature, and those of several. */
   private readonly plain: readonly Block[];
   private readonly coded: readonly Block[];
-  private readonly plainSum: SparseVector;
+  private readonly plainSum: FeatureSum;
   private gamma: Float64Array = new Float64Array(0);
   private menu: Int32Array = new Int32Array(0);
   private readonly v: Float64Array;
@@ -36,12 +36,12 @@ export class ListLikelihood {
   /** `c` of the last list; its sum over the lists against the menu; and what multiplies `menuSum` for them. */
   private lastSquare = 0;
   private sharedSquare = 0;
-  private readonly crossSum: SparseVector;
+  private readonly crossSum: FeatureSum;
   private menuTotal = 0;
-  private readonly menuSum: SparseVector;
-  private readonly restSum: SparseVector;
-  private readonly laterSum: SparseVector;
-  private readonly listSum: SparseVector;
+  private readonly menuSum: FeatureSum;
+  private readonly restSum: FeatureSum;
+  private readonly laterSum: FeatureSum;
+  private readonly listSum: FeatureSum;
   private readonly list: RankedLogit;
   /** cₜeₜ for each place of the last list. */
   private readonly stages: Float64Array;
@@ -55,7 +55,7 @@ export class ListLikelihood {
     options: Int32Array;
     count: number;
     total: number;
-    readonly sum: SparseVector;
+    readonly sum: FeatureSum;
     readonly reach: Float64Array;
   };
 
@@ -63,25 +63,25 @@ export class ListLikelihood {
     this.blocks = blocks;
     this.plain = blocks.filter(({ width }) => width === 1);
     this.coded = blocks.filter(({ width }) => width > 1);
-    this.plainSum = new SparseVector(featureCount);
-    this.score = new SparseVector(featureCount);
+    this.plainSum = new FeatureSum(featureCount);
+    this.score = new FeatureSum(featureCount);
     this.information = new HalfMatrix(featureCount, longestMenu);
     this.squares = new Float64Array(featureCount);
     this.v = new Float64Array(optionCount);
     this.e = new Float64Array(optionCount);
     this.weights = new Float64Array(optionCount);
-    this.menuSum = new SparseVector(featureCount);
-    this.crossSum = new SparseVector(featureCount);
-    this.restSum = new SparseVector(featureCount);
-    this.laterSum = new SparseVector(featureCount);
-    this.listSum = new SparseVector(featureCount);
+    this.menuSum = new FeatureSum(featureCount);
+    this.crossSum = new FeatureSum(featureCount);
+    this.restSum = new FeatureSum(featureCount);
+    this.laterSum = new FeatureSum(featureCount);
+    this.listSum = new FeatureSum(featureCount);
     this.list = new RankedLogit(longestMenu);
     this.stages = new Float64Array(longestMenu);
     this.isListed = new Uint8Array(optionCount);
     this.partners = new Int32Array(longestMenu);
     this.places = new Int32Array(longestMenu);
     this.curvature = new Float64Array(optionCount);
-    const [sum, reach] = [new SparseVector(featureCount), new Float64Array(longestMenu)];
+    const [sum, reach] = [new FeatureSum(featureCount), new Float64Array(longestMenu)];
     this.nested = { options: this.menu, count: 0, total: 0, sum, reach };
   }
 
