@@ -7,6 +7,8 @@ import { type Call, formulaError, isCall, spell, type Syntax } from "./syntax";
 
 type Operation = (a: number, b: number) => number;
 
+type OnColumns = (a: Float64Array, b: Float64Array, out: Float64Array) => void;
+
 const same = (a: number): number => a;
 
 /** Rounds halves to the even neighbor, as R does. */
@@ -37,11 +39,6 @@ const BINARY: Readonly<Record<string, Operation>> = {
   pmin: (a, b) => Math.min(a, b),
   pmax: (a, b) => Math.max(a, b),
   log: (a, base) => Math.log(a) / Math.log(base),
-  "+": (a, b) => a + b,
-  "-": (a, b) => a - b,
-  "*": (a, b) => a * b,
-  "/": (a, b) => a / b,
-  "^": (a, b) => (b === 2 ? a * a : a ** b),
   "<": (a, b) => +(a < b),
   ">": (a, b) => +(a > b),
   "<=": (a, b) => +(a <= b),
@@ -51,6 +48,30 @@ const BINARY: Readonly<Record<string, Operation>> = {
   "&": (a, b) => +(a !== 0 && b !== 0),
   "|": (a, b) => +(a !== 0 || b !== 0),
 };
+
+/** The commonest operations have loops of their own, which call nothing for a row. */
+const ARITHMETIC: Readonly<Record<string, OnColumns>> = {
+  "+"(a, b, out) {
+    for (let i = 0; i < out.length; i++) out[i] = a[i] + b[i];
+  },
+  "-"(a, b, out) {
+    for (let i = 0; i < out.length; i++) out[i] = a[i] - b[i];
+  },
+  "*"(a, b, out) {
+    for (let i = 0; i < out.length; i++) out[i] = a[i] * b[i];
+  },
+  "/"(a, b, out) {
+    for (let i = 0; i < out.length; i++) out[i] = a[i] / b[i];
+  },
+  "^"(a, b, out) {
+    for (let i = 0; i < out.length; i++)
+      out[i] = b[i] === 2 ? a[i] * a[i] : Number.isNaN(a[i]) ? NaN : a[i] ** b[i];
+  },
+};
+
+function arithmeticOf({ name, args }: Call): OnColumns | undefined {
+  return args.length === 2 && Object.hasOwn(ARITHMETIC, name) ? ARITHMETIC[name] : undefined;
+}
 
 function operationOf({ name, args }: Call): Operation | undefined {
   const known = args.length === 1 ? UNARY : args.length === 2 ? BINARY : {};
@@ -126,7 +147,7 @@ export function checkExpression(node: Syntax, formula: string): void {
     throw formulaError(formula, `${spell(node)} is text. ${uses}`);
   }
   if (node.kind !== "call" || labelTest(node)) return;
-  if (!operationOf(node)) {
+  if (!operationOf(node) && !arithmeticOf(node)) {
     const functions = [...Object.keys(UNARY), "pmin", "pmax"].filter((name) => /^\w/.test(name));
     const wrappers = ["factor", "scale", "poly"];
     const message = functions.includes(node.name)
@@ -155,7 +176,10 @@ export function evaluate(node: Syntax, table: Table): Float64Array {
   if (operation === same) return a;
   const b = node.args.length > 1 ? evaluate(node.args[1], table) : a;
   const out = new Float64Array(a.length);
-  for (let row = 0; row < out.length; row++)
-    out[row] = Number.isNaN(a[row]) || Number.isNaN(b[row]) ? NaN : operation(a[row], b[row]);
+  const arithmetic = arithmeticOf(node);
+  if (arithmetic) arithmetic(a, b, out);
+  else
+    for (let row = 0; row < out.length; row++)
+      out[row] = Number.isNaN(a[row]) || Number.isNaN(b[row]) ? NaN : operation(a[row], b[row]);
   return out;
 }

@@ -1,3 +1,5 @@
+import { dotAt } from "./matrix";
+
 /** `A = LL′` for the columns of `A` that do not depend on earlier ones. */
 export interface Cholesky {
   readonly size: number;
@@ -79,12 +81,20 @@ export function solveCholesky(factor: Cholesky, b: ArrayLike<number>): Float64Ar
 
 /** The inverse of `A`, with a row and a column of zeros for each dropped column. */
 export function invertCholesky(factor: Cholesky): Float64Array {
-  const inverse = new Float64Array(factor.size * factor.size);
-  const unit = new Float64Array(factor.size);
-  for (const j of factor.kept) {
-    unit[j] = 1;
-    inverse.set(solveCholesky(factor, unit), j * factor.size);
-    unit[j] = 0;
+  const { size, lower, kept } = factor;
+  // Row j is column j of L⁻¹, which starts at its diagonal. The inverse holds the products of these rows.
+  const rows = new Float64Array(size * size);
+  for (const [at, j] of kept.entries()) {
+    rows[j * size + j] = 1 / lower[j * size + j];
+    for (const i of kept.slice(at + 1))
+      rows[j * size + i] =
+        -dotAt(lower, i * size + j, rows, j * size + j, i - j) / lower[i * size + i];
   }
+  const inverse = new Float64Array(size * size);
+  for (const j of kept)
+    for (let k = 0; k <= j; k++) {
+      inverse[j * size + k] = dotAt(rows, j * size + j, rows, k * size + j, size - j);
+      inverse[k * size + j] = inverse[j * size + k];
+    }
   return inverse;
 }

@@ -36,11 +36,30 @@ export function multiply(a: Float64Array, b: Float64Array, inner: number): Float
   const rows = a.length / inner;
   const columns = b.length / inner;
   const out = new Float64Array(rows * columns);
+  /** Where the row of `A` at hand is not 0. Four such entries share one pass over the row of the product. */
+  const filled = new Int32Array(inner);
   for (let i = 0; i < rows; i++) {
-    for (let k = 0; k < inner; k++) {
-      const scale = a[i * inner + k];
-      if (scale === 0) continue;
-      for (let j = 0; j < columns; j++) out[i * columns + j] += scale * b[k * columns + j];
+    const [from, to] = [i * inner, i * columns];
+    let count = 0;
+    for (let k = 0; k < inner; k++) if (a[from + k] !== 0) filled[count++] = k;
+    let at = 0;
+    for (; at + 3 < count; at += 4) {
+      const p = a[from + filled[at]];
+      const q = a[from + filled[at + 1]];
+      const r = a[from + filled[at + 2]];
+      const s = a[from + filled[at + 3]];
+      const first = filled[at] * columns;
+      const second = filled[at + 1] * columns;
+      const third = filled[at + 2] * columns;
+      const fourth = filled[at + 3] * columns;
+      for (let j = 0; j < columns; j++)
+        out[to + j] =
+          out[to + j] + p * b[first + j] + q * b[second + j] + r * b[third + j] + s * b[fourth + j];
+    }
+    for (; at < count; at++) {
+      const scale = a[from + filled[at]];
+      const row = filled[at] * columns;
+      for (let j = 0; j < columns; j++) out[to + j] += scale * b[row + j];
     }
   }
   return out;

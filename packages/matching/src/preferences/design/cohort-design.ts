@@ -21,6 +21,9 @@ interface Part {
   readonly values: Float64Array;
 }
 
+/** For each factor among the variables, how many of its first levels have no column. */
+type Skips = ReadonlyMap<number, number>;
+
 /** The applicant in each row of a {@link coveringTable}. The first who is `usable` stands in for those who are not. */
 export function coveringApplicants(space: PairSpace, usable?: (a: number) => boolean): Int32Array {
   const [n, m] = [space.applicants.rowCount, space.programs.rowCount];
@@ -83,27 +86,33 @@ class CohortDesign implements ChoiceDesign {
     this.profile = space.kinds(inputsOn("applicant"));
     this.view = space.kinds(this.pairInputs);
     const members = formula.intercept ? [[], ...formula.terms] : formula.terms;
-    members.forEach((variables, t) => this.addTerm(variables, rows.blocks[t]));
+    const skips = members.map((variables, t) => {
+      const factors = variables.filter((j) => rows.variables[j].kind === "factor");
+      return new Map(factors.map((j, at) => [j, rows.blocks[t].factors[at].skip]));
+    });
+    // One term may leave out a factor's first level where another has it. Their features then have it too.
+    const least = new Map(skips.flatMap((own) => [...own]).sort(([, a], [, b]) => b - a));
+    members.forEach((variables, t) =>
+      this.addTerm(variables, rows.blocks[t].first, skips[t], least),
+    );
   }
 
-  private addTerm(
+  /** Each side's part of a term whose factors leave out their first `skips` levels. */
+  private partsOf(
     variables: readonly number[],
-    { first, factors }: EncodedRows["blocks"][number],
-  ): void {
+    skips: Skips,
+  ): Record<"applicant" | "program", Part> {
     const blank = (length: number): Part => ({
       shift: new Int32Array(length),
       values: new Float64Array(length).fill(1),
     });
     const applicant = blank(this.space.applicants.rowCount);
     const program = blank(this.optionCount - 1);
-    const key: string[] = [];
     let stride = 1;
-    let factor = 0;
     for (const j of variables) {
       const variable = this.rows.variables[j];
-      const skip = variable.kind === "factor" ? factors[factor++].skip : 0;
+      const skip = skips.get(j) ?? 0;
       const { shift, values } = this.sides[j] === "applicant" ? applicant : program;
-      if (this.sides[j] !== "applicant") key.push(`${j}-${skip}`);
       if (variable.kind === "number") {
         if (this.sides[j] !== "pair")
           for (let i = 0; i < values.length; i++) values[i] *= variable.values[i];
@@ -119,19 +128,27 @@ class CohortDesign implements ChoiceDesign {
       }
       stride *= variable.levels.length - skip;
     }
-    // Terms that differ only in the applicant's part share a block, in the same order of levels.
-    const shifts = [...new Set(program.shift)].filter((shift) => shift >= 0).sort((a, b) => a - b);
-    if (shifts.length === 0) return;
-    const pairs = variables.filter((j) => this.sides[j] === "pair");
-    const block = this.blockOfKey.get(key.join()) ?? this.addBlock(program, shifts, pairs);
-    this.blockOfKey.set(key.join(), block);
-    const { offset, width } = this.blocks[block];
+    return { applicant, program };
+  }
+
+  /** Terms that differ only in the applicant's part share a block, in the same order of levels. */
+  private addTerm(variables: readonly number[], first: number, skips: Skips, least: Skips): void {
+    const { applicant, program } = this.partsOf(variables, skips);
+    if (program.shift.every((shift) => shift < 0)) return;
+    const shared = variables.filter((j) => this.sides[j] !== "applicant");
+    const block = this.blockOfKey.get(shared.join()) ?? this.addBlock(shared, least);
+    this.blockOfKey.set(shared.join(), block);
+    const { offset, width, codes } = this.blocks[block];
     const columns = new Int32Array(offset + width);
-    columns.set(shifts, offset);
+    for (const [j, shift] of program.shift.entries())
+      if (!codes || codes[j] >= 0) columns[offset + (codes?.[j] ?? 0)] = shift;
     this.feeds.push({ ...applicant, block, first, columns });
   }
 
-  private addBlock(program: Part, shifts: readonly number[], variables: number[]): number {
+  private addBlock(shared: readonly number[], skips: Skips): number {
+    const { program } = this.partsOf(shared, skips);
+    const variables = shared.filter((j) => this.sides[j] === "pair");
+    const shifts = [...new Set(program.shift)].filter((shift) => shift >= 0).sort((a, b) => a - b);
     const position = new Map(shifts.map((shift, code) => [shift, code]));
     const isPlain = shifts.length === 1 && !program.shift.includes(-1);
     const values = new Float64Array(this.optionCount);
@@ -139,10 +156,11 @@ class CohortDesign implements ChoiceDesign {
     const codes = isPlain
       ? undefined
       : new Int32Array(this.optionCount).map((_, j) => position.get(program.shift[j]) ?? -1);
-    const block = { offset: this.featureCount, width: shifts.length, codes, values };
+    const moves = variables.length > 0;
+    const block = { offset: this.featureCount, width: shifts.length, codes, values, moves };
     this.featureCount += block.width;
-    if (variables.length > 0) this.moving.push({ block, fixed: program.values, variables });
-    return this.blocks.push(this.relative && variables.length === 0 ? centered(block) : block) - 1;
+    if (moves) this.moving.push({ block, fixed: program.values, variables });
+    return this.blocks.push(this.relative && !moves ? centered(block) : block) - 1;
   }
 
   links(person: number): Link[][] {

@@ -5,7 +5,7 @@ import { type Block, type Features, FeatureSum } from "./features";
 
 const MOST_TERMS = 3000;
 
-/** For one person, feature `f` of a block, times `scale`, is the term `shift + columns[f]`. */
+/** For one person, feature `f` of a block, times `scale`, is the term `shift + columns[f]`, or none where that column is −1. */
 export interface Link {
   readonly shift: number;
   readonly scale: number;
@@ -28,6 +28,21 @@ export interface ChoiceDesign extends Features {
   load(person: number, options: Int32Array): void;
 }
 
+/** The same people and options, of which none is worth more than another. */
+export function withoutFeatures({ optionCount, profile }: ChoiceDesign): ChoiceDesign {
+  const alike = new Int32Array(profile.length);
+  return {
+    terms: [],
+    blocks: [],
+    featureCount: 0,
+    optionCount,
+    profile: alike,
+    view: alike,
+    links: () => [],
+    load: () => undefined,
+  };
+}
+
 /** A person's coefficient `γ` on each feature, from the terms' coefficients `β`. */
 export function coefficientsOf(
   { blocks, featureCount }: Features,
@@ -37,7 +52,8 @@ export function coefficientsOf(
   const gamma = new Float64Array(featureCount);
   blocks.forEach(({ offset, width }, b) => {
     for (const { shift, scale, columns } of links[b])
-      for (let f = offset; f < offset + width; f++) gamma[f] += scale * beta[shift + columns[f]];
+      for (let f = offset; f < offset + width; f++)
+        if (columns[f] >= 0) gamma[f] += scale * beta[shift + columns[f]];
   });
   return gamma;
 }
@@ -54,8 +70,10 @@ export function termGaps(
   blocks.forEach(({ offset, codes, values }, b) => {
     const [one, other] = codes ? [codes[first], codes[second]] : [0, 0];
     for (const { shift, scale, columns } of links[b]) {
-      if (one >= 0) out.add(shift + columns[offset + one], scale * values[first]);
-      if (other >= 0) out.add(shift + columns[offset + other], -scale * values[second]);
+      if (one >= 0 && columns[offset + one] >= 0)
+        out.add(shift + columns[offset + one], scale * values[first]);
+      if (other >= 0 && columns[offset + other] >= 0)
+        out.add(shift + columns[offset + other], -scale * values[second]);
     }
   });
   return out;

@@ -11,6 +11,8 @@ export interface Block {
   /** Which of its features each option has, or −1 for none. Absent if there is only one. */
   readonly codes?: Int32Array;
   readonly values: Float64Array;
+  /** Whether its values depend on the person. */
+  readonly moves: boolean;
 }
 
 /** The features of every option. */

@@ -37,7 +37,7 @@ function rowDesign({ terms, blocks, rowCount }: Design, people: number): ChoiceD
       else values.fill(1, 0, rowCount);
       const codes = block.codes && new Int32Array(rowCount + 1).fill(-1);
       codes?.set(block.codes as Int32Array);
-      return centered({ offset: block.first, width: block.width, codes, values });
+      return centered({ offset: block.first, width: block.width, codes, values, moves: false });
     }),
     profile: new Int32Array(people),
     view: new Int32Array(people),

@@ -1,19 +1,31 @@
+import { crossProduct } from "@adm/core/numeric";
 import type { Block, FeatureSum } from "../design/features";
+
+/** How many dense vectors are squared together. */
+const BATCH = 256;
+/** With fewer features than this, a batch saves nothing. */
+const FEWEST_BATCHED = 24;
 
 /** A symmetric matrix kept as `M`, where it equals `M + M′`, so that a product is added only once. */
 export class HalfMatrix {
-  readonly cells: Float64Array;
-  /** The options that have a feature of one block, and their weight times its value. */
-  private readonly active: Int32Array;
-  private readonly weighted: Float64Array;
+  private readonly cells: Float64Array;
+  /** Vectors whose squares are still to be added, as a column for each feature. Their scales share a sign. */
+  private batch: Float64Array[] = [];
+  private batched = 0;
+  private sign = 1;
 
-  constructor(
-    readonly size: number,
-    options: number,
-  ) {
+  constructor(readonly size: number) {
     this.cells = new Float64Array(size * size);
-    this.active = new Int32Array(options);
-    this.weighted = new Float64Array(options);
+  }
+
+  /** `M`, for the caller to read and then empty. */
+  settled(): Float64Array {
+    const { cells, batched, sign } = this;
+    if (batched === 0) return cells;
+    const squares = crossProduct(this.batch.map((column) => column.subarray(0, batched)));
+    for (let at = 0; at < cells.length; at++) cells[at] += (sign * squares[at]) / 2;
+    this.batched = 0;
+    return cells;
   }
 
   /** Adds `scale × (ab′ + ba′)`, where `a` has the one entry `row`. */
@@ -39,7 +51,7 @@ export class HalfMatrix {
 
   /** Adds `scale × aa′`. */
   addSquare(a: FeatureSum, scale: number): void {
-    if (2 * a.count > this.size) return this.addDenseSquare(a.values, scale);
+    if (2 * a.count > this.size && this.size >= FEWEST_BATCHED) return this.enqueue(a, scale);
     for (let k = 0; k < a.count; k++) {
       const at = a.used[k];
       this.addRow(at, a, scale * a.values[at], k);
@@ -47,60 +59,46 @@ export class HalfMatrix {
     }
   }
 
-  private addDenseSquare(values: Float64Array, scale: number): void {
-    const { cells, size } = this;
-    for (let row = 0; row < size; row++) {
-      const factor = scale * values[row];
-      const base = row * size;
-      if (factor === 0) continue;
-      for (let k = 0; k < row; k++) cells[base + k] += factor * values[k];
-      cells[base + row] += (factor * values[row]) / 2;
-    }
+  private enqueue({ values }: FeatureSum, scale: number): void {
+    if (scale === 0) return;
+    if (this.batch.length === 0) this.batch = Array.from(values, () => new Float64Array(BATCH));
+    if (this.batched === BATCH || Math.sign(scale) !== this.sign) this.settled();
+    const { batch } = this;
+    const [root, at] = [Math.sqrt(Math.abs(scale)), this.batched++];
+    this.sign = Math.sign(scale);
+    for (let f = 0; f < batch.length; f++) batch[f][at] = root * values[f];
   }
 
-  /** Adds `Σ w zz′` over these options, and its diagonal to `squares` too. */
-  addOptions(
-    blocks: readonly Block[],
+  /**
+   * Adds `Σₖ weights[k] × (ab′ + ba′)` for the first `count` of these options. `a` has the one entry `row`,
+   * which moves on by the option's code in `rows`, and `b` is the option's part of `block`.
+   */
+  addCrossed(
+    row: number,
+    rows: Int32Array | undefined,
+    { offset, codes, values }: Block,
     options: Int32Array,
     weights: Float64Array,
-    squares: Float64Array,
+    count: number,
   ): void {
-    const { cells, size, active, weighted } = this;
-    for (let b = 0; b < blocks.length; b++) {
-      const { offset, codes, values } = blocks[b];
-      let count = 0;
-      for (let k = 0; k < options.length; k++) {
-        const j = options[k];
-        const code = codes ? codes[j] : 0;
-        const product = weights[j] * values[j];
-        if (code < 0 || product === 0) continue;
-        active[count] = j;
-        weighted[count] = product;
-        count++;
-        squares[offset + code] += product * values[j];
-        cells[(offset + code) * (size + 1)] += (product * values[j]) / 2;
-      }
-      for (let other = 0; other < b; other++)
-        this.cross(blocks[b], blocks[other], active.subarray(0, count));
-    }
-  }
-
-  private cross(a: Block, b: Block, options: Int32Array): void {
-    const { cells, size, weighted } = this;
-    const { codes, values } = b;
-    const rows = a.codes;
-    const corner = a.offset * size + b.offset;
+    const { cells, size } = this;
+    const corner = row * size + offset;
     if (!rows && !codes) {
       let total = 0;
-      for (let k = 0; k < options.length; k++) total += weighted[k] * values[options[k]];
+      for (let k = 0; k < count; k++) total += weights[k] * values[options[k]];
       cells[corner] += total;
       return;
     }
-    for (let k = 0; k < options.length; k++) {
+    for (let k = 0; k < count; k++) {
       const j = options[k];
-      const row = rows ? rows[j] : 0;
       const column = codes ? codes[j] : 0;
-      if (column >= 0) cells[corner + row * size + column] += weighted[k] * values[j];
+      if (column >= 0)
+        cells[corner + (rows ? rows[j] * size : 0) + column] += weights[k] * values[j];
     }
+  }
+
+  /** Adds `value × (ab′ + ba′)`, where `a` has the one entry `row` and `b` the one entry `column`. */
+  addCell(row: number, column: number, value: number): void {
+    this.cells[row * this.size + column] += value;
   }
 }

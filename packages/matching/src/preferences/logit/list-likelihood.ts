@@ -5,6 +5,8 @@
 import { RankedLogit } from "@adm/core/numeric";
 import { type Block, type Features, FeatureSum, writeUtilities } from "../design/features";
 import { HalfMatrix } from "./half-matrix";
+import { ListProducts, type PlacePairs } from "./list-products";
+import { OptionSquares } from "./option-squares";
 
 /** A sum of the unlisted options got by subtraction keeps its square to 10 digits while they hold this share. */
 const LEAST_SHARE = 1e-3;
@@ -17,15 +19,12 @@ export class ListLikelihood {
   /** The gradient since it was last cleared. */
   readonly score: FeatureSum;
   readonly information: HalfMatrix;
-  /** The diagonal of the information before centering, against which a feature's variation is judged. */
-  readonly squares: Float64Array;
+  /** The part of the information before centering. */
+  readonly squares: OptionSquares;
   wantsInformation = true;
 
   private readonly blocks: readonly Block[];
-  /** The blocks of one feature, and those of several. */
-  private readonly plain: readonly Block[];
-  private readonly coded: readonly Block[];
-  private readonly plainSum: FeatureSum;
+  private readonly products: ListProducts;
   private gamma: Float64Array = new Float64Array(0);
   private menu: Int32Array = new Int32Array(0);
   private readonly v: Float64Array;
@@ -33,23 +32,18 @@ export class ListLikelihood {
   /** Each option's weight on `zz′`, besides `eⱼ × sharedWeight`, which all on the menu have. */
   private readonly weights: Float64Array;
   private sharedWeight = 0;
-  /** `c` of the last list; its sum over the lists against the menu; and what multiplies `menuSum` for them. */
-  private lastSquare = 0;
+  /** The sum of `c` over the lists against the menu, and what multiplies `menuSum` for them. */
   private sharedSquare = 0;
   private readonly crossSum: FeatureSum;
   private menuTotal = 0;
   private readonly menuSum: FeatureSum;
   private readonly restSum: FeatureSum;
-  private readonly laterSum: FeatureSum;
   private readonly listSum: FeatureSum;
   private readonly list: RankedLogit;
-  /** cₜeₜ for each place of the last list. */
+  /** For each option of the last list: the slope of the log-likelihood in its utility, and its `c` times its `e`. */
+  private readonly slopes: Float64Array;
   private readonly stages: Float64Array;
   private readonly isListed: Uint8Array;
-  /** The later options that one option is paired with, their places on the list, and each pair's p(1 − p). */
-  private readonly partners: Int32Array;
-  private readonly places: Int32Array;
-  private readonly curvature: Float64Array;
   /** For nested choice sets: the latest, its D and S, and by each set's last position the sum of weight / D. */
   private readonly nested: {
     options: Int32Array;
@@ -59,28 +53,24 @@ export class ListLikelihood {
     readonly reach: Float64Array;
   };
 
-  constructor({ blocks, featureCount, optionCount }: Features, longestMenu: number) {
+  constructor(features: Features, longestMenu: number) {
+    const { blocks, featureCount, optionCount } = features;
     this.blocks = blocks;
-    this.plain = blocks.filter(({ width }) => width === 1);
-    this.coded = blocks.filter(({ width }) => width > 1);
-    this.plainSum = new FeatureSum(featureCount);
     this.score = new FeatureSum(featureCount);
-    this.information = new HalfMatrix(featureCount, longestMenu);
-    this.squares = new Float64Array(featureCount);
+    this.information = new HalfMatrix(featureCount);
+    this.squares = new OptionSquares(features, this.information);
+    this.products = new ListProducts(features, longestMenu, this.information);
     this.v = new Float64Array(optionCount);
     this.e = new Float64Array(optionCount);
     this.weights = new Float64Array(optionCount);
     this.menuSum = new FeatureSum(featureCount);
     this.crossSum = new FeatureSum(featureCount);
     this.restSum = new FeatureSum(featureCount);
-    this.laterSum = new FeatureSum(featureCount);
     this.listSum = new FeatureSum(featureCount);
     this.list = new RankedLogit(longestMenu);
-    this.stages = new Float64Array(longestMenu);
+    this.slopes = new Float64Array(optionCount);
+    this.stages = new Float64Array(optionCount);
     this.isListed = new Uint8Array(optionCount);
-    this.partners = new Int32Array(longestMenu);
-    this.places = new Int32Array(longestMenu);
-    this.curvature = new Float64Array(optionCount);
     const [sum, reach] = [new FeatureSum(featureCount), new Float64Array(longestMenu)];
     this.nested = { options: this.menu, count: 0, total: 0, sum, reach };
   }
@@ -122,44 +112,69 @@ export class ListLikelihood {
       reach[k] = 0;
       weights[options[k]] += later * e[options[k]];
     }
-    information.addOptions(this.blocks, menu, weights, this.squares);
-    information.addProduct(this.crossSum, this.menuSum, -1);
+    this.squares.add(menu, weights);
+    information.addProduct(this.crossSum, this.menuSum, 1);
     information.addSquare(this.menuSum, -this.sharedSquare);
   }
 
   /**
-   * Adds a list whose options, in order, beat every other on the menu. The unlisted are the menu less
-   * the list, and what involves the whole menu waits for `close`, so the work goes by the list's length.
+   * Adds a list whose options, in order, beat every other on the menu. Each set is then the menu less
+   * the places before, so aₜ and cₜ count back from their last values. What involves the whole menu
+   * waits for `close`, and the work goes by the list's length.
    */
   addAgainstMenu(list: Int32Array, weight: number): void {
-    const { blocks, e, menuSum, restSum } = this;
+    const { blocks, e, menuSum, weights, slopes, stages } = this;
     let rest = this.menuTotal;
     for (let t = 0; t < list.length; t++) rest -= e[list[t]];
     if (rest < LEAST_SHARE * this.menuTotal) return this.add(list, this.unlisted(list), weight);
     if (menuSum.count === 0) menuSum.addOptions(blocks, this.menu, e);
-    restSum.clear();
-    for (let t = 0; t < list.length; t++) restSum.addOption(blocks, list[t], -e[list[t]]);
-    const reach = this.addStages(list, rest, weight);
-    this.score.addVector(menuSum, -reach);
+    const { totals } = this.readStages(list, rest, weight);
+    let [a, c] = [0, 0];
+    for (let t = list.length - 1; t >= 0; t--) {
+      const j = list[t];
+      slopes[j] = weight + a * e[j];
+      stages[j] = c * e[j];
+      weights[j] -= e[j] * (a + stages[j]);
+      a += weight / totals[t];
+      c += weight / (totals[t] * totals[t]);
+    }
+    this.score.addOptions(blocks, list, slopes);
+    this.score.addVector(menuSum, -a);
     if (!this.wantsInformation) return;
-    this.sharedWeight += reach;
-    for (let t = 0; t < list.length; t++) this.weights[list[t]] -= reach * e[list[t]];
-    this.sharedSquare += this.lastSquare;
-    this.crossSum.addVector(this.listSum, 1);
-    this.crossSum.addVector(restSum, this.lastSquare);
+    this.sharedWeight += a;
+    this.sharedSquare += c;
+    this.crossSum.addOptions(blocks, list, stages);
+    this.products.subtractOrdered(list, e, stages);
   }
 
   /** Adds a list whose options, in order, beat those of `beaten`. */
   add(list: Int32Array, beaten: Int32Array, weight: number): void {
-    const { e, weights, restSum } = this;
+    const { blocks, e, weights, slopes, stages, restSum, listSum, information } = this;
     let rest = 0;
     for (let k = 0; k < beaten.length; k++) rest += e[beaten[k]];
     if (rest + e[list[list.length - 1]] < LEAST_TOTAL)
       return this.addRescaled(list, beaten, weight);
     restSum.clear();
-    restSum.addOptions(this.blocks, beaten, e);
-    const reach = this.addStages(list, rest, weight);
-    for (let k = 0; k < beaten.length; k++) weights[beaten[k]] += reach * e[beaten[k]];
+    restSum.addOptions(blocks, beaten, e);
+    const { totals } = this.readStages(list, rest, weight);
+    let [a, c] = [0, 0];
+    for (let t = 0; t < list.length; t++) {
+      const j = list[t];
+      a += weight / totals[t];
+      c += weight / (totals[t] * totals[t]);
+      slopes[j] = weight - a * e[j];
+      stages[j] = c * e[j];
+      weights[j] += e[j] * (a - stages[j]);
+    }
+    this.score.addOptions(blocks, list, slopes);
+    this.score.addVector(restSum, -a);
+    if (!this.wantsInformation) return;
+    for (let k = 0; k < beaten.length; k++) weights[beaten[k]] += a * e[beaten[k]];
+    listSum.clear();
+    listSum.addOptions(blocks, list, stages);
+    this.products.subtractOrdered(list, stages, e);
+    information.addProduct(listSum, restSum, -1);
+    information.addSquare(restSum, -c);
   }
 
   /**
@@ -187,53 +202,43 @@ export class ListLikelihood {
   }
 
   /**
-   * Adds that each option of a list beat each later one with which it shares just one of two codes,
-   * and counts those pairs. A pair whose order has the chance p adds p(1 − p)(zⱼ − zₖ)(zⱼ − zₖ)′ to the
-   * information. Its squares wait for `close`, and its cross terms are summed for each j first.
+   * Adds that the higher of each pair beat the lower. A pair whose order has the chance p adds
+   * p(1 − p)(zⱼ − zₖ)(zⱼ − zₖ)′ to the information, and its squares wait for `close`.
    */
-  addPairs(list: Int32Array, one: Int32Array, other: Int32Array, weight: number): number {
-    const { blocks, v, weights, stages: slopes, laterSum, partners, places, curvature } = this;
-    slopes.fill(0, 0, list.length);
-    let pairs = 0;
-    for (let s = 0; s < list.length; s++) {
-      const j = list[s];
-      const first = one[j];
-      const second = other[j];
-      let count = 0;
-      // Every later place is written down and only partners are kept, since a branch would be unpredictable.
-      // The exclusive or is 1 where just one code is shared.
-      for (let t = s + 1; t < list.length; t++) {
-        places[count] = t;
-        count += +(one[list[t]] === first) ^ +(other[list[t]] === second);
-      }
-      // Each factor lies between 1 and 2, so one logarithm serves many pairs.
-      let product = 1;
-      let value = 0;
-      for (let at = 0; at < count; at++) {
-        const k = list[places[at]];
+  addPairs(list: Int32Array, pairs: PlacePairs, weight: number): void {
+    const { v, e, weights, slopes } = this;
+    const { higher, lower, weight: curvature, count } = pairs;
+    for (let t = 0; t < list.length; t++) slopes[list[t]] = 0;
+    // One logarithm serves the chances of many pairs.
+    let product = 1;
+    let value = 0;
+    for (let i = 0; i < count; i++) {
+      const j = list[higher[i]];
+      const k = list[lower[i]];
+      let first = e[j];
+      let second = e[k];
+      if (first < LEAST_TOTAL || second < LEAST_TOTAL) {
         const gap = v[j] - v[k];
-        const odds = Math.exp(-Math.abs(gap));
-        const likelier = 1 / (1 + odds);
-        const reversed = weight * likelier * (gap > 0 ? odds : 1);
-        value += (gap - Math.abs(gap)) / 2;
-        product *= 1 + odds;
-        if (product > 1e300) [value, product] = [value - Math.log(product), 1];
-        slopes[s] += reversed;
-        slopes[places[at]] -= reversed;
-        curvature[k] = weight * odds * likelier * likelier;
-        weights[j] += curvature[k];
-        weights[k] += curvature[k];
-        partners[at] = k;
+        first = Math.exp(Math.min(gap, 0));
+        second = Math.exp(Math.min(-gap, 0));
+        value += Math.min(gap, 0);
+        product /= first + second;
+      } else product *= first / (first + second);
+      if (product < LEAST_TOTAL) {
+        value += Math.log(product);
+        product = 1;
       }
-      this.value += weight * (value - Math.log(product));
-      pairs += count;
-      this.score.addOption(blocks, j, slopes[s]);
-      if (!this.wantsInformation || count === 0) continue;
-      laterSum.clear();
-      laterSum.addOptions(blocks, partners.subarray(0, count), curvature);
-      this.information.addOptionProduct(blocks, j, laterSum, -1);
+      const share = 1 / (first + second);
+      const reversed = weight * second * share;
+      slopes[j] += reversed;
+      slopes[k] -= reversed;
+      curvature[i] = reversed * first * share;
+      weights[j] += curvature[i];
+      weights[k] += curvature[i];
     }
-    return pairs;
+    this.value += weight * (value + Math.log(product));
+    this.score.addOptions(this.blocks, list, slopes);
+    if (this.wantsInformation) this.products.subtractPairs(list, pairs);
   }
 
   private unlisted(list: Int32Array): Int32Array {
@@ -259,52 +264,11 @@ export class ListLikelihood {
     this.open(menu, gamma);
   }
 
-  /** Adds all but the beaten options' `zz′`, and returns the weight on that for each unit of `eⱼ`. */
-  private addStages(list: Int32Array, rest: number, weight: number): number {
-    const { blocks, v, e, weights, stages, score, restSum, listSum, information } = this;
-    const { utilities, totals, exposures } = this.list;
-    for (let t = 0; t < list.length; t++) utilities[t] = v[list[t]];
+  /** Adds the log-likelihood of a list above options whose `e` add up to `rest`. */
+  private readStages(list: Int32Array, rest: number, weight: number): RankedLogit {
+    const { utilities } = this.list;
+    for (let t = 0; t < list.length; t++) utilities[t] = this.v[list[t]];
     this.value += weight * this.list.logLikelihood(list.length, rest);
-    let a = 0;
-    let c = 0;
-    for (let t = 0; t < list.length; t++) {
-      const j = list[t];
-      a = weight * exposures[t];
-      c += weight / (totals[t] * totals[t]);
-      stages[t] = c * e[j];
-      score.addOption(blocks, j, weight - a * e[j]);
-      weights[j] += e[j] * (a - c * e[j]);
-    }
-    score.addVector(restSum, -a);
-    if (!this.wantsInformation) return a;
-    listSum.clear();
-    for (let t = 0; t < list.length; t++) listSum.addOption(blocks, list[t], stages[t]);
-    this.addOrderedProducts(list);
-    information.addProduct(listSum, restSum, -1);
-    information.addSquare(restSum, -c);
-    this.lastSquare = c;
-    return a;
-  }
-
-  /**
-   * Subtracts cₜeₜeᵤ zₜzᵤ′ for each place t and each later place u. A running sum of coded features
-   * grows with the list, so the products of a plain feature with later coded ones are summed from the top.
-   */
-  private addOrderedProducts(list: Int32Array): void {
-    const { blocks, plain, coded, e, stages, plainSum, laterSum, information } = this;
-    plainSum.clear();
-    laterSum.clear();
-    for (let t = list.length - 1; t >= 0; t--) {
-      const j = list[t];
-      information.addOptionProduct(blocks, j, plainSum, -stages[t]);
-      information.addOptionProduct(coded, j, laterSum, -stages[t]);
-      plainSum.addOption(plain, j, e[j]);
-      laterSum.addOption(coded, j, e[j]);
-    }
-    plainSum.clear();
-    for (let t = 0; t < list.length && coded.length > 0; t++) {
-      information.addOptionProduct(coded, list[t], plainSum, -e[list[t]]);
-      plainSum.addOption(plain, list[t], stages[t]);
-    }
+    return this.list;
   }
 }

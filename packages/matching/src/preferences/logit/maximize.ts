@@ -4,14 +4,15 @@ import {
   cholesky,
   crossProduct,
   invertCholesky,
-  minimizeNewton,
   sandwich,
   solveCholesky,
   submatrix,
   sum,
 } from "@adm/core/numeric";
 import type { Choices } from "../design/choices";
-import type { ChoiceLikelihood, Pass } from "./choice-likelihood";
+import type { ChoiceLikelihood, Pass, ScoreSink } from "./choice-likelihood";
+import { climb, identified } from "./newton";
+import { startOf } from "./start";
 
 const MOST_CLUSTER_SCORES = 200_000_000;
 const MOST_NAMED = 6;
@@ -23,17 +24,10 @@ export interface Maximum {
   readonly beta: Float64Array;
   /** The inverse of the information, over the terms kept. */
   readonly covariance: Float64Array;
-  readonly start: Pass;
+  /** The pass at 0. */
+  readonly atZero: Pick<Pass, "logLikelihood" | "comparisons" | "people">;
   readonly logLikelihood: number;
   readonly iterations: number;
-}
-
-/** The terms that vary within some choice, and not in step with earlier terms. */
-function identified({ matrix, squares }: Pass): readonly number[] {
-  const size = squares.length;
-  const varying = [...squares.keys()].filter((j) => matrix[j * (size + 1)] > 1e-10 * squares[j]);
-  const { kept } = cholesky(submatrix(matrix, size, varying), varying.length, 1e-9);
-  return kept.map((k) => varying[k]);
 }
 
 function separation(caller: string, names: readonly string[]): AdmError {
@@ -44,7 +38,7 @@ function separation(caller: string, names: readonly string[]): AdmError {
   return new AdmError("separation", message);
 }
 
-/** Maximizes by Newton's method from 0, and names the terms that run off to infinity. */
+/** Maximizes by Newton's method, and names the terms that run off to infinity. */
 export function maximize(
   likelihood: ChoiceLikelihood,
   caller: string,
@@ -52,38 +46,27 @@ export function maximize(
 ): Maximum {
   const { terms } = likelihood.design;
   const size = terms.length;
-  const start = likelihood.pass(new Float64Array(size), "information");
-  if (start.comparisons === 0)
+  const { start, atZero } = startOf(likelihood);
+  if (atZero.comparisons === 0)
     throw new AdmError(
       "not-identified",
       `${caller}: nobody's choices compare one option with another.`,
     );
-  const kept = identified(start);
+  const kept = identified(start.pass);
   if (kept.length === 0)
     throw new AdmError(
       "not-identified",
       `${caller}: no term differs between one person's options.`,
     );
-  const spread = (x: Float64Array): Float64Array => {
-    const beta = new Float64Array(size);
-    for (const [k, j] of kept.entries()) beta[j] = x[k];
-    return beta;
-  };
-  const found = minimizeNewton(
-    (x, gradient, hessian) => {
-      const pass = x.some(Boolean) ? likelihood.pass(spread(x), "information") : start;
-      gradient.set(kept.map((j) => -pass.gradient[j]));
-      hessian.set(submatrix(pass.matrix, size, kept));
-      return -pass.logLikelihood;
-    },
-    new Float64Array(kept.length),
-    { maxIterations, tolerance: 1e-11 },
-  );
+  const found = climb((beta) => likelihood.pass(beta, "information"), start, kept, {
+    maxIterations,
+    tolerance: 1e-11,
+  });
   // At a true maximum the next step is lost in rounding. Toward infinity it stays as long as ever.
   const factor = cholesky(found.hessian, kept.length, 1e-14);
   const step = solveCholesky(factor, found.gradient);
   const drifting = kept.filter((j, k) => {
-    const isSizable = Math.abs(found.x[k]) * Math.sqrt(start.matrix[j * (size + 1)]) > 1;
+    const isSizable = Math.abs(found.x[k]) * Math.sqrt(start.pass.matrix[j * (size + 1)]) > 1;
     const isMoving = found.converged && Math.abs(step[k]) > 2e-3 * Math.abs(found.x[k]);
     return factor.dropped.includes(k) || (isSizable && isMoving);
   });
@@ -96,12 +79,12 @@ export function maximize(
     const message = `${caller} did not converge in ${plural(found.iterations, "iteration")}. Raise "maxIterations".`;
     throw new AdmError("not-converged", message);
   }
-  const { iterations, value, x } = found;
+  const { iterations, value, beta } = found;
   return {
     kept,
-    beta: spread(x),
+    beta,
     covariance: invertCholesky(factor),
-    start,
+    atZero,
     logLikelihood: -value,
     iterations,
   };
@@ -123,10 +106,11 @@ export function robustCovariance(
   }
   const scores = Array.from(beta, () => new Float64Array(cluster.count));
   const used = new Uint8Array(cluster.count);
-  likelihood.pass(beta, "none", (person, term, value) => {
+  const sink: ScoreSink = (person, term, value) => {
     scores[term][cluster.codes[person]] += value;
     used[cluster.codes[person]] = 1;
-  });
+  };
+  likelihood.pass(beta, "none", { sink });
   const clusters = sum(used);
   if (clusters < 2)
     throw new AdmError("not-identified", "Clustered errors need at least two clusters.");

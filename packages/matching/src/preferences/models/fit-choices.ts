@@ -69,7 +69,7 @@ export function fitChoices(
     options.onProgress,
   );
   const maximum = maximize(likelihood, caller, options.maxIterations);
-  const { kept, beta, start } = maximum;
+  const { kept, beta, atZero } = maximum;
   const usual = options.weights === undefined ? "iid" : "robust";
   const vcov = choices.cluster ? "clustered" : (options.vcov ?? usual);
   const { covariance, clusters } =
@@ -77,7 +77,7 @@ export function fitChoices(
       ? { covariance: maximum.covariance, clusters: undefined }
       : robustCovariance(likelihood, maximum, choices.cluster);
   const { terms } = choices.design;
-  const inflation = vcov === "hc1" ? start.people / (start.people - kept.length) : 1;
+  const inflation = vcov === "hc1" ? atZero.people / (atZero.people - kept.length) : 1;
   const isKept = new Set(kept);
   return {
     ...about,
@@ -92,10 +92,10 @@ export function fitChoices(
     // Without an outside option, no level of utility is meant to be identified.
     collinear: terms.filter((term, j) => !isKept.has(j) && (about.outside || term !== INTERCEPT)),
     logLikelihood: maximum.logLikelihood,
-    nullLogLikelihood: start.logLikelihood,
-    rowCount: start.people,
-    peopleWithoutChoice: choices.weights.filter(Boolean).length - start.people,
-    comparisons: start.comparisons,
+    nullLogLikelihood: atZero.logLikelihood,
+    rowCount: atZero.people,
+    peopleWithoutChoice: choices.weights.filter(Boolean).length - atZero.people,
+    comparisons: atZero.comparisons,
     iterations: maximum.iterations,
     leftOut: choices.leftOut,
   };

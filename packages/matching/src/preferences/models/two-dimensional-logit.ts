@@ -4,6 +4,7 @@ import { ChoiceFit } from "./choice-fit";
 import { cohortChoices } from "../design/cohort-choices";
 import { readRankedCohort } from "../design/read-choices";
 import type { Assumption } from "../logit/choice-likelihood";
+import { SharedSides } from "../logit/shared-sides";
 import { type ChoiceModelOptions, choiceModelSchema, fitChoices } from "./fit-choices";
 import { choiceModelKind, type PersonColumn } from "./rank-ordered-logit";
 import { dimensionEntries, type Dimensions, readBundles } from "./revealed-pairs";
@@ -35,10 +36,16 @@ export function twoDimensionalLogit<D extends MarketData>(
   const tastes = { major: given.major, school: given.school };
   const bundles = readBundles(lists.space, tastes);
   const choices = cohortChoices(lists, formula, { ...given, caller });
+  const pairs = new SharedSides(bundles.major, bundles.school);
   const assumption: Assumption = {
     longestMenu: choices.longestMenu,
     menu: choices.list,
-    add: (_, list, to, weight) => to.addPairs(list, bundles.major, bundles.school, weight),
+    ignoresMenu: true,
+    add(person, _, to, weight) {
+      const list = choices.list(person);
+      to.addPairs(list, pairs.of(list), weight);
+      return pairs.count;
+    },
   };
   const about = { assumption: "two-dimensional", outside: false, tastes } as const;
   const parts = fitChoices(
