@@ -89,7 +89,7 @@ export function columnFrom(cells: ArrayLike<unknown>, column: string, file?: str
 
 /** A column that takes its cells row by row, as long as they are all numbers or all text. */
 class ColumnOfRows {
-  private values: Float64Array | undefined = undefined;
+  values: Float64Array | undefined = undefined;
   private codes: Int32Array | undefined = undefined;
   private readonly dictionary = new Dictionary();
   private hasOthers = false;
@@ -115,14 +115,27 @@ class ColumnOfRows {
   }
 }
 
+function checkRow(object: unknown, row: number, { name }: Source): Record<string, unknown> {
+  if (typeof object === "object" && object !== null && !Array.isArray(object))
+    return object as Record<string, unknown>;
+  const message = "each row must be an object with a key for each column.";
+  throw faultError("invalid-data", [{ file: name, row: row + 1, message }]);
+}
+
+function cellsOf(rows: readonly unknown[], name: string, source: Source): unknown[] {
+  const cells = new Array<unknown>(rows.length);
+  for (let row = 0; row < rows.length; row++) cells[row] = checkRow(rows[row], row, source)[name];
+  return cells;
+}
+
 /** Reads every key of every row in one pass. `for … in` is the quickest way to the cells of rows that share their keys. */
-function readRows(rows: readonly Record<string, unknown>[]): Map<string, ColumnOfRows> {
+function readRows(rows: readonly unknown[], source: Source): Map<string, ColumnOfRows> {
   const byName = new Map<string, ColumnOfRows>();
   /** The key that each position had last, and its column. */
   const names: string[] = [];
   const columns: ColumnOfRows[] = [];
   for (let row = 0; row < rows.length; row++) {
-    const object = rows[row];
+    const object = checkRow(rows[row], row, source);
     let position = 0;
     for (const name in object) {
       if (names[position] !== name) {
@@ -131,30 +144,22 @@ function readRows(rows: readonly Record<string, unknown>[]): Map<string, ColumnO
         columns[position] = byName.get(name) ?? new ColumnOfRows(rows.length);
         byName.set(name, columns[position]);
       }
-      columns[position++].set(row, object[name]);
+      const cell = object[name];
+      const column = columns[position++];
+      // The usual number is stored here, since a call would put it on the heap.
+      if (typeof cell === "number" && column.values !== undefined) column.values[row] = cell;
+      else column.set(row, cell);
     }
   }
   return byName;
 }
 
 function fromRows(rows: readonly unknown[], source: Source, only?: readonly string[]): Table {
-  const bad = rows.findIndex(
-    (row) => typeof row !== "object" || row === null || Array.isArray(row),
-  );
-  if (bad >= 0) {
-    const message = "each row must be an object with a key for each column.";
-    throw faultError("invalid-data", [{ file: source.name, row: bad + 1, message }]);
-  }
-  const objects = rows as readonly Record<string, unknown>[];
-  const read = only?.every((name) => name in (objects[0] ?? {})) ? undefined : readRows(objects);
+  const first = rows.length > 0 ? checkRow(rows[0], 0, source) : {};
+  const read = only?.every((name) => name in first) ? undefined : readRows(rows, source);
   const columns = [...(read?.keys() ?? new Set(only))].map((name): [string, Column] => [
     name,
-    read?.get(name)?.finish() ??
-      columnFrom(
-        objects.map((object) => object[name]),
-        name,
-        source.name,
-      ),
+    read?.get(name)?.finish() ?? columnFrom(cellsOf(rows, name, source), name, source.name),
   ]);
   return new Table(columns, source);
 }
