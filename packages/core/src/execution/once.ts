@@ -8,3 +8,16 @@ export function once<Result>(compute: () => Result): () => Result {
     return result;
   };
 }
+
+/** A function that computes its result once for each key. */
+export function memoized<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+  const known = new Map<Key, Value>();
+  return (key) => {
+    let value = known.get(key);
+    if (value === undefined && !known.has(key)) {
+      value = compute(key);
+      known.set(key, value);
+    }
+    return value as Value;
+  };
+}

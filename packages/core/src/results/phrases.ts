@@ -1,5 +1,5 @@
 // Text that is kept as a key and its values, so that a report can say it in any language.
-import { once } from "../execution/once";
+import { memoized, once } from "../execution/once";
 import type { Count, CountRange } from "./study-counts";
 
 /** Something to say, as the key of an entry in a catalog and the values for its blanks. */
@@ -19,6 +19,8 @@ export type PhraseValue = string | Count | Phrase | readonly PhraseValue[];
 export type CatalogEntry =
   string | ({ readonly other: string } & { readonly [Form in Intl.LDMLPluralRule]?: string });
 
+const BLANK = /\{(\w+)(?::(\w+))?\}/;
+
 /**
  * The function that puts a phrase into a catalog's words, with numbers and lists as `locale` writes
  * them. Where counts are `blurred`, 15 people read "about 15" and 0 reads "none or a few".
@@ -35,6 +37,11 @@ export function wordingOf(
   );
   const list = once(() => new Intl.ListFormat(locale));
   const plurals = once(() => new Intl.PluralRules(locale));
+  // A long page says the same few things and numbers very often.
+  const formOf = memoized((count: number) => plurals().select(count));
+  const written = memoized((value: number) => number().format(value + 0));
+  /** The words before the first blank, and then for each blank its name, its style and the words after it. */
+  const partsOf = memoized((text: string) => text.split(BLANK));
 
   function range({ least, most }: CountRange): string {
     return word({ key: least === 0 ? "atMost" : "range", values: { least, most } });
@@ -45,7 +52,7 @@ export function wordingOf(
     if (typeof value === "number") {
       if (style === "people" && blurred)
         return word({ key: value === 0 ? "noneOrFew" : "about", values: { value } });
-      return (style === "percent" ? percent : number)().format(value);
+      return style === "percent" ? percent().format(value) : written(value);
     }
     if ("key" in value) return word(value);
     if ("least" in value) return range(value);
@@ -58,12 +65,18 @@ export function wordingOf(
     const { count } = values;
     const isPlain = typeof count === "number" && !(blurred && count === 0);
     const text =
-      typeof entry === "string"
-        ? entry
-        : (isPlain && entry[plurals().select(count)]) || entry.other;
-    return text.replace(/\{(\w+)(?::(\w+))?\}/g, (blank, name: string, style?: string) =>
-      Object.hasOwn(values, name) ? fill(values[name], style) : blank,
-    );
+      typeof entry === "string" ? entry : (isPlain && entry[formOf(count)]) || entry.other;
+    const parts = partsOf(text);
+    let said = parts[0];
+    for (let at = 1; at < parts.length; at += 3) {
+      const name = parts[at];
+      const style = parts[at + 1];
+      said += Object.hasOwn(values, name)
+        ? fill(values[name], style)
+        : `{${name}${style ? `:${style}` : ""}}`;
+      said += parts[at + 2];
+    }
+    return said;
   }
   return word;
 }

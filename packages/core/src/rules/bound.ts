@@ -39,12 +39,3 @@ export function largestSize(values: Float64Array): number {
     if (Math.abs(values[i]) > largest) largest = Math.abs(values[i]);
   return largest;
 }
-
-/** A function that computes its result once for each key. */
-export function memoized<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
-  const known = new Map<Key, Value>();
-  return (key) => {
-    if (!known.has(key)) known.set(key, compute(key));
-    return known.get(key) as Value;
-  };
-}

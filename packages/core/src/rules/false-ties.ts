@@ -1,6 +1,7 @@
 // A double holds 16 digits, and `total * 1e15 + exam * 1e10 + grade` has more. Scores that differ only
 // in the further digits must not tie.
-import { type Bound, largestSize, memoized } from "./bound";
+import { memoized } from "../execution/once";
+import { type Bound, largestSize } from "./bound";
 import { decimalRemainder, type Precise } from "./precise";
 
 /** Values closer than this, relative to their size, differ by the rounding of the arithmetic alone. */

@@ -6,7 +6,8 @@ import { Dictionary } from "../table/dictionary";
 import { foldCategory, withoutPointZero } from "../table/label-text";
 import { isMissingMark, readYesNo } from "../table/number-text";
 import { columnOf } from "../table/table";
-import { type Bound, called, memoized } from "./bound";
+import { memoized } from "../execution/once";
+import { type Bound, called } from "./bound";
 import type { Expression, Refuse } from "./expression";
 import type { RuleColumn } from "./rule-column";
 

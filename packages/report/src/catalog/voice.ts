@@ -8,8 +8,6 @@ export type Unit = "share" | "points" | "number";
 /** Puts a report's text and numbers into one language. No range is ever written as a single number. */
 export class Voice {
   readonly #word: (phrase: Phrase) => string;
-  /** A long page writes the same few numbers very often. */
-  readonly #numbers = new Map<number, string>();
   readonly #formats = new Map<string, Intl.NumberFormat>();
 
   constructor(
@@ -36,10 +34,7 @@ export class Voice {
 
   /** A number as it is, such as a cutoff or some seats. */
   plain(value: Count): string {
-    if (typeof value !== "number") return this.say("verbatim", { text: value });
-    const text = this.#numbers.get(value) ?? this.say("verbatim", { text: value });
-    this.#numbers.set(value, text);
-    return text;
+    return this.say("verbatim", { text: value });
   }
 
   /** A count in a table: "4,305", "none or a few" or "120 to 130". */

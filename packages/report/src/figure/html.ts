@@ -8,7 +8,7 @@ const ENTITIES: Readonly<Record<string, string>> = {
 
 /** Text made safe for an HTML or SVG element or attribute. */
 export function escapeHtml(text: string): string {
-  return text.replace(/[&<>"']/g, (character) => ENTITIES[character]);
+  return /[&<>"']/.test(text) ? text.replace(/[&<>"']/g, (character) => ENTITIES[character]) : text;
 }
 
 /** Markup that is safe as it stands. Only {@link html} and the drawing code make it. */
@@ -20,9 +20,14 @@ export class Markup {
 export type Content = Markup | string | number | false | null | undefined | readonly Content[];
 
 function write(content: Content): string {
+  if (typeof content === "string") return escapeHtml(content);
   if (content instanceof Markup) return content.text;
-  if (Array.isArray(content)) return content.map(write).join("");
-  return content === false || content == null ? "" : escapeHtml(String(content));
+  if (!Array.isArray(content))
+    return content === false || content == null ? "" : escapeHtml(String(content));
+  // Unlike `join`, this copies no text, which a long page would do again at each level.
+  let text = "";
+  for (let i = 0; i < content.length; i++) text += write(content[i] as Content);
+  return text;
 }
 
 /** A template of markup in which every inserted string is escaped, so that users' text stays text. */

@@ -7,7 +7,6 @@ import {
   type Table,
 } from "@adm/core";
 import { isRecord, isReference, resolveReference } from "@adm/core/authoring";
-import { loadModel } from "@adm/regression";
 import * as v from "valibot";
 
 /** A model, the JSON of a saved one from @adm/regression, or where a module exports one. */
@@ -33,9 +32,10 @@ export async function openModel(
   loaders: readonly Loader<Model>[] = [],
 ): Promise<Model> {
   if (isModel(source)) return source;
+  // Most studies open no saved model, and start sooner without the code for them.
   const model = isReference(source)
     ? await resolveReference<unknown>(source)
-    : loadModel(source, { loaders });
+    : (await import("@adm/regression")).loadModel(source, { loaders });
   if (isModel(model)) return model;
   throw new AdmError("invalid-option", "The export that stands for a model has no predict method.");
 }

@@ -37,18 +37,35 @@ function contestedKeys(standing: Standing): (Set<number> | undefined)[] {
   return contested;
 }
 
-/** 1 for each applicant who was admitted with a priority that someone else lost the lottery with. */
-export function lotteryWinners(matching: Matching): Uint8Array {
-  const standing = standingOf(matching);
+const winnersByStanding = /* @__PURE__ */ new WeakMap<Standing, Int32Array>();
+
+/** The applicants who were admitted with a priority that someone else lost the lottery with. */
+function winnersOf(standing: Standing): Int32Array {
+  const known = winnersByStanding.get(standing);
+  if (known) return known;
   const { choice, quota, withTwin } = standing.seating;
   const contested = contestedKeys(standing);
-  const winners = new Uint8Array(choice.length);
+  // Most keys are above all that were contested, which spares a look in the set.
+  const highest = Float64Array.from(contested, (keys) =>
+    [...(keys ?? [])].reduce((x, y) => Math.max(x, y), -Infinity),
+  );
+  const found: number[] = [];
   for (let a = 0; a < choice.length; a++) {
     if (choice[a] < 0 || withTwin?.[a]) continue;
     const key = standing.byMerit[quota?.[a] ?? 0].score[choice[a]];
-    if (contested[standing.poolOf(a)]?.has(key)) winners[a] = 1;
+    const pool = standing.poolOf(a);
+    if (!(key > highest[pool]) && contested[pool]?.has(key)) found.push(a);
   }
+  const winners = new Int32Array(found);
+  winnersByStanding.set(standing, winners);
   return winners;
+}
+
+/** 1 for each applicant who was admitted with a priority that someone else lost the lottery with. */
+export function lotteryWinners(matching: Matching): Uint8Array {
+  const flags = new Uint8Array(matching.choice.length);
+  for (const a of winnersOf(standingOf(matching))) flags[a] = 1;
+  return flags;
 }
 
 /** Whether a market's rules can place someone beyond a program's seats. */
@@ -98,10 +115,8 @@ export function cutoffTable(matching: Matching): Table<CutoffRow> {
   const pools = Array.from(seats.keys());
   const admitted = standing.admitted.slice();
   const byLottery = new Int32Array(pools.length);
-  lotteryWinners(matching).forEach((won, a) => {
-    if (won) byLottery[standing.poolOf(a)]++;
-    if (seating.withTwin?.[a]) admitted[standing.poolOf(a)]++;
-  });
+  for (const a of winnersOf(standing)) byLottery[standing.poolOf(a)]++;
+  seating.withTwin?.forEach((isExtra, a) => isExtra && admitted[standing.poolOf(a)]++);
   const margins = pools.map((pool) => standing.margin(pool));
   const atMargin = <Value>(read: (entry: Entry) => Value): (Value | null)[] =>
     margins.map((entry) => (entry ? read(entry) : null));
