@@ -17,6 +17,11 @@ export function draws({ table, model, scale, seed }) {
   };
 }
 
+export function memoryOf({ values }) {
+  const shared = values.buffer instanceof SharedArrayBuffer;
+  return () => ({ shared, first: values[0], length: values.length });
+}
+
 export function linearModel({ slope }) {
   return { predict: (table) => table.column("x").map((x) => slope * x) };
 }

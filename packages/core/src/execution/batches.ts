@@ -30,9 +30,10 @@ export interface Batch {
   };
 }
 
-/** Packs a job, and so refuses at the start what could not travel. */
-export function packJob<Input>({ reference, input }: Job<Input, unknown>): Work {
-  if (reference) return { reference: packInput(reference) as Reference, input: packInput(input) };
+/** Packs a job, and so refuses at the start what could not travel. A `shared` input can go to threads alone. */
+export function packJob<Input>({ reference, input }: Job<Input, unknown>, shared = false): Work {
+  if (reference)
+    return { reference: packInput(reference) as Reference, input: packInput(input, shared) };
   const advice = 'Give the job a "reference" of the form { module, export }, or run it in process.';
   throw new AdmError("executor", `A worker cannot be sent a function. ${advice}`);
 }

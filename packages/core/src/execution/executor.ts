@@ -18,6 +18,8 @@ export interface Job<Input, Result> {
   /** Cloneable data, which may hold tables and anything that has a `reference`. */
   readonly input: Input;
   readonly count: number;
+  /** Promises that the task never writes to the input's typed arrays. Threads may then share one copy of them. */
+  readonly readOnly?: boolean;
 }
 
 /** Runs jobs: in process, on worker threads or on a queue. */

@@ -12,6 +12,7 @@ import {
 } from "./reference";
 
 const TABLE = "adm.Table";
+const LEAST_SHARED_BYTES = 2 ** 16;
 
 interface PackedTable {
   readonly [TABLE]: { readonly columns: ReadonlyMap<string, Column>; readonly source: Source };
@@ -92,9 +93,18 @@ function unpackTable(value: object, copier: Copier): Table | undefined {
   return new Table(columns, source);
 }
 
+/** A large typed array in memory that threads share. */
+function sharedCopy(value: ArrayBufferView): unknown {
+  if (value.byteLength < LEAST_SHARED_BYTES) return undefined;
+  const memory = new SharedArrayBuffer(value.byteLength);
+  new Uint8Array(memory).set(new Uint8Array(value.buffer, value.byteOffset, value.byteLength));
+  return new (value.constructor as new (memory: SharedArrayBuffer) => unknown)(memory);
+}
+
 /** A task's input as plain data. It refuses closures, and objects of a class that has no reference. */
-export function packInput(input: unknown): unknown {
+export function packInput(input: unknown, shared = false): unknown {
   return new Copier("input", (value, copier) => {
+    if (shared && ArrayBuffer.isView(value)) return sharedCopy(value);
     const { reference } = value as Portable;
     return isReference(reference) && hasBehavior(value)
       ? copier.copy(reference)

@@ -89,7 +89,8 @@ export function createPool(start: StartThread, size: number): WorkerPool {
   return {
     async *run<Input, Result>(job: Job<Input, Result>, { signal }: { signal?: AbortSignal } = {}) {
       throwIfCancelled(signal);
-      const work = packJob(job);
+      // A page has shared memory only where it is isolated from other origins.
+      const work = packJob(job, job.readOnly && typeof SharedArrayBuffer === "function");
       const before = lastTurn;
       let endTurn = (): void => {};
       lastTurn = new Promise<void>((resolve) => {

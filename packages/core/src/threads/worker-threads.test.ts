@@ -45,3 +45,11 @@ it("works from an ES module, which then exits without closing it", () => {
   });
   expect(output).toBe("0\n1\n2\n");
 });
+
+it("shares the large arrays of a job that only reads them, and copies those of any other", async () => {
+  const values = Float64Array.from({ length: 20_001 }, (_, i) => i).subarray(1);
+  const job = jobOf("memoryOf", { values }, 4);
+  const seen = async (readOnly) => (await collect(pool, { ...job, readOnly }))[3];
+  expect(await seen(true)).toEqual({ shared: true, first: 1, length: 20_000 });
+  expect(await seen(undefined)).toEqual({ shared: false, first: 1, length: 20_000 });
+});

@@ -60,13 +60,17 @@ export class OfferCounts {
   }
 
   add(choice: Int32Array): void {
-    const { offers, favorite } = this;
-    this.totals.push(this.totalIn(choice));
+    const { offers, favorite, treated } = this;
+    const { program } = this.market;
+    let total = 0;
     for (let a = 0; a < choice.length; a++) {
       if (choice[a] < 0) continue;
-      if (this.isOffer(choice[a])) offers[a]++;
+      const offer = treated[program[choice[a]]];
+      offers[a] += offer;
+      total += offer;
       if (favorite[a] < 0 || choice[a] < favorite[a]) favorite[a] = choice[a];
     }
+    this.totals.push(total);
   }
 
   /**

@@ -65,6 +65,8 @@ export async function estimateEffects(
     reference: { module: "@adm/simulate/tasks", export: "studyReplicates" },
     input: { policies, profiles, units: unitsOf(prepared.order(), familiesIn(runs)), seed },
     count: options.replicates,
+    // Nothing is known of what a user's own mechanism writes to.
+    readOnly: policies.every(({ allocation: { mechanism = "" } }) => typeof mechanism === "string"),
   };
   await runReplicates(
     "replicates",

@@ -65,3 +65,14 @@ it("leaves other rounds to allocate", () => {
     expect(rematcher(market, allocation)).toBeUndefined();
   expect(rematcher(applyRules(market, { minimumEnrollment: 1 }))).toBeUndefined();
 });
+
+it("matches anew where a lottery decides most places, and still gives the cutoffs in points", () => {
+  for (const seed of seeds(12)) {
+    const tables = smallTables(seed, { applicants: 900, levels: 1 + (seed % 2), seats: 30 });
+    const market = applyRules(createMarket(tables), RULES[seed % 3](seed));
+    const lottery = LOTTERIES[seed % 4 < 2 ? 0 : 1];
+    const matching = allocate(market, { lottery, seed });
+    expect(market.program.length).toBeGreaterThan(1024);
+    expect(rematcher(market, { lottery }).redraw(seed)).toEqual(bare(matching, matching.choice));
+  }
+});

@@ -3,10 +3,14 @@ import { once } from "@adm/core/authoring";
 import { rulesInForce } from "../market/describe-market";
 import { mechanismOptions } from "../market/options";
 import { TieBreaker } from "../market/tie-breaker";
+import { withLotteryDrawn } from "../proposals/drawn-keys";
 import { visitingOrder } from "../proposals/visiting-order";
 import { type Allocation, checkAllocation } from "../rounds/allocate";
 import { copiesInOrder, copiesOf } from "./copies";
 import { ResumableProposals } from "./resumable-proposals";
+
+/** Where a lottery has to settle more than this share of the applicants, a new match is quicker than going on. */
+const MOST_RESUMED = 0.25;
 
 /** The bare result of one match. Its arrays must not be written to. */
 export interface Rematch {
@@ -29,18 +33,15 @@ export interface Rematcher {
 }
 
 /** `start` is where each proposer's list starts. */
-function resultOf(
-  proposals: ResumableProposals,
-  { rank: stated }: Market,
-  start: Int32Array,
-): Rematch {
+function resultOf(proposals: ResumableProposals, market: Market, start: Int32Array): Rematch {
   const { choice } = proposals.placement();
+  const stated = market.rank;
   const rank = new Int32Array(choice.length);
   if (stated)
     for (let a = 0; a < choice.length; a++) rank[a] = choice[a] < 0 ? 0 : stated[choice[a]];
   // The choice −1 lies before every list, so the unplaced get 0.
   else for (let a = 0; a < choice.length; a++) rank[a] = Math.max(0, choice[a] - start[a] + 1);
-  return { choice, rank, admitted: proposals.intakes(), cutoffs: proposals.openCutoffs() };
+  return { choice, rank, admitted: proposals.intakes(), cutoffs: proposals.openCutoffs(market) };
 }
 
 /**
@@ -80,13 +81,13 @@ export function rematcher(market: Market, allocation: Allocation = {}): Rematche
     return { proposals, extras: proposals.extras() };
   });
   function redraw(seed?: Seed): Rematch {
-    const proposals = new ResumableProposals(
-      market,
-      "lottery",
-      new TieBreaker(market, optionsFor(seed)),
-    );
-    proposals.resumeFrom(tiesHeld().proposals);
-    proposals.run(tiesHeld().extras);
+    const draws = new TieBreaker(market, optionsFor(seed));
+    const { proposals: held, extras } = tiesHeld();
+    const isMostlyOpen = extras.length > MOST_RESUMED * market.applicantIds.length;
+    const keyed = isMostlyOpen ? withLotteryDrawn(market, draws) : market;
+    const proposals = new ResumableProposals(keyed, "lottery", draws);
+    if (keyed === market) proposals.resumeFrom(held);
+    proposals.run(keyed === market ? extras : visitingOrder(keyed));
     return resultOf(proposals, market, market.listStart);
   }
   const settled = once(redraw);

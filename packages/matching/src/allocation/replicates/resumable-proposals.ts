@@ -1,3 +1,4 @@
+import type { Market } from "@adm/core";
 import { openQuota, quotasOf } from "../market/pools";
 import { pointsAt } from "../market/priority";
 import { Proposals } from "../proposals/pool-proposals";
@@ -30,15 +31,14 @@ export class ResumableProposals extends Proposals {
     return this.market.seats.map((_, p) => this.heldBy(p));
   }
 
-  /** The points of the last admitted to each program's open seats, or NaN where it has room or no scores. */
-  openCutoffs(): Float64Array {
-    const { market, cutoff, held, K } = this;
+  /** The points of the last admitted to each program's open seats, or NaN where it has room or no scores. `market` has those points. */
+  openCutoffs(market: Market): Float64Array {
+    const { cutoff, held, K } = this;
     const open = openQuota(market);
     const quota = quotasOf(market)[open];
     return Float64Array.from(market.seats, (_, p) => {
       const key = cutoff[p * K + open];
       if (!Number.isFinite(key) || market.lotteryOnly?.[p]) return NaN;
-      if (!quota.priority) return key;
       return pointsAt(quota, held.entry[2 * held.score.indexOf(key, held.start[p * K + open]) + 1]);
     });
   }
