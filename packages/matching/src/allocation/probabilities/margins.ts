@@ -18,6 +18,7 @@ export class Margins {
   /** The applicant of each choice, as the round ran. */
   readonly applicant: Int32Array;
   private readonly rivals: Rival[];
+  private readonly rivalKeys: Float64Array;
 
   constructor(matching: Matching) {
     this.standing = standingOf(matching);
@@ -33,6 +34,9 @@ export class Margins {
       const cap = this.standing.fullCap(-1, p);
       return cap >= 0 ? (lastInCap[cap] ?? NO_SEAT) : (bestRefused[pool] ?? ROOM);
     });
+    this.rivalKeys = Float64Array.from(this.rivals, (rival) =>
+      typeof rival === "string" ? NaN : this.keyOf(rival),
+    );
   }
 
   /** The rival in a pool that has no horizontal reserves or ceilings. */
@@ -42,24 +46,33 @@ export class Margins {
 
   /** Whether choice `c` would admit its applicant in some quota, had they asked for it. */
   reaches(c: number): boolean {
-    const { market, quotas, seating, groups, guaranteed } = this.standing;
-    const [a, p] = [this.applicant[c], market.program[c]];
+    const { quotas, seating, guaranteed } = this.standing;
+    const a = this.applicant[c];
     if (c === seating.choice[a] || c === guaranteed?.[a]) return true;
-    return quotas.some(({ score, limits }, k) => {
-      if (Number.isNaN(score[c])) return false;
-      let rival = this.rivals[p * quotas.length + k];
-      if (limits && rival !== NO_SEAT) {
-        const dropped = groups.rival(c, k);
-        if (dropped < 0) return dropped === FREE;
-        rival = { c: dropped, k };
-      }
-      if (typeof rival === "string") return rival === ROOM;
-      // Under a shared cap the last admitted may be this very applicant, at a higher choice.
-      if (this.applicant[rival.c] === a) return true;
-      const ties = this.standing.tiesAt(p);
-      if (ties !== "lottery" && score[c] === this.keyOf(rival)) return ties === "admit-all";
-      return this.before({ c, k }, rival);
-    });
+    for (let k = 0; k < quotas.length; k++) if (this.reachesIn(c, k)) return true;
+    return false;
+  }
+
+  private reachesIn(c: number, k: number): boolean {
+    const { market, quotas, groups } = this.standing;
+    const { score, limits } = quotas[k];
+    if (Number.isNaN(score[c])) return false;
+    const pool = market.program[c] * quotas.length + k;
+    let rival = this.rivals[pool];
+    if (limits && rival !== NO_SEAT) {
+      const dropped = groups.rival(c, k);
+      if (dropped < 0) return dropped === FREE;
+      rival = { c: dropped, k };
+    }
+    if (typeof rival === "string") return rival === ROOM;
+    const key = limits ? this.keyOf(rival) : this.rivalKeys[pool];
+    if (score[c] > key) return true;
+    // Under a shared cap the last admitted may be this very applicant, at a higher choice.
+    const a = this.applicant[c];
+    if (rival.c >= market.listStart[a] && rival.c < market.listStart[a + 1]) return true;
+    if (score[c] !== key) return false;
+    const ties = this.standing.tiesAt(market.program[c]);
+    return ties === "lottery" ? this.before({ c, k }, rival) : ties === "admit-all";
   }
 
   private keyOf({ c, k }: Entry): number {
@@ -79,12 +92,13 @@ export class Margins {
     const later = (one: Entry | undefined, other: Entry | undefined): Entry | undefined =>
       one && other && this.before(one, other) ? other : (one ?? other);
     const last: (Entry | undefined)[] = [];
-    seating.choice.forEach((c, a) => {
-      if (c < 0 || seating.withTwin?.[a]) return;
+    for (let a = 0; a < seating.choice.length; a++) {
+      const c = seating.choice[a];
+      if (c < 0 || seating.withTwin?.[a]) continue;
       const pool = this.standing.poolOf(a);
       if (this.standing.scoreOf(a) === lowest[pool])
         last[pool] = later(last[pool], { c, k: pool % quotas.length });
-    });
+    }
     const lastInCap = (market.sharedCaps ?? []).map(({ programs }) =>
       Array.from(programs)
         .flatMap((p) => quotas.map((_, k) => last[p * quotas.length + k]))

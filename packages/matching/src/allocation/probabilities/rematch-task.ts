@@ -79,12 +79,14 @@ export const rematch: Task<RematchInput, Rematch> = (input) => (run) => {
   const original = (c: number): number => (origin?.[c] ?? c) + shift(margins.applicant[c]);
 
   const choice = new Int32Array(copies.length).fill(NOT_COUNTED);
-  matching.choice.forEach((c, member) => {
-    if (copies[members[member]] === 1) choice[members[member]] = c < 0 ? -1 : c + shift(member);
-  });
   const reached = new Uint8Array(market.program.length);
-  margins.applicant.forEach((member, c) => {
-    if (copies[members[member]] === 1 && margins.reaches(c)) reached[original(c)] = 1;
-  });
+  const { listStart } = margins.standing.market;
+  for (let member = 0; member < members.length; member++) {
+    if (copies[members[member]] !== 1) continue;
+    const [own, by] = [matching.choice[member], shift(member)];
+    choice[members[member]] = own < 0 ? -1 : own + by;
+    for (let c = listStart[member]; c < listStart[member + 1]; c++)
+      if (margins.reaches(c)) reached[(origin?.[c] ?? c) + by] = 1;
+  }
   return { choice, reached, cutoffs: cutoffsOf(margins, original) };
 };

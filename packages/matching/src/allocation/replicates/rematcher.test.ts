@@ -67,12 +67,14 @@ it("leaves other rounds to allocate", () => {
 });
 
 it("matches anew where a lottery decides most places, and still gives the cutoffs in points", () => {
-  for (const seed of seeds(12)) {
-    const tables = smallTables(seed, { applicants: 900, levels: 1 + (seed % 2), seats: 30 });
+  let large = 0;
+  for (const seed of seeds(24)) {
+    const tables = smallTables(seed, { applicants: 2000, levels: 1 + (seed % 2), seats: 30 });
     const market = applyRules(createMarket(tables), RULES[seed % 3](seed));
     const lottery = LOTTERIES[seed % 4 < 2 ? 0 : 1];
     const matching = allocate(market, { lottery, seed });
-    expect(market.program.length).toBeGreaterThan(1024);
+    large += Number(market.program.length > 1024);
     expect(rematcher(market, { lottery }).redraw(seed)).toEqual(bare(matching, matching.choice));
   }
+  expect(large).toBeGreaterThan(12);
 });
