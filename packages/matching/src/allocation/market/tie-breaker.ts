@@ -6,6 +6,7 @@ import { outermostCaps } from "./pools";
 import type { TieOptions } from "./options";
 
 const ID_KEY = 0x2545f491;
+const MANY_TIED = 0.04;
 
 /** The hashes of ids that ties have needed so far. Markets under other rules share them. */
 const idHashes = /* @__PURE__ */ new WeakMap<readonly string[], Int32Array>();
@@ -32,6 +33,7 @@ export class TieBreaker {
   private readonly key: number;
   private readonly secondKey: number;
   private readonly hashes: Int32Array;
+  private hashed = 0;
   /** For a lottery at each program, what it mixes into the draws. */
   private readonly programKeys: Int32Array | undefined;
   /** The user's numbers for each choice. Draws settle what ties in them. */
@@ -69,8 +71,16 @@ export class TieBreaker {
 
   /** Applicant `a`'s draw at program `p`, of 32 bits. The lowest goes first. */
   draw(a: number, p: number): number {
-    this.hashes[a] ||= idHash(this.drawId(a));
+    if (this.hashes[a] === 0) this.hash(a);
     return scramble(scramble(this.hashes[a] ^ this.key) ^ this.keyAt(p));
+  }
+
+  /** Ties read ids all over memory. Once they have needed many, it is quicker to read them all in order. */
+  private hash(a: number): void {
+    const { hashes } = this;
+    hashes[a] = idHash(this.drawId(a));
+    if (++this.hashed !== Math.ceil(MANY_TIED * hashes.length)) return;
+    for (let b = 0; b < hashes.length; b++) hashes[b] ||= idHash(this.drawId(b));
   }
 
   /** A further draw, for two ids that share 32 bits as some do in most national cohorts, or for twins. */
