@@ -2,9 +2,9 @@
 export function formatNumber(value: number, digits = 5): string {
   if (Number.isInteger(value) || !Number.isFinite(value)) return String(value);
   if (Math.abs(value) < 1e-4) return value.toExponential(Math.min(digits - 1, 2));
-  return Math.abs(value) >= 10 ** digits
-    ? value.toFixed(0)
-    : String(Number(value.toPrecision(digits)));
+  if (Math.abs(value) >= 10 ** digits) return value.toFixed(0);
+  const whole = String(value);
+  return whole.length <= digits + 1 ? whole : String(Number(value.toPrecision(digits)));
 }
 
 /** A share as a percentage, to `digits` significant digits: 0.95 is "95%". */

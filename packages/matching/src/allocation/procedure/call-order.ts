@@ -15,6 +15,16 @@ interface Line {
   next: number;
 }
 
+/** The line whose next applicant ranks highest, among those in all of these groups. */
+function bestIn(lines: readonly Line[], groups: number): Line | undefined {
+  let best: Line | undefined;
+  for (const line of lines) {
+    if ((line.groups & groups) !== groups) continue;
+    if (!best || line.places[line.next] < best.places[best.next]) best = line;
+  }
+  return best;
+}
+
 /**
  * The places in a ranking, in the order in which program `p` calls them. A minimum binds when one
  * more call would leave its group short. Each that binds narrows the applicants who are left to its
@@ -27,25 +37,31 @@ function callOrder(
   p: number,
 ): Int32Array {
   const byGroups = new Map<number, Line>();
-  ranking.forEach((c, place) => {
-    const line = byGroups.get(member[c]) ?? { groups: member[c], places: [], next: 0 };
-    byGroups.set(member[c], line);
-    line.places.push(place);
-  });
+  for (let place = 0; place < ranking.length; place++) {
+    const own = member[ranking[place]];
+    if (!byGroups.has(own)) byGroups.set(own, { groups: own, places: [], next: 0 });
+    byGroups.get(own)?.places.push(place);
+  }
   let lines = [...byGroups.values()];
-  const called = groups.map(() => 0);
-  return ranking.map((_, calls) => {
-    let candidates = lines;
+  const called = new Int32Array(groups.length);
+  const order = new Int32Array(ranking.length);
+  for (let calls = 0; calls < order.length; calls++) {
+    // A bit for each group that the one called must be in.
+    let needed = 0;
+    let best: Line | undefined;
     for (let i = 0; i < groups.length && calls >= exempt; i++) {
       if (called[i] >= groups[i].share[p] * (calls + 1) - SLACK) continue;
-      const narrowed = candidates.filter((line) => hasGroup(line.groups, i));
-      if (narrowed.length > 0) candidates = narrowed;
+      const narrowed = bestIn(lines, needed | (1 << i));
+      if (narrowed) needed |= 1 << i;
+      best = narrowed ?? best;
     }
-    const best = candidates.reduce((x, y) => (x.places[x.next] < y.places[y.next] ? x : y));
+    best ??= bestIn(lines, 0) as Line;
     for (let i = 0; i < groups.length; i++) called[i] += Number(hasGroup(best.groups, i));
-    if (++best.next === best.places.length) lines = lines.filter((line) => line !== best);
-    return best.places[best.next - 1];
-  });
+    order[calls] = best.places[best.next++];
+    if (best.next === best.places.length)
+      lines = lines.filter(({ next, places }) => next < places.length);
+  }
+  return order;
 }
 
 /** The position, from 1, at which the choice with this key is called. */

@@ -11,36 +11,35 @@ export function hasGroup(groups: number, i: number): boolean {
 /** The horizontally reserved seats of one pool, and the groups of those who fill them. */
 class ReservedSeats {
   private readonly holders: number[][];
-  /** 1 for each reserve that is full and stays so however its holders are moved. */
-  private readonly settled: Uint8Array;
+  /** A bit for each reserve that is full and stays so however its holders are moved. */
+  private settled = 0;
+  /** A bit for each reserve that the search at hand has been through. */
+  private tried = 0;
 
   constructor(private readonly seats: readonly number[]) {
     this.holders = seats.map(() => []);
-    this.settled = new Uint8Array(seats.length);
   }
 
   /** Seats one more person, if moving others between their own reserves makes room. */
   add(groups: number): boolean {
-    const { settled } = this;
-    if (settled.every((full, i) => full || !hasGroup(groups, i))) return false;
-    const tried = settled.slice();
-    if (this.seat(groups, tried)) return true;
-    settled.set(tried);
+    this.tried = this.settled;
+    if (this.seat(groups)) return true;
+    this.settled = this.tried;
     return false;
   }
 
-  /** Searches for an augmenting path among the reserves that are not yet `tried`. */
-  private seat(groups: number, tried: Uint8Array): boolean {
+  /** Searches for an augmenting path among the reserves that are not yet tried. */
+  private seat(groups: number): boolean {
     const { holders, seats } = this;
-    const open = [...seats.keys()].filter((i) => hasGroup(groups, i) && !tried[i]);
-    const free = open.find((i) => holders[i].length < seats[i]);
-    if (free !== undefined) return holders[free].push(groups) > 0;
-    for (const i of open) {
-      if (tried[i]) continue;
-      tried[i] = 1;
-      for (const theirs of new Set(holders[i])) {
-        if (!this.seat(theirs, tried)) continue;
-        holders[i][holders[i].indexOf(theirs)] = groups;
+    const open = groups & ~this.tried;
+    for (let i = 0; i < seats.length; i++)
+      if (hasGroup(open, i) && holders[i].length < seats[i]) return holders[i].push(groups) > 0;
+    for (let i = 0; i < seats.length; i++) {
+      if (!hasGroup(open & ~this.tried, i)) continue;
+      this.tried |= 1 << i;
+      for (let at = 0; at < holders[i].length; at++) {
+        if ((holders[i][at] & ~this.tried) === 0 || !this.seat(holders[i][at])) continue;
+        holders[i][at] = groups;
         return true;
       }
     }

@@ -51,6 +51,9 @@ export function placeWithinLimits(market: Market, lottery: TieBreaker): Placemen
   const seats = poolSeats(market);
   const held = Array.from(seats, (): number[] => []);
   const asking = Array.from(seats, (): number[] => []);
+  /** By pool and set of groups, the highest score refused. Anyone lower in the same groups would be too. */
+  const bars = Array.from(seats, () => new Map<number, number>());
+  const groupsOf = (c: number, k: number): number => quotas[k].limits?.member[c] ?? 0;
   const askedPrograms = new Set<number>();
   let waiting: number[] = [];
 
@@ -60,6 +63,7 @@ export function placeWithinLimits(market: Market, lottery: TieBreaker): Placemen
         const pool = program[c] * K + quota[a];
         const s = quotas[quota[a]].score[c];
         if (Number.isNaN(s) || (seats[pool] === 0 && s < Infinity)) continue;
+        if (s < (bars[pool].get(groupsOf(c, quota[a])) ?? -Infinity)) continue;
         asking[pool].push(c);
         askedPrograms.add(program[c]);
         return;
@@ -79,14 +83,15 @@ export function placeWithinLimits(market: Market, lottery: TieBreaker): Placemen
         const line = merged(held[pool], asking[pool].splice(0).sort(order), order);
         const kept = keptOf(line, quotas[k], offered[k], p);
         seats[pool] = offered[k];
-        held[pool] = [];
-        line.forEach((c, i) => {
-          if (kept[i] || score[c] === Infinity) held[pool].push(c);
-          else {
-            quota[applicant[c]]++;
-            waiting.push(applicant[c]);
-          }
-        });
+        held[pool] = line.filter((c, i) => kept[i] || score[c] === Infinity);
+        // From the last up, so that each set of groups ends with its highest refusal as its bar.
+        for (let i = line.length - 1; i >= 0; i--) {
+          const c = line[i];
+          if (kept[i] || score[c] === Infinity) continue;
+          bars[pool].set(groupsOf(c, k), score[c]);
+          quota[applicant[c]]++;
+          waiting.push(applicant[c]);
+        }
       }
       if (passTo >= 0) offered[passTo] += Math.max(0, offered[k] - held[pool].length);
     }

@@ -15,6 +15,22 @@ export interface Queues {
   readonly applicant: Int32Array;
 }
 
+/** Sorts a range. Most are a few long, where calling the built-in sort takes longer than the work. */
+function sortTied(
+  choices: Int32Array,
+  from: number,
+  to: number,
+  compare: (c: number, d: number) => number,
+): void {
+  if (to - from > 12) return void choices.subarray(from, to).sort(compare);
+  for (let i = from + 1; i < to; i++) {
+    const c = choices[i];
+    let at = i;
+    for (; at > from && compare(c, choices[at - 1]) < 0; at--) choices[at] = choices[at - 1];
+    choices[at] = c;
+  }
+}
+
 /** Ranks the applicants of every pool, with ties broken by the lottery. */
 export function queuesOf(market: Market, options: TieOptions): Queues {
   const { program } = market;
@@ -28,18 +44,19 @@ export function queuesOf(market: Market, options: TieOptions): Queues {
   const end = new Int32Array(next.length);
   const choices = new Int32Array(program.length * K);
   let used = 0;
+  const { start, rows } = groupRows(program, market.seats.length);
   quotas.forEach(({ score }, k) => {
-    const ascending = argsort(score);
-    const programs = ascending.map((c) => (Number.isNaN(score[c]) ? -1 : program[c]));
-    const { start, rows } = groupRows(programs, market.seats.length);
     for (let p = 0; p < market.seats.length; p++) {
+      // One program's scores are sorted in the processor's cache. Blanks come last.
+      const own = rows.subarray(start[p], start[p + 1]);
+      const keys = new Float64Array(own.length);
+      for (let i = 0; i < own.length; i++) keys[i] = -score[own[i]];
+      const order = argsort(keys);
       next[p * K + k] = used;
-      for (let i = start[p + 1] - 1; i >= start[p];) {
-        const first = used;
-        const s = score[ascending[rows[i]]];
-        while (i >= start[p] && score[ascending[rows[i]]] === s)
-          choices[used++] = ascending[rows[i--]];
-        if (used - first > 1) choices.subarray(first, used).sort(byLottery);
+      for (let i = 0; i < order.length && !Number.isNaN(keys[order[i]]);) {
+        const [first, key] = [used, keys[order[i]]];
+        while (i < order.length && keys[order[i]] === key) choices[used++] = own[order[i++]];
+        sortTied(choices, first, used, byLottery);
       }
       end[p * K + k] = used;
     }
