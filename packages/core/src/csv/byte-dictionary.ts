@@ -41,10 +41,33 @@ export class ByteDictionary {
   /** The code of the label from `from` up to `to`, whose words give `hash`. */
   code(view: DataView, from: number, to: number, hash: number): number {
     const { slots, pool } = this;
-    if (slots.length === 0) return this.codeInOrder(view, from, to, hash);
     // The length is a power of two, so the mask wraps a slot around.
     const mask = slots.length - 1;
-    for (let slot = 2 * (hash >>> this.shift); ; slot = (slot + 2) & mask) {
+    let slot = 2 * (hash >>> this.shift);
+    let entry = this.lastEntry;
+    if (mask > 0) {
+      while (slots[slot] !== hash && slots[slot + 1] !== 0) slot = (slot + 2) & mask;
+      entry = slots[slot + 1];
+    }
+    if (pool[entry + Field.Hash] === hash && pool[entry + Field.Length] === to - from) {
+      // With the hash and the full words alike, the last word is too, as `hashWord` is one to one in it.
+      let own = entry + Field.Words;
+      let at = from;
+      while (at + 4 <= to && view.getInt32(at, true) === pool[own]) {
+        at += 4;
+        own++;
+      }
+      if (at + 4 > to && entry > 0) return pool[entry + Field.Code];
+    }
+    return mask > 0
+      ? this.search(view, from, to, hash, slot)
+      : this.codeInOrder(view, from, to, hash);
+  }
+
+  /** The same for a label that is new, or shares its hash with another. The search starts at `slot`. */
+  private search(view: DataView, from: number, to: number, hash: number, slot: number): number {
+    const { slots, pool } = this;
+    for (; ; slot = (slot + 2) & (slots.length - 1)) {
       const entry = slots[slot + 1];
       if (entry === 0) return this.insert(view, from, to, hash, slot);
       if (slots[slot] === hash && this.compare(view, from, to, entry) === 0)
@@ -86,7 +109,6 @@ export class ByteDictionary {
 
   private codeInOrder(view: DataView, from: number, to: number, hash: number): number {
     const order = this.size === 0 ? 1 : this.compare(view, from, to, this.lastEntry);
-    if (order === 0) return this.size - 1;
     if (order > 0) return this.append(view, from, to, hash);
     this.buildTable();
     return this.code(view, from, to, hash);

@@ -120,67 +120,72 @@ export class Scanner {
     return at;
   }
 
+  /** Plain numbers are read in this loop itself: as a function, that is too long for the compiler to inline. */
   private readRecord(at: number): number {
-    const { bytes, columns, separator } = this;
-    if (this.rowCount === this.capacity) this.reserve(Math.max(64, Math.ceil(1.5 * this.capacity)));
+    const { bytes, view, columns, separator, rowCount: row } = this;
+    if (row === this.capacity) this.reserve(Math.max(64, Math.ceil(1.5 * this.capacity)));
     let j = 0;
     for (; ; at++) {
       const column = columns[j];
-      at = column.numeric ? this.readNumber(column, at, j) : this.readLabel(column, at, j);
+      if (column.numeric) {
+        const from = at;
+        let byte = bytes[at];
+        let quoted = false;
+        let negative = false;
+        if (byte < Byte.Zero) {
+          while (bytes[at] === Byte.Space) at++;
+          quoted = bytes[at] === Byte.Quote;
+          if (quoted) at++;
+          negative = bytes[at] === Byte.Minus;
+          if (negative) at++;
+          byte = bytes[at];
+        }
+        const first = at;
+        let digits = 0;
+        // Without its sign, a difference below 0 is huge, so one comparison tests for a digit.
+        for (; (byte - Byte.Zero) >>> 0 < 10; byte = bytes[++at])
+          digits = 10 * digits + (byte - Byte.Zero);
+        let plain =
+          at > first &&
+          (at === first + 1 || bytes[first] !== Byte.Zero) &&
+          digits <= Number.MAX_SAFE_INTEGER;
+        let places = 0;
+        const mark = byte;
+        if (mark === Byte.Point || (mark === Byte.Comma && (quoted || separator !== Byte.Comma))) {
+          const point = ++at;
+          for (let count = 4; count === 4; at += count) {
+            const word = view.getInt32(at, true);
+            const marks = nonDigits(word);
+            count = marks === 0 ? 4 : bytesBefore(marks);
+            if (count > 0) digits = digits * POWERS[count] + valueOfDigits(word, count);
+          }
+          places = at - point;
+          plain &&=
+            places > 0 && places < POWERS.length && (column.mark === mark || column.mark === 0);
+        }
+        const last = at;
+        if (quoted) plain &&= bytes[at++] === Byte.Quote;
+        if (plain) byte = bytes[at];
+        if (!plain || (byte !== separator && byte !== Byte.LF && byte !== Byte.CR))
+          at = this.readOddNumber(column, from, j);
+        else {
+          // Each branch stores its own value: one shared with the call would be boxed.
+          if (digits > Number.MAX_SAFE_INTEGER)
+            column.values[row] = this.longDecimal(negative ? first - 1 : first, last, mark);
+          else if (places === 0) column.values[row] = negative ? -digits : digits;
+          else column.values[row] = (negative ? -digits : digits) / POWERS[places];
+          if (places > 0) {
+            column.places[row] = places;
+            column.mark = mark;
+          }
+        }
+      } else at = this.readLabel(column, at, j);
       if (at < 0) return UNFINISHED;
       if (++j === columns.length || bytes[at] !== separator) break;
     }
     if (j < columns.length) this.leaveBlank(j);
     while (at !== UNFINISHED && bytes[at] === separator) at = this.skipExtraCell(at + 1);
     if (at !== UNFINISHED) this.rowCount++;
-    return at;
-  }
-
-  private readNumber(column: ColumnBuilder, from: number, j: number): number {
-    const { bytes, separator } = this;
-    let at = from;
-    while (bytes[at] === Byte.Space) at++;
-    const quoted = bytes[at] === Byte.Quote;
-    if (quoted) at++;
-    const negative = bytes[at] === Byte.Minus;
-    if (negative) at++;
-    const first = at;
-    let digits = 0;
-    let byte = bytes[at];
-    // Without its sign, a difference below 0 is huge, so one comparison tests for a digit.
-    for (; (byte - Byte.Zero) >>> 0 < 10; byte = bytes[++at])
-      digits = 10 * digits + (byte - Byte.Zero);
-    let plain =
-      at > first &&
-      (at === first + 1 || bytes[first] !== Byte.Zero) &&
-      digits <= Number.MAX_SAFE_INTEGER;
-    let places = 0;
-    const mark = byte;
-    if (mark === Byte.Point || (mark === Byte.Comma && (quoted || separator !== Byte.Comma))) {
-      const point = ++at;
-      for (let count = 4; count === 4; at += count) {
-        const word = this.view.getInt32(at, true);
-        const marks = nonDigits(word);
-        count = marks === 0 ? 4 : bytesBefore(marks);
-        if (count > 0) digits = digits * POWERS[count] + valueOfDigits(word, count);
-      }
-      places = at - point;
-      plain &&= places > 0 && places < POWERS.length && (column.mark === mark || column.mark === 0);
-    }
-    const last = at;
-    if (quoted) plain &&= bytes[at++] === Byte.Quote;
-    if (plain) byte = bytes[at];
-    if (!plain || (byte !== separator && byte !== Byte.LF && byte !== Byte.CR))
-      return this.readOddNumber(column, from, j);
-    // Each branch stores its own value: one shared with the call would be boxed.
-    if (digits > Number.MAX_SAFE_INTEGER)
-      column.values[this.rowCount] = this.longDecimal(negative ? first - 1 : first, last, mark);
-    else if (places === 0) column.values[this.rowCount] = negative ? -digits : digits;
-    else column.values[this.rowCount] = (negative ? -digits : digits) / POWERS[places];
-    if (places > 0) {
-      column.places[this.rowCount] = places;
-      column.mark = mark;
-    }
     return at;
   }
 
