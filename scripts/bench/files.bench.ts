@@ -9,13 +9,8 @@ import Papa from "papaparse";
 import { inferSchema, initParser } from "udsv";
 import { openInput } from "../../packages/cli/src/command/input";
 import { runCppBaseline } from "./cpp-baseline";
-import { leastSeconds, peerProgram, record, recordRace, runPeer, scratchFolder } from "./harness";
-
-const POLICIES = {
-  current: {},
-  wholePoints: { score: "round(score)" },
-  threeChoices: { listCap: 3 },
-};
+import { leastSeconds, peerProgram, record, recordRace, runPeer } from "./harness";
+import { POLICIES, studyCommand } from "./rounds";
 
 async function raceParsers(folder: string, size: string): Promise<void> {
   const bytes = readFileSync(join(folder, "applications.csv"));
@@ -64,26 +59,15 @@ for (const [applicants, programs] of [
       ? { aim: "at most 3× the time", met: value <= 3 * peer.value }
       : undefined;
   record({ feature: "CSV files to a three-policy report", input: size, value, peer, target });
-  const start = (): unknown =>
-    execFileSync(
-      process.execPath,
-      [
-        "packages/cli/dist/adm.js",
-        "study",
-        folder,
-        "--no-workbook",
-        "--out",
-        scratchFolder("start"),
-      ],
-      {
-        stdio: "ignore",
-      },
-    );
-  recordRace(
-    "The same as a new process, with placements.csv",
-    size,
-    await leastSeconds(start, 2),
+  const args = studyCommand(folder, "--no-workbook");
+  const start = (): unknown => execFileSync(process.execPath, args, { stdio: "ignore" });
+  const started = await leastSeconds(start, applicants > 180_000 ? 2 : 7);
+  record({
+    feature: "The same as a new process, with both reports and placements.csv",
+    input: size,
+    value: started,
     peer,
-  );
+    target: target && peer && { aim: "at most 4× the time", met: started <= 4 * peer.value },
+  });
   if (applicants <= 180_000) await raceParsers(folder, size);
 }

@@ -1,49 +1,14 @@
-// The command as a new process: its start-up, its threads and its workbook.
+// The command as a new process: its workbook and its threads.
 import { execFileSync } from "node:child_process";
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { toCsv } from "@adm/core";
-import { generateCohort } from "@adm/synth";
-import { leastSeconds, record, recordRace, scratchFolder } from "../../../scripts/bench/harness";
-
-const POLICIES = {
-  current: {},
-  wholePoints: { score: "round(score)" },
-  threeChoices: { listCap: 3 },
-};
-
-/** A folder with a generated round of this many applicants. */
-function writeRound(size: number, replicates = 0): string {
-  const folder = scratchFolder(`command-${size}`);
-  const { applicants, programs, applications } = generateCohort({ preset: "norway", size });
-  for (const [name, table] of Object.entries({ applicants, programs, applications }))
-    writeFileSync(join(folder, `${name}.csv`), toCsv(table));
-  const settings = { policies: POLICIES, groups: ["gender", "income"], replicates };
-  writeFileSync(join(folder, "policies.json"), JSON.stringify(settings));
-  return folder;
-}
+import { leastSeconds, record, recordRace } from "../../../scripts/bench/harness";
+import { studyCommand, writeRound } from "../../../scripts/bench/rounds";
 
 function studySeconds(folder: string, rounds: number, ...flags: string[]): Promise<number> {
-  const args = [
-    "packages/cli/dist/adm.js",
-    "study",
-    folder,
-    "--out",
-    scratchFolder("command"),
-    ...flags,
-  ];
+  const args = studyCommand(folder, ...flags);
   return leastSeconds(() => execFileSync(process.execPath, args, { stdio: "ignore" }), rounds);
 }
 
-const small = await studySeconds(writeRound(1000), 7);
-record({
-  feature: "adm study, from files to both reports and the workbook",
-  input: "1,000 applicants, 3 policies",
-  value: small,
-  target: { aim: "at most 0.24 s", met: small <= 0.24 },
-});
-
-const national = writeRound(180_000);
+const national = await writeRound({ size: 180_000 });
 for (const [feature, ...flags] of [
   ["adm study, from files to both reports and the workbook"],
   ["adm study --no-workbook", "--no-workbook"],
@@ -54,14 +19,17 @@ for (const [feature, ...flags] of [
     value: await studySeconds(national, 2, ...flags),
   });
 
-const repeated = writeRound(45_000, 400);
-recordRace(
-  "adm study with intervals, on all cores",
-  "45,000 applicants, 3 policies, 400 replicates",
-  await studySeconds(repeated, 1, "--no-workbook"),
-  {
-    name: "adm on one thread",
-    value: await studySeconds(repeated, 1, "--no-workbook", "--threads", "1"),
-  },
-  1.8,
-);
+for (const [size, replicates] of [
+  [180_000, 100],
+  [45_000, 400],
+]) {
+  const folder = await writeRound({ size }, replicates);
+  let [all, one] = [Infinity, Infinity];
+  for (let round = 0; round < 3; round++) {
+    all = Math.min(all, await studySeconds(folder, 1, "--no-workbook"));
+    one = Math.min(one, await studySeconds(folder, 1, "--no-workbook", "--threads", "1"));
+  }
+  const input = `${size.toLocaleString("en-US")} applicants, 3 policies, ${replicates} replicates`;
+  const peer = { name: "adm on one thread", value: one };
+  recordRace("adm study with intervals, on all cores", input, all, peer, 1.8);
+}

@@ -1,4 +1,4 @@
-// Choice models, portfolios and diagnostics. The paper's size is in simulate/bench/list-caps.slow.ts.
+// Choice models, portfolios and diagnostics. The paper's size is in scripts/bench/release.bench.ts.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { createRandom, parseCsv, type Table, toCsv, toTable } from "@adm/core";

@@ -126,9 +126,3 @@ const cohort = generateCohort({ preset: "norway", size: SIZE });
 const market = createMarket(cohort);
 await timeMechanisms(market);
 await raceFlows(market, toCsv(cohort.programs));
-const rows = {
-  applicants: cohort.applicants.toRows(),
-  programs: cohort.programs.toRows(),
-  applications: cohort.applications.toRows(),
-};
-await time("createMarket", `${input}, row objects`, () => createMarket(rows), 5);

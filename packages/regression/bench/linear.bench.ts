@@ -34,7 +34,7 @@ const WORKLOADS = [
     kind: "-fe2",
     effects: "| school + district",
     name: "ols, two fixed effects",
-    times: 2,
+    times: 3,
   },
   {
     fit: ols,

@@ -1,4 +1,5 @@
 // The arguments of `adm`. Each command's code loads only when it runs.
+import modules from "node:module";
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { version } from "../../package.json";
 import { LOCALES } from "../results/names";
@@ -98,6 +99,8 @@ function createProgram(): Command {
 
 /** Runs `adm` with these arguments, and sets the exit code. */
 export async function runCommand(args: readonly string[]): Promise<void> {
+  // From version 22.1, Node can keep the compiled code for the next start.
+  (modules as { enableCompileCache?: () => unknown }).enableCompileCache?.();
   try {
     await createProgram().parseAsync(args, { from: "user" });
   } catch (error) {

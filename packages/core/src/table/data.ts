@@ -51,6 +51,9 @@ export type RowOf<D> = Flat<
           }
 >;
 
+/** Looking one key up in a row takes about as long as passing this many. */
+const KEYS_PER_LOOKUP = 6;
+
 function isMissing(value: unknown): boolean {
   return value == null || value === "" || Number.isNaN(value);
 }
@@ -89,6 +92,8 @@ export function columnFrom(cells: ArrayLike<unknown>, column: string, file?: str
 
 /** A column that takes its cells row by row, as long as they are all numbers or all text. */
 class ColumnOfRows {
+  /** How many rows have its key. */
+  seen = 0;
   values: Float64Array | undefined = undefined;
   private codes: Int32Array | undefined = undefined;
   private readonly dictionary = new Dictionary();
@@ -128,24 +133,34 @@ function cellsOf(rows: readonly unknown[], name: string, source: Source): unknow
   return cells;
 }
 
-/** Reads every key of every row in one pass. `for … in` is the quickest way to the cells of rows that share their keys. */
-function readRows(rows: readonly unknown[], source: Source): Map<string, ColumnOfRows> {
+/**
+ * Reads the `wanted` keys of every row, or all keys, in one pass. `for … in` is the quickest way to the
+ * cells of rows that share their keys.
+ */
+function readRows(
+  rows: readonly unknown[],
+  source: Source,
+  wanted?: ReadonlySet<string>,
+): Map<string, ColumnOfRows> {
   const byName = new Map<string, ColumnOfRows>();
   /** The key that each position had last, and its column. */
   const names: string[] = [];
-  const columns: ColumnOfRows[] = [];
+  const columns: (ColumnOfRows | undefined)[] = [];
   for (let row = 0; row < rows.length; row++) {
     const object = checkRow(rows[row], row, source);
     let position = 0;
     for (const name in object) {
       if (names[position] !== name) {
         if (!Object.hasOwn(object, name) && !byName.has(name)) continue;
+        if (!byName.has(name) && (wanted?.has(name) ?? true))
+          byName.set(name, new ColumnOfRows(rows.length));
         names[position] = name;
-        columns[position] = byName.get(name) ?? new ColumnOfRows(rows.length);
-        byName.set(name, columns[position]);
+        columns[position] = byName.get(name);
       }
-      const cell = object[name];
       const column = columns[position++];
+      if (column === undefined) continue;
+      const cell = object[name];
+      column.seen++;
       // The usual number is stored here, since a call would put it on the heap.
       if (typeof cell === "number" && column.values !== undefined) column.values[row] = cell;
       else column.set(row, cell);
@@ -156,11 +171,15 @@ function readRows(rows: readonly unknown[], source: Source): Map<string, ColumnO
 
 function fromRows(rows: readonly unknown[], source: Source, only?: readonly string[]): Table {
   const first = rows.length > 0 ? checkRow(rows[0], 0, source) : {};
-  const read = only?.every((name) => name in first) ? undefined : readRows(rows, source);
-  const columns = [...(read?.keys() ?? new Set(only))].map((name): [string, Column] => [
-    name,
-    read?.get(name)?.finish() ?? columnFrom(cellsOf(rows, name, source), name, source.name),
-  ]);
+  const wanted = only?.every((name) => name in first) ? new Set(only) : undefined;
+  const isFew = wanted && KEYS_PER_LOOKUP * wanted.size < Object.keys(first).length;
+  const read = isFew ? new Map<string, ColumnOfRows>() : readRows(rows, source, wanted);
+  const columns = [...(wanted ?? read.keys())].map((name): [string, Column] => {
+    const found = read.get(name);
+    // `for … in` misses a key that a row's class gives it.
+    const column = wanted && found?.seen !== rows.length ? undefined : found?.finish();
+    return [name, column ?? columnFrom(cellsOf(rows, name, source), name, source.name)];
+  });
   return new Table(columns, source);
 }
 
