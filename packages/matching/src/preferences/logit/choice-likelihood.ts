@@ -136,7 +136,8 @@ export class ChoiceLikelihood {
           sums.comparisons += comparisons;
           if (comparisons > 0) sums.people++;
           if (wanted === "scores") likelihood.information.addSquare(likelihood.score, 1);
-          if (sink) this.spreadScore(links, (term, value) => sink(person, term, value));
+          if (sink && comparisons > 0)
+            this.spreadScore(links, (term, value) => sink(person, term, value));
           if (wanted !== "information") likelihood.score.clear();
         } while (at < end);
         likelihood.close();

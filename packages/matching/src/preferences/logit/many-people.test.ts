@@ -116,3 +116,16 @@ it("has the errors of a sum over every stage, with many majors that also differ 
     expect(Math.hypot(...influences) / fit.standardErrors[term], term).toBeCloseTo(1, 8);
   }
 });
+
+it("counts no cluster whose people compare nothing", () => {
+  const cohort = listing({ size: 200 }, 5).copied(1);
+  const silent = { ...cohort.applicants[0], applicant: "silent", town: "nowhere" };
+  const [without, within] = [[], [silent]].map((more) =>
+    twoDimensionalLogit(
+      { ...cohort, applicants: [...cohort.applicants, ...more] },
+      "rank ~ distance + quality",
+      { cluster: "town" },
+    ),
+  );
+  expect(within.tidy().toRows()).toEqual(without.tidy().toRows());
+});

@@ -2,6 +2,9 @@ import { SparseVector } from "@adm/core/numeric";
 import type { Block, Features } from "../design/features";
 import type { HalfMatrix } from "./half-matrix";
 
+/** These sums cancel others in the matrix. Over many more menus, their rounding could pass for a term's variation. */
+const MOST_MENUS = 1024;
+
 /**
  * Adds `Σ w zz′` over the options of one menu after another. Most features are the same on every menu,
  * so their weights are summed by option, and multiplied out once.
@@ -12,6 +15,7 @@ export class OptionSquares {
   private readonly fixed: readonly Block[];
   private readonly moving: readonly Block[];
   private readonly totals: SparseVector;
+  private menus = 0;
   /** For a moving block of one feature: each option's weights times its values, summed. */
   private readonly carried = new Map<Block, Float64Array>();
   /** The options that have a feature of one block, and their weight times its value. */
@@ -43,6 +47,7 @@ export class OptionSquares {
       if (carried) for (let k = 0; k < count; k++) carried[active[k]] += weighted[k];
       else this.cross(block, this.fixed, count);
     }
+    if (++this.menus === MOST_MENUS) this.settle();
   }
 
   /** Completes the sum of the menus so far. */
@@ -60,6 +65,7 @@ export class OptionSquares {
         matrix.addCrossed(offset, undefined, block, options, weighted, options.length);
     }
     totals.clear();
+    this.menus = 0;
   }
 
   /** Adds a block's own squares, and lists and counts the options that have one. */
