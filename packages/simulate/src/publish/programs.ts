@@ -7,8 +7,6 @@ import type { Sources } from "./divisions";
 import { flowsOf, type Movers, turnoverOf } from "./movement";
 import { detailsUnder } from "./program-details";
 
-type Writable<Value> = { -readonly [Key in keyof Value]: Value[Key] };
-
 /** A public summary shows a program, or its cutoff, where at least this many are admitted. */
 const FEWEST_ADMITTED = 10;
 const MOST_REPRESENTED_GROUPS = 60;
@@ -116,23 +114,25 @@ export function programsUnder(
     const admitted = listing.admitted[policy][p];
     const name = names && textAt(names, p);
     const isLarge = veil.isEnough(admitted, veil.blur?.smallestGroup ?? 0);
-    const figures: Writable<ProgramFigures> = {
+    // Every program has every key, since code that meets one shape after another is compiled anew each time.
+    return {
       program: market.programIds[p],
       seats: seats[p],
       admitted,
       cutoff: cutoffs[position],
+      name: name || undefined,
+      tier: tiers[position],
+      closed: runs[policy].cutoffs[p].closed || undefined,
+      turnover:
+        policy > 0
+          ? {
+              entered: veil.count(entered.at(p), seats[p]),
+              left: veil.count(left.at(p), seatsBefore[p]),
+            }
+          : undefined,
+      representation: isLarge && divisions.length > 0 ? representationAt(p) : undefined,
+      details: details?.(p),
     };
-    if (name) figures.name = name;
-    if (tiers[position] !== undefined) figures.tier = tiers[position];
-    if (runs[policy].cutoffs[p].closed) figures.closed = true;
-    if (policy > 0)
-      figures.turnover = {
-        entered: veil.count(entered.at(p), seats[p]),
-        left: veil.count(left.at(p), seatsBefore[p]),
-      };
-    if (isLarge && divisions.length > 0) figures.representation = representationAt(p);
-    if (details) figures.details = details(p);
-    return figures;
   });
   return {
     programs,

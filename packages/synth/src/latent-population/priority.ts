@@ -53,11 +53,9 @@ export async function fitPriority(
   if (column === undefined || table.columns.get(column)?.kind !== "number") return undefined;
   const all = gather(numbersOf(table, column), rows);
   const isKnown = (_: number, c: number): boolean => Number.isFinite(all[c]);
-  const [scores, applicant, program] = [
-    all.filter(isKnown),
-    choices.applicant.filter(isKnown),
-    choices.program.filter(isKnown),
-  ];
+  const [scores, applicant, program] = all.every(isKnown)
+    ? [all, choices.applicant, choices.program]
+    : [all.filter(isKnown), choices.applicant.filter(isKnown), choices.program.filter(isKnown)];
   if (!(standardDeviation(scores) > 0)) return undefined;
 
   const units = programUnits(scores, program, sizes.programs, minCount);

@@ -1,4 +1,5 @@
 // Programs may score on scales of their own, as when a score is the place in the program's order.
+import { gather } from "@adm/core/authoring";
 import { mean, standardDeviation, tally } from "@adm/core/numeric";
 
 /** Scales count as different where their logs have at least this standard deviation, over rows. */
@@ -32,8 +33,7 @@ export function programUnits(
   const overall = standardDeviation(y);
   const scales = squares.map((total, g) => Math.sqrt(total / sizes[g]) || overall);
   if (few < minCount) [centers[programs], scales[programs]] = [mean(y), overall];
-  if (!(standardDeviation(Float64Array.from(group, (g) => Math.log(scales[g]))) >= DIFFERENT))
-    return undefined;
+  if (!(standardDeviation(gather(scales.map(Math.log), group)) >= DIFFERENT)) return undefined;
   return {
     centers: rows.map((_, j) => centers[groupOf(j)]),
     scales: rows.map((_, j) => scales[groupOf(j)]),
