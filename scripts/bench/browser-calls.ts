@@ -1,15 +1,40 @@
 // One call of each kind, through each interface. The same file runs in Node and in Chromium.
-import { type Data, derive, join, parseCsv, select, type Table, toCsv } from "@adm/core";
-import { createMarket, deferredAcceptance, rankOrderedLogit } from "@adm/matching";
+import {
+  type Data,
+  derive,
+  join,
+  type Matching,
+  parseCsv,
+  select,
+  type Table,
+  toCsv,
+} from "@adm/core";
+import {
+  admissionProbabilities,
+  applyRules,
+  auditMatching,
+  createMarket,
+  deferredAcceptance,
+  rankOrderedLogit,
+  type Rules,
+} from "@adm/matching";
 import { binomialMixture, hurdleQuantiles, quantileRegression } from "@adm/quantile-counts";
-import { lasso, logit, ols, randomForest } from "@adm/regression";
+import {
+  discontinuity,
+  lasso,
+  logit,
+  marginalEffects,
+  ols,
+  randomForest,
+  valueAdded,
+} from "@adm/regression";
 import { renderReport } from "@adm/report";
-import { comparePolicies, perturbScores } from "@adm/simulate";
+import { admissionEffects, comparePolicies, perturbScores } from "@adm/simulate";
 import { fitSynthesizer, generateCohort } from "@adm/synth";
 import { leastSeconds } from "./least-seconds";
 
 type Tables = Readonly<
-  Record<"applicants" | "programs" | "applications" | "students" | "lists", Table>
+  Record<"applicants" | "programs" | "applications" | "students" | "lists" | "offers", Table>
 >;
 type Read = (name: keyof Tables) => Data;
 
@@ -18,6 +43,12 @@ const cohortOf = (read: Read): Record<"applicants" | "programs" | "applications"
   programs: read("programs"),
   applications: read("applications"),
 });
+
+const LOW = [{ name: "low", share: 0.3, eligibility: 'income == "low"' }];
+
+function matchUnder(read: Read, rules: Rules = {}): Matching {
+  return deferredAcceptance(applyRules(createMarket(cohortOf(read)), rules));
+}
 
 const CALLS: Readonly<Record<string, (read: Read) => unknown>> = {
   "createMarket, deferredAcceptance": (read) => deferredAcceptance(createMarket(cohortOf(read))),
@@ -28,6 +59,28 @@ const CALLS: Readonly<Record<string, (read: Read) => unknown>> = {
         groups: ["gender"],
       }),
     ),
+  "comparePolicies, the internal report": async (read) =>
+    renderReport(
+      await comparePolicies(cohortOf(read), { policies: { current: {}, gpa: { score: "gpa" } } }),
+      { audience: "internal" },
+    ),
+  "a match with tiers and tie-breaks": (read) =>
+    matchUnder(read, { tiers: ['income == "low"'], tieBreaks: ["exam"] }),
+  "a match with a horizontal reserve": (read) => matchUnder(read, { horizontal: LOW }),
+  "a match with a minimum share": (read) => matchUnder(read, { minimumShares: LOW }),
+  auditMatching: (read) => auditMatching(matchUnder(read, { score: "gpa" }), read("offers")),
+  "admissionProbabilities, 25 runs": (read) =>
+    admissionProbabilities(createMarket(cohortOf(read)), { replicates: 25 }),
+  admissionEffects: (read) =>
+    admissionEffects(cohortOf(read), { policy: {}, outcome: "exam", treatment: "seats > 20" }),
+  "ols with an instrument": (read) =>
+    ols(read("students"), "credits ~ gender | program | gpa ~ exam"),
+  discontinuity: (read) => discontinuity(read("students"), "credits ~ gpa", { cutoff: 4.5 }),
+  valueAdded: (read) => valueAdded(read("students"), "credits ~ gpa", { group: "program" }),
+  "logit, marginalEffects": (read) => {
+    const students = read("students");
+    return marginalEffects(logit(students, "dropout ~ gpa + exam + gender"), students);
+  },
   ols: (read) =>
     ols(read("students"), "credits ~ gpa + exam + gender | program", { cluster: "program" }),
   logit: (read) => logit(read("students"), "dropout ~ gpa + exam + gender"),
@@ -65,6 +118,7 @@ function tablesOf(size: number): Tables {
     programs,
     applications,
     students,
+    offers: select(deferredAcceptance(createMarket(cohort)).toTable(), ["applicant", "program"]),
     lists: select(join(applications, programs, { by: "program" }), ["applicant", "rank", "seats"]),
   };
 }

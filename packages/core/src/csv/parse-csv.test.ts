@@ -200,3 +200,13 @@ describeShared("a published file", () => {
     expect(raw.column("Admission grade")[0]).toBe(127.3);
   });
 });
+
+it("keeps apart labels that share a hash, as some of so many do", () => {
+  const ids = Array.from(
+    { length: 200_000 },
+    (_, i) => `x${Math.imul(i, 0x2545f491) >>> 0}y${i % 7}`,
+  );
+  const read = parseCsv(`id\n${[...ids, ...ids.toReversed()].join("\n")}`).column("id");
+  expect(read.every((id, row) => id === ids[Math.min(row, read.length - 1 - row)])).toBe(true);
+  expect(read.length).toBe(2 * ids.length);
+});
