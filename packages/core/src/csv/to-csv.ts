@@ -11,8 +11,6 @@ export function quoted(text: string, always = false): string {
 }
 
 function cellText(label: string): string {
-  // Most labels are ids that need neither quotes nor a guard.
-  if (/^[\w.]+$/.test(label) && !isMissingWord(label)) return label;
   return quoted(guard(label), isMissingWord(label));
 }
 

@@ -1,6 +1,6 @@
 // The functions and operators that a rule may use, each written in the basic operations.
 import { call, constant, type Expression } from "./expression";
-import type { Operation } from "./operations";
+import { COMPARISONS, type Operation } from "./operations";
 
 /** A function or operator: how many arguments it takes, and what it is in the basic operations. */
 export interface Definition {
@@ -104,19 +104,7 @@ export function ruleFunctions(): ReadonlyMap<string, Definition> {
 
 /** The operators, by the name that mathjs gives them. */
 export function ruleOperators(): ReadonlyMap<string, Definition> {
-  const binary = [
-    "add",
-    "multiply",
-    "divide",
-    "and",
-    "or",
-    "equal",
-    "unequal",
-    "smaller",
-    "smallerEq",
-    "larger",
-    "largerEq",
-  ] as const;
+  const binary = ["add", "multiply", "divide", "and", "or", ...COMPARISONS] as const;
   return new Map([
     ...binary.map((name): [string, Definition] => [name, direct(name, 2)]),
     ["subtract", takes(2, 2, subtract)],

@@ -1,6 +1,7 @@
 // Operators that people group in two ways when no parentheses say which.
 import type * as mathjs from "mathjs";
 import type { Expression } from "./expression";
+import { COMPARISONS } from "./operations";
 
 type Node = mathjs.MathNode;
 type ValueOf = (leaf: Node) => Expression | undefined;
@@ -8,15 +9,6 @@ type ValueOf = (leaf: Node) => Expression | undefined;
 const SUMS = ["add", "subtract"];
 const PRODUCTS = ["multiply", "divide"];
 const ARITHMETIC = [...SUMS, ...PRODUCTS, "mod", "pow", "unaryMinus", "unaryPlus"];
-const COMPARISONS = [
-  "equal",
-  "unequal",
-  "smaller",
-  "smallerEq",
-  "larger",
-  "largerEq",
-  "RelationalNode",
-];
 
 function operatorOf(node: Node): string {
   return node.type === "OperatorNode" ? (node as mathjs.OperatorNode).fn : node.type;
@@ -48,7 +40,7 @@ function isSumOrProduct(node: Node): boolean {
 function outerSide(test: Node, end: 0 | -1): Node | undefined {
   const side = operandsOf(test).at(end);
   if (side && ["and", "or"].includes(operatorOf(test))) return outerSide(side, end);
-  return COMPARISONS.includes(operatorOf(test)) ? side : undefined;
+  return [...COMPARISONS, "RelationalNode"].includes(operatorOf(test)) ? side : undefined;
 }
 
 /** Whether arithmetic at one end of a test could be meant to stand outside it, as in `gpa + age > 21`. */

@@ -136,6 +136,16 @@ const KERNELS = {
 /** The operations to which every rule is reduced. */
 export type Operation = keyof typeof KERNELS;
 
+/** The operations that compare two numbers. mathjs has the same names for them. */
+export const COMPARISONS = [
+  "equal",
+  "unequal",
+  "smaller",
+  "smallerEq",
+  "larger",
+  "largerEq",
+] as const;
+
 export function kernelOf(operation: Operation): Kernel {
   return KERNELS[operation]();
 }

@@ -1,9 +1,8 @@
 // Dates and percentages: which operations they enter, and what comes out.
 import { type Bound, called, largestSize, type Unit } from "./bound";
 import type { Refuse } from "./expression";
-import type { Operation } from "./operations";
+import { COMPARISONS, type Operation } from "./operations";
 
-const COMPARISONS = ["equal", "same", "unequal", "smaller", "smallerEq", "larger", "largerEq"];
 /** Shares above this are taken for percentage points. */
 const LARGEST_SHARE = 2;
 
@@ -60,7 +59,7 @@ function added([a, b]: readonly Bound[], refuse: Refuse): Unit {
 
 /** An operation on values, with the unit of its result. */
 export function withUnit(operation: Operation, args: readonly Bound[], refuse: Refuse): Bound {
-  if (COMPARISONS.includes(operation)) return compared(operation, args, refuse);
+  if ([...COMPARISONS, "same"].includes(operation)) return compared(operation, args, refuse);
   const [first] = args;
   const unitOf = (): Unit => {
     switch (operation) {

@@ -1,4 +1,5 @@
 import { AdmError } from "../errors/adm-error";
+import { isRecord } from "../errors/checked";
 import { faultError } from "../errors/faults";
 import type { Column, NumericArray } from "./column";
 import { Dictionary } from "./dictionary";
@@ -121,8 +122,7 @@ class ColumnOfRows {
 }
 
 function checkRow(object: unknown, row: number, { name }: Source): Record<string, unknown> {
-  if (typeof object === "object" && object !== null && !Array.isArray(object))
-    return object as Record<string, unknown>;
+  if (isRecord(object)) return object;
   const message = "each row must be an object with a key for each column.";
   throw faultError("invalid-data", [{ file: name, row: row + 1, message }]);
 }

@@ -60,12 +60,11 @@ export class OfferCounts {
   }
 
   add(choice: Int32Array): void {
-    const { offers, favorite, treated } = this;
-    const { program } = this.market;
+    const { offers, favorite } = this;
     let total = 0;
     for (let a = 0; a < choice.length; a++) {
       if (choice[a] < 0) continue;
-      const offer = treated[program[choice[a]]];
+      const offer = Number(this.isOffer(choice[a]));
       offers[a] += offer;
       total += offer;
       if (favorite[a] < 0 || choice[a] < favorite[a]) favorite[a] = choice[a];

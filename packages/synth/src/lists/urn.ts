@@ -1,4 +1,5 @@
 import type { Random } from "@adm/core";
+import { countBelow } from "@adm/core/numeric";
 
 /** A search costs about as much as this many entries of the guide. */
 const ITEMS_PER_SEARCH = 8;
@@ -62,14 +63,8 @@ export class Urn {
     const point = share * totals[last];
     const searches = Math.floor(totals.length / ITEMS_PER_SEARCH);
     if (this.draws === searches) this.makeGuide();
-    let item = 0;
-    if (this.draws++ >= searches) item = this.guide[Math.floor(share * totals.length)];
-    else
-      for (let left = last, half; left > 1; left -= half) {
-        half = left >> 1;
-        // As a product, the step needs no branch.
-        item += half * +(totals[item + half] <= point);
-      }
+    if (this.draws++ < searches) return Math.min(countBelow(totals, point, true), last);
+    let item = this.guide[Math.floor(share * totals.length)];
     while (item < last && totals[item] <= point) item++;
     return item;
   }

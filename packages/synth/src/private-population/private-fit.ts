@@ -101,19 +101,17 @@ export class PrivateFit {
         .map((end, i) => (start[i] + position < end ? rows[start[i] + position] : -1));
       return new Table([[name, takeColumn(columnOf(cohort.choices.table, name), picked)]]);
     };
+    const atFirst = scoresAt(0);
     const generated = { terms: [...people.generated], count: GENERATED };
     const score = this.column(
-      scoresAt(0),
+      atFirst,
       name,
       { ...people, count: GENERATED },
       CLAIMS.score,
       (i) => start[i] === start[i + 1],
     );
     const domain = domainOf(this.plan.domain, name);
-    const real = [
-      bandsIn(score, scoresAt(0), domain),
-      bandsIn(score, scoresAt(1), domain),
-    ] as const;
+    const real = [bandsIn(score, atFirst, domain), bandsIn(score, scoresAt(1), domain)] as const;
     return {
       score,
       sharedLuck: fitSharedLuck(score, real, generated, claim(CLAIMS.sharedLuck), random),
@@ -225,10 +223,7 @@ export class PrivateFit {
       program: next.applicant.map((i) => program[start[i]]),
     });
     const later = await fit("later choices", { terms, program: next.program }, demand[1], [
-      ...takeTerms(
-        people.generated,
-        firsts.map((_, i) => i),
-      ),
+      ...takeTerms(people.generated, sequence(firsts.length)),
       ...takeTerms(programs, firsts),
     ]);
     drawLater(this.drawn, firsts, later, people.generated, programs, random);

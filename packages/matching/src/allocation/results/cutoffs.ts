@@ -45,16 +45,11 @@ function winnersOf(standing: Standing): Int32Array {
   if (known) return known;
   const { choice, quota, withTwin } = standing.seating;
   const contested = contestedKeys(standing);
-  // Most keys are above all that were contested, which spares a look in the set.
-  const highest = Float64Array.from(contested, (keys) =>
-    [...(keys ?? [])].reduce((x, y) => Math.max(x, y), -Infinity),
-  );
   const found: number[] = [];
   for (let a = 0; a < choice.length; a++) {
     if (choice[a] < 0 || withTwin?.[a]) continue;
     const key = standing.byMerit[quota?.[a] ?? 0].score[choice[a]];
-    const pool = standing.poolOf(a);
-    if (!(key > highest[pool]) && contested[pool]?.has(key)) found.push(a);
+    if (contested[standing.poolOf(a)]?.has(key)) found.push(a);
   }
   const winners = new Int32Array(found);
   winnersByStanding.set(standing, winners);

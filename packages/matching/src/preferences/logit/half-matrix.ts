@@ -29,7 +29,12 @@ export class HalfMatrix {
   }
 
   /** Adds `scale × (ab′ + ba′)`, where `a` has the one entry `row`. */
-  addRow(row: number, { values, used, count }: FeatureSum, scale: number, length = count): void {
+  private addRow(
+    row: number,
+    { values, used, count }: FeatureSum,
+    scale: number,
+    length = count,
+  ): void {
     const { cells } = this;
     const base = row * this.size;
     for (let k = 0; k < length; k++) cells[base + used[k]] += scale * values[used[k]];

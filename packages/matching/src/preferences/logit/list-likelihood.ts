@@ -156,11 +156,11 @@ export class ListLikelihood {
       return this.addRescaled(list, beaten, weight);
     restSum.clear();
     restSum.addOptions(blocks, beaten, e);
-    const { totals } = this.readStages(list, rest, weight);
+    const { totals, exposures } = this.readStages(list, rest, weight);
     let [a, c] = [0, 0];
     for (let t = 0; t < list.length; t++) {
       const j = list[t];
-      a += weight / totals[t];
+      a = weight * exposures[t];
       c += weight / (totals[t] * totals[t]);
       slopes[j] = weight - a * e[j];
       stages[j] = c * e[j];
